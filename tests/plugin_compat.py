@@ -1,0 +1,13 @@
+"""Let the pytest plugin, built for Home Assistant 2026.10, run on later versions.
+
+Loaded with `-p`, because conftest.py comes too late.
+"""
+
+# Home Assistant aliases httpx on import, so it has to come before the plugin's imports.
+from homeassistant.components import logger
+from homeassistant.components.logger import helpers
+
+# The plugin looks for this function where 2026.10 kept it.
+_MOVED = "_clear_logger_overwrites"
+if not hasattr(logger, _MOVED):
+    setattr(logger, _MOVED, getattr(helpers, _MOVED))
