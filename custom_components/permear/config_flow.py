@@ -1,0 +1,136 @@
+"""Set-up, moving the folder, and options. Pressing Submit is always enough."""
+
+from pathlib import Path
+import tempfile
+from typing import Any, override
+
+from homeassistant.config_entries import (
+    ConfigEntry,
+    ConfigFlow,
+    ConfigFlowResult,
+    OptionsFlowWithReload,
+)
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import selector
+import probatio
+
+from .const import (
+    CONF_FOLDER,
+    CONF_PROMPT_BUDGET,
+    CONF_SHARED_ACCOUNTS,
+    DEFAULT_FOLDER,
+    DEFAULT_PROMPT_BUDGET,
+    DOMAIN,
+    NAME,
+)
+
+
+class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
+    """Asks where the memory lives."""
+
+    # Above the version of the unrelated integration that had this domain.
+    VERSION = 3
+
+    @staticmethod
+    @callback
+    @override
+    def async_get_options_flow(config_entry: ConfigEntry) -> OptionsFlowWithReload:
+        return PermearOptionsFlow()
+
+    @override
+    async def async_step_user(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        errors = await _async_check_folder(self.hass, user_input)
+        if user_input is not None and not errors:
+            return self.async_create_entry(title=NAME, data=user_input)
+        return self.async_show_form(
+            step_id="user", data_schema=_folder_schema(user_input or {}), errors=errors
+        )
+
+    async def async_step_reconfigure(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Open another folder. The old one is left as it is."""
+        entry = self._get_reconfigure_entry()
+        errors = await _async_check_folder(self.hass, user_input)
+        if user_input is not None and not errors:
+            return self.async_update_reload_and_abort(entry, data_updates=user_input)
+        return self.async_show_form(
+            step_id="reconfigure",
+            data_schema=_folder_schema(user_input or dict(entry.data)),
+            errors=errors,
+        )
+
+
+class PermearOptionsFlow(OptionsFlowWithReload):
+    """The settings that most homes never change."""
+
+    async def async_step_init(
+        self, user_input: dict[str, Any] | None = None
+    ) -> ConfigFlowResult:
+        """Show the options."""
+        if user_input is not None:
+            return self.async_create_entry(data=user_input)
+        options = self.config_entry.options
+        accounts = [
+            selector.SelectOptionDict(value=user.id, label=user.name or user.id)
+            for user in await self.hass.auth.async_get_users()
+            if not user.system_generated
+        ]
+        known = {account["value"] for account in accounts}
+        schema = {
+            probatio.Required(
+                CONF_PROMPT_BUDGET,
+                default=options.get(CONF_PROMPT_BUDGET, DEFAULT_PROMPT_BUDGET),
+            ): selector.NumberSelector(
+                selector.NumberSelectorConfig(
+                    min=200, max=100_000, mode=selector.NumberSelectorMode.BOX
+                )
+            ),
+            probatio.Optional(
+                CONF_SHARED_ACCOUNTS,
+                default=[
+                    i for i in options.get(CONF_SHARED_ACCOUNTS, []) if i in known
+                ],
+            ): selector.SelectSelector(
+                selector.SelectSelectorConfig(options=accounts, multiple=True)
+            ),
+        }
+        return self.async_show_form(step_id="init", data_schema=probatio.Schema(schema))
+
+
+def _folder_schema(current: dict[str, Any]) -> probatio.Schema:
+    default = current.get(CONF_FOLDER, DEFAULT_FOLDER)
+    return probatio.Schema(
+        {probatio.Required(CONF_FOLDER, default=default): selector.TextSelector()}
+    )
+
+
+async def _async_check_folder(
+    hass: HomeAssistant, user_input: dict[str, Any] | None
+) -> dict[str, str]:
+    if user_input is None:
+        return {}
+    user_input[CONF_FOLDER] = user_input[CONF_FOLDER].strip() or DEFAULT_FOLDER
+    problem = await hass.async_add_executor_job(
+        _folder_problem, hass, user_input[CONF_FOLDER]
+    )
+    return {CONF_FOLDER: problem} if problem else {}
+
+
+def _folder_problem(hass: HomeAssistant, folder: str) -> str | None:
+    try:
+        config = Path(hass.config.config_dir).resolve()
+        path = (config / folder).resolve()
+        if config.is_relative_to(path):
+            return "folder_too_wide"
+        # Home Assistant serves these to browsers, and www without a login.
+        served = (str(config / "www"), *hass.config.media_dirs.values())
+        if any(path.is_relative_to(Path(place).resolve()) for place in served):
+            return "folder_public"
+        path.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError, ValueError:
+        return "folder_not_writable"
+    return None

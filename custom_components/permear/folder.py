@@ -1,0 +1,177 @@
+"""The open memory folder: loads it, follows edits to it and keeps it tidy."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+import hashlib
+import logging
+from pathlib import Path
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP
+from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.debounce import Debouncer
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.helpers.event import async_track_time_interval
+
+from .const import SIGNAL_UPDATED
+from .errors import BrokenFileError, StorageError
+from .issues import Issues
+from .memory import disk
+from .memory.catalog import ChangeListener, is_memory_path
+from .memory.index_file import write_index
+from .memory.model import PRIVATE_FOLDER, Memory
+from .memory.profile import Profile
+from .memory.store import MemoryStore
+from .memory.watcher import FolderWatcher
+from .text import as_code, clean_text
+
+_LOGGER = logging.getLogger(__name__)
+_INDEX_COOLDOWN_SECONDS = 2
+# Also catches the edits that give no event, as on a network share.
+_TIDY_EVERY = timedelta(minutes=5)
+_PRUNE_EVERY = timedelta(days=1)
+
+
+class MemoryFolder:
+    """Runs the blocking `memory` package from the event loop."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        path: Path,
+        on_change: ChangeListener,
+    ) -> None:
+        self.path = path
+        self.store = MemoryStore(path, self._changed)
+        self.profile = Profile(path)
+        self.loaded = asyncio.Event()
+        self._hass = hass
+        self._entry = entry
+        self._on_change = on_change
+        self._watcher = FolderWatcher(path, self._edited)
+        self._index_is_stale = True
+        self._closed = False
+        self._index_writer = Debouncer(
+            hass,
+            _LOGGER,
+            cooldown=_INDEX_COOLDOWN_SECONDS,
+            immediate=True,
+            function=self.async_flush,
+        )
+        self._broken_files = Issues(hass, "broken_file", ir.IssueSeverity.ERROR)
+        self._unusable = Issues(hass, "folder_unusable", ir.IssueSeverity.ERROR)
+
+    async def async_open(self) -> None:
+        """Load the folder and start following it. Trouble becomes a repair."""
+        self._entry.async_on_unload(self._async_close)
+        self._entry.async_on_unload(
+            self._hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_close)
+        )
+        for action, interval in (
+            (self._async_tidy, _TIDY_EVERY),
+            (self._async_prune, _PRUNE_EVERY),
+        ):
+            self._entry.async_on_unload(
+                async_track_time_interval(
+                    self._hass, action, interval, cancel_on_shutdown=True
+                )
+            )
+        try:
+            await self._async_tidy()
+        finally:
+            self.loaded.set()
+        if not self._closed:
+            self._watcher.start()
+            self._async_publish()
+            await self._async_prune()
+
+    async def async_flush(self) -> None:
+        """Write what was being batched."""
+        if self._index_is_stale and self.loaded.is_set():
+            self._index_is_stale = False
+            if not await self._async_try(self._write_index):
+                self._index_is_stale = True
+
+    async def _async_close(self, _: Event | None = None) -> None:
+        self._closed = True
+        self._index_writer.async_shutdown()
+        await self._hass.async_add_executor_job(self._watcher.stop)
+        await self.async_flush()
+        self._broken_files.async_show({})
+        self._unusable.async_set(None)
+
+    async def _async_tidy(self, _: datetime | None = None) -> None:
+        if await self._async_try(self._tidy) and not self._index_is_stale:
+            self._unusable.async_set(None)
+        self._async_publish()
+
+    async def _async_prune(self, _: datetime | None = None) -> None:
+        await self._async_try(self.store.history.prune)
+
+    async def _async_try(self, job: Callable[[], None]) -> bool:
+        try:
+            await self._hass.async_add_executor_job(disk.storage_errors()(job))
+        except StorageError as err:
+            reason = (err.translation_placeholders or {})["reason"]
+            self._unusable.async_set(
+                {"folder": as_code(str(self.path)), "reason": reason}
+            )
+            return False
+        return True
+
+    def _tidy(self) -> None:
+        self.profile.refresh()
+        self.store.refresh()
+        self.profile.create_missing()
+        self.store.retire_expired()
+
+    def _write_index(self) -> None:
+        write_index(self.store.catalog, self.store.history)
+        self._hass.loop.call_soon_threadsafe(self._unusable.async_set, None)
+
+    def _edited(self, paths: set[str] | None) -> None:
+        """Take in edits. Runs in the watcher's thread."""
+        if paths is None or not all(map(is_memory_path, paths)):
+            self.profile.refresh()
+        try:
+            self.store.refresh(paths and filter(is_memory_path, paths))
+        except OSError as err:
+            _LOGGER.debug("Cannot list %s: %s", self.path, err.strerror)
+        self._hass.loop.call_soon_threadsafe(self._async_publish)
+
+    def _changed(self, gone: list[Memory], come: list[Memory]) -> None:
+        """Pass a change on. Runs in the thread that made it."""
+        self._on_change(gone, come)
+        self._index_is_stale = True
+        self._hass.loop.call_soon_threadsafe(self._async_publish)
+
+    @callback
+    def _async_publish(self) -> None:
+        if self._closed or not self.loaded.is_set():
+            return
+        self._broken_files.async_show(
+            _describe({**self.store.catalog.broken, **self.profile.broken})
+        )
+        if self._index_is_stale:
+            self._index_writer.async_schedule_call()
+        async_dispatcher_send(self._hass, SIGNAL_UPDATED)
+
+
+def _describe(broken: Mapping[str, BrokenFileError]) -> dict[str, dict[str, str]]:
+    issues = {}
+    for path, problem in broken.items():
+        subject = shown = clean_text(path)
+        if path.startswith(f"{PRIVATE_FOLDER}/"):
+            # Every admin reads repairs, and a name can give a secret away.
+            folder, _, file = shown.rpartition("/")
+            subject = hashlib.sha256(shown.encode()).hexdigest()[:12]
+            shown = f"{folder}/{file[0]}….md"
+        issues[subject] = {
+            "file": as_code(shown),
+            "line": str(problem.line),
+            "reason": as_code(problem.reason),
+        }
+    return issues

@@ -1,0 +1,91 @@
+"""The box that users tick: PERMEAR as an LLM API."""
+
+import logging
+from typing import override
+
+from homeassistant.components.conversation.chat_log import current_chat_log
+from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import llm
+
+from .const import DOMAIN, NAME
+from .errors import PermearError
+from .memory.store import Sight
+from .operations import OPERATIONS, Operation
+from .operations.prompt import async_build_prompt
+from .runtime import Runtime, async_get_runtime
+
+_LOGGER = logging.getLogger(__name__)
+
+
+class PermearAPI(llm.API):
+    """Gives an agent the prompt and the tools."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(hass=runtime.hass, id=DOMAIN, name=NAME)
+        self._runtime = runtime
+
+    @override
+    async def async_get_api_instance(
+        self, llm_context: llm.LLMContext
+    ) -> llm.APIInstance:
+        runtime = self._runtime
+        await runtime.folder.loaded.wait()
+        caller = await runtime.household.async_tool_caller(llm_context)
+        sight = runtime.folder.store.sight()
+        return llm.APIInstance(
+            api=self,
+            api_prompt=await async_build_prompt(runtime, caller, _utterance()),
+            llm_context=llm_context,
+            tools=[OperationTool(op, sight) for op in OPERATIONS if op.is_tool],
+        )
+
+
+class OperationTool(llm.Tool):
+    """An operation, as one conversation's tool."""
+
+    integration = DOMAIN
+
+    def __init__(self, operation: Operation, sight: Sight) -> None:
+        self.name = operation.name
+        self.description = operation.description
+        self.parameters = operation.schema
+        self.annotations = operation.annotations
+        self._operation = operation
+        self._sight = sight
+
+    @override
+    async def async_call(
+        self,
+        hass: HomeAssistant,
+        tool_input: llm.ToolInput,
+        llm_context: llm.LLMContext,
+    ) -> llm.ToolResult:
+        try:
+            runtime = async_get_runtime(hass)
+            caller = await runtime.household.async_tool_caller(llm_context)
+            return llm.ToolResult(
+                await self._operation.async_run(
+                    runtime, caller, tool_input.tool_args, self._sight
+                )
+            )
+        except HomeAssistantError as err:
+            return _failure(err)
+        except Exception:
+            # Anything that escapes a tool ends the person's turn without an answer.
+            _LOGGER.exception("Unexpected error in %s", self.name)
+            return _failure(PermearError("unexpected", operation=self.name))
+
+
+def _failure(error: HomeAssistantError) -> llm.ToolResult:
+    kind = error.translation_key or type(error).__name__
+    return llm.ToolResult({"error": kind, "error_text": str(error)}, error=True)
+
+
+def _utterance() -> str:
+    """Return what was just said. AI tasks and MCP clients have not said anything yet."""
+    chat_log = current_chat_log.get()
+    for content in reversed(chat_log.content if chat_log else ()):
+        if content.role == "user":
+            return content.content
+    return ""

@@ -1,0 +1,1 @@
+"""The files in the memory folder. Everything here blocks and knows no `hass`."""

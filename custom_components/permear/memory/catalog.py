@@ -1,0 +1,163 @@
+"""The memories in the folder, held in RAM and kept in step with their files."""
+
+from bisect import bisect_left, insort
+from collections.abc import Callable, Collection, Iterable, Iterator
+import os
+from pathlib import Path
+import re
+
+from ..const import MAX_CONTENT_BYTES
+from ..errors import BrokenFileError
+from . import disk, markdown
+from .model import PRIVATE_FOLDER, Memory
+from .names import normalize
+
+INDEX_FILE = "MEMORY.md"
+MAX_FILE_BYTES = 2 * MAX_CONTENT_BYTES
+_UNREADABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
+
+type ChangeListener = Callable[[list[Memory], list[Memory]], None]
+"""Gets the memories that went, then those that came. A change is one of each."""
+type _Stamp = tuple[int, int, int]
+
+
+def is_memory_path(path: str) -> bool:
+    """Tell whether a path, relative to the folder, is one that a memory may have."""
+    *folders, file = path.split("/")
+    return (
+        (not folders or (len(folders) == 2 and folders[0] == PRIVATE_FOLDER))
+        and file[-3:].lower() == ".md"
+        and file != INDEX_FILE
+        and file[0] != "."
+    )
+
+
+class Catalog:
+    """Looks memories up without touching the disk.
+
+    One thread at a time may reload; lookups are safe from any.
+    """
+
+    def __init__(self, folder: Path, on_change: ChangeListener) -> None:
+        self.folder = folder
+        self.broken: dict[str, BrokenFileError] = {}
+        self._on_change = on_change
+        self._by_path: dict[str, Memory] = {}
+        self._by_name: dict[tuple[str | None, str], tuple[Memory, ...]] = {}
+        self._by_content: dict[tuple[str | None, str], Memory] = {}
+        self._shared_paths: list[str] = []
+        self._stamps: dict[str, _Stamp] = {}
+
+    def __len__(self) -> int:
+        return len(self._by_path)
+
+    @property
+    def shared_count(self) -> int:
+        """Return how many memories the household has."""
+        return len(self._shared_paths)
+
+    def shared(self, limit: int | None = None) -> list[Memory]:
+        """Return the household's memories, in the order of their paths."""
+        return list(filter(None, map(self._by_path.get, self._shared_paths[:limit])))
+
+    def all(self) -> list[Memory]:
+        """Return every memory, private ones too."""
+        return list(self._by_path.values())
+
+    def named(self, name: str, owner: str | None) -> Memory | None:
+        """Find a memory by name, however that is spelled."""
+        alike = self._by_name.get((owner, normalize(name)), ())
+        exact = (memory for memory in alike if memory.name == name)
+        return next(exact, alike[0] if alike else None)
+
+    def saying(self, content: str, owner: str | None) -> Memory | None:
+        """Find a memory with exactly this text."""
+        return self._by_content.get((owner, content))
+
+    def stale_paths(self) -> list[str]:
+        """List the files that came, went or changed since they were read."""
+        entries = dict(self._entries())
+        known = self._stamps.keys() | self.broken.keys()
+        return [
+            *(path for path in known if path not in entries),
+            *(path for path, entry in entries.items() if self._differs(path, entry)),
+        ]
+
+    def reload(self, paths: Iterable[str]) -> Collection[str]:
+        """Read files again, and return the paths of the memories that changed."""
+        gone: list[Memory] = []
+        come: list[Memory] = []
+        for path in sorted(paths):
+            old, new = self._by_path.get(path), self._read(path)
+            if old == new:
+                continue
+            if new:
+                self._add(new)
+                come.append(new)
+            if old:
+                self._discard(old)
+                gone.append(old)
+        if gone or come:
+            self._on_change(gone, come)
+        return {memory.path for memory in (*gone, *come)}
+
+    def _read(self, path: str) -> Memory | None:
+        self._stamps.pop(path, None)
+        try:
+            memory = None
+            if found := disk.read_text(f"{self.folder}/{path}", MAX_FILE_BYTES):
+                if _UNREADABLE.search(path):
+                    raise BrokenFileError("its name is not plain UTF-8 text")
+                text, status = found
+                self._stamps[path] = _stamp(status)
+                memory = markdown.parse(text, path, status.st_mtime)
+        except BrokenFileError as err:
+            # A copy, since the original's traceback holds the file's text.
+            self.broken[path] = BrokenFileError(err.reason, err.line)
+            return None
+        self.broken.pop(path, None)
+        return memory
+
+    def _add(self, memory: Memory) -> None:
+        key = (memory.owner, normalize(memory.name))
+        if memory.owner is None and memory.path not in self._by_path:
+            insort(self._shared_paths, memory.path)
+        self._by_path[memory.path] = memory
+        self._by_name[key] = (memory, *self._by_name.get(key, ()))
+        self._by_content[memory.owner, memory.content] = memory
+
+    def _discard(self, memory: Memory) -> None:
+        key = (memory.owner, normalize(memory.name))
+        if others := tuple(m for m in self._by_name[key] if m is not memory):
+            self._by_name[key] = others
+        else:
+            del self._by_name[key]
+        if self._by_path[memory.path] is memory:
+            del self._by_path[memory.path]
+            if memory.owner is None:
+                del self._shared_paths[bisect_left(self._shared_paths, memory.path)]
+        if self.saying(memory.content, memory.owner) is memory:
+            del self._by_content[memory.owner, memory.content]
+
+    def _differs(self, path: str, entry: os.DirEntry[str]) -> bool:
+        try:
+            return path not in self._stamps or self._stamps[path] != _stamp(
+                entry.stat()
+            )
+        except OSError:
+            return True
+
+    def _entries(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
+        private = (self.folder / PRIVATE_FOLDER).glob("*/")
+        for prefix in ("", *(f"{PRIVATE_FOLDER}/{user.name}/" for user in private)):
+            try:
+                entries = list(os.scandir(self.folder / prefix))
+            except FileNotFoundError:
+                continue
+            for entry in entries:
+                if is_memory_path(path := prefix + entry.name):
+                    yield path, entry
+
+
+def _stamp(status: os.stat_result) -> _Stamp:
+    return status.st_ctime_ns, status.st_size, status.st_ino

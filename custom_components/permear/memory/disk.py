@@ -1,0 +1,111 @@
+"""Reading and durable writing of the files that people also edit."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+import json
+import os
+from pathlib import Path
+import stat
+from typing import Any
+
+from atomicwrites import atomic_write
+
+from ..errors import BrokenFileError, StorageError
+
+TEMPORARY_PREFIX = ".saving_"
+_MAX_JSON_BYTES = 16 * 1024 * 1024
+
+
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    """Turn the disk's complaints into an error that a person can read."""
+    try:
+        yield
+    except OSError as err:
+        raise StorageError(err) from None
+
+
+def read_text(path: str | Path, max_bytes: int) -> tuple[str, os.stat_result] | None:
+    """Return a file's text and status, or None if there is no such file."""
+    try:
+        # A link could lead anywhere, and opening a pipe would wait for ever.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise BrokenFileError("it is not an ordinary file")
+            if status.st_size > max_bytes:
+                raise BrokenFileError(f"it is larger than {max_bytes // 1024} KB")
+            data = os.read(descriptor, status.st_size)
+        finally:
+            os.close(descriptor)
+    except FileNotFoundError, NotADirectoryError:
+        return None
+    except OSError as err:
+        reason = "it is a link" if Path(path).is_symlink() else err.strerror
+        raise BrokenFileError(str(reason)) from err
+    return _decode(data), status
+
+
+def read_json(path: Path) -> Any:
+    """Return a JSON file's value, or None if the file is missing or blank."""
+    found = read_text(path, _MAX_JSON_BYTES)
+    if found is None or not found[0].strip():
+        return None
+    try:
+        return json.loads(found[0])
+    except json.JSONDecodeError as err:
+        raise BrokenFileError(err.msg, err.lineno) from err
+    except (ValueError, RecursionError) as err:
+        raise BrokenFileError(
+            "it is nested too deeply or a number is too long"
+        ) from err
+
+
+def write_text(path: Path, text: str, mode: int = 0o644) -> None:
+    """Replace a file whole or not at all, and wait until it is on the disk."""
+    with storage_errors():
+        _make_folder(path.parent)
+        with atomic_write(
+            path, overwrite=True, encoding="utf-8", prefix=TEMPORARY_PREFIX
+        ) as file:
+            os.fchmod(file.fileno(), mode)
+            file.write(text)
+
+
+def write_json(path: Path, value: Any, mode: int = 0o644) -> None:
+    """Write JSON that is easy to edit."""
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n", mode)
+
+
+def remove(path: Path) -> None:
+    """Delete a file for good, even if the power fails next."""
+    with storage_errors():
+        path.unlink(missing_ok=True)
+        _sync_folder(path.parent)
+
+
+def _decode(data: bytes) -> str:
+    try:
+        text = data.decode()
+    except UnicodeDecodeError as err:
+        line = data.count(b"\n", 0, err.start) + 1
+        raise BrokenFileError("it is not saved as UTF-8", line) from err
+    if "\0" in text:
+        raise BrokenFileError("it is not saved as UTF-8 text")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync_folder(folder.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

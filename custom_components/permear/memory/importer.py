@@ -1,0 +1,84 @@
+"""Reads the memories.json of ha-agent-telegram."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from homeassistant.util import dt as dt_util
+
+from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
+from ..errors import BrokenFileError, RefusedError
+from ..text import clean_text
+from . import disk
+from .model import Origin
+from .store import Draft, MemoryStore
+
+_TIERS = ("core", "learned")
+
+
+def import_file(
+    store: MemoryStore, config_folder: Path, file: str, user: str | None
+) -> dict[str, int]:
+    """Save the file's facts, pinning the core ones. A bad file saves none."""
+    path = (config_folder / file).resolve()
+    if not path.is_relative_to(config_folder.resolve()):
+        raise RefusedError("import_outside_config", file=file)
+    try:
+        drafts = _drafts(disk.read_json(path), user)
+    except BrokenFileError as err:
+        raise RefusedError("import_unreadable", file=file, reason=err.reason) from err
+
+    new: dict[str, Draft] = {}
+    for draft in drafts:
+        if not store.catalog.saying(draft.content, None):
+            new.setdefault(draft.content, draft)
+    if len(store.catalog) + len(new) > MAX_MEMORIES:
+        raise RefusedError("too_many_memories", limit=MAX_MEMORIES)
+    for draft in new.values():
+        store.save(draft, store.sight())
+    return {"imported": len(new), "skipped": len(drafts) - len(new)}
+
+
+def _drafts(data: Any, user: str | None) -> list[Draft]:
+    if data is None:
+        raise BrokenFileError("it is missing or empty")
+    tiers = _lower_keys(data)
+    if not tiers.keys() & set(_TIERS):
+        raise BrokenFileError("it has no core or learned list")
+    drafts = []
+    for tier in _TIERS:
+        items = tiers.get(tier) or []
+        if not isinstance(items, list):
+            raise BrokenFileError(f"{tier} is not a list")
+        for number, item in enumerate(items, 1):
+            fields = {"fact": item} if isinstance(item, str) else _lower_keys(item)
+            drafts.append(
+                Draft(
+                    content=_fact(fields.get("fact"), f"item {number} of {tier}"),
+                    pinned=tier == "core",
+                    origin=Origin(user, None, "import", _time(fields.get("saved_at"))),
+                )
+            )
+    return drafts
+
+
+def _lower_keys(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        return {}
+    return {key.strip().lower(): item for key, item in value.items()}
+
+
+def _fact(value: Any, place: str) -> str:
+    if not isinstance(value, str) or not (fact := clean_text(value)):
+        raise BrokenFileError(f"{place} has no fact")
+    if len(fact.encode()) > MAX_CONTENT_BYTES:
+        raise BrokenFileError(f"{place} is over {MAX_CONTENT_BYTES // 1024} KB")
+    return fact
+
+
+def _time(value: Any) -> str:
+    when = dt_util.utcnow()
+    with suppress(TypeError, ValueError, OverflowError):
+        when = dt_util.as_utc(datetime.fromisoformat(value))
+    return when.isoformat(timespec="seconds")

@@ -1,0 +1,76 @@
+"""What a memory is."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from enum import StrEnum
+
+from ..dates import end_of
+from ..text import one_line, shorten
+
+PRIVATE_FOLDER = "private"
+_SUMMARY_CHARS = 240
+
+
+class MemoryType(StrEnum):
+    """What a memory is about."""
+
+    USER = "user"
+    FEEDBACK = "feedback"
+    PROJECT = "project"
+    REFERENCE = "reference"
+    VOCABULARY = "vocabulary"
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Who saved a memory, from where and when."""
+
+    user: str | None = None
+    device: str | None = None
+    via: str | None = None
+    time: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Memory:
+    """One fact, as its file holds it."""
+
+    path: str
+    """Relative to the memory folder, and unique."""
+    name: str
+    owner: str | None
+    """The user id for a private memory; None for the household's."""
+    content: str
+    description: str
+    type: MemoryType = MemoryType.USER
+    pinned: bool = False
+    expires: date | datetime | None = None
+    origin: Origin = field(default_factory=Origin)
+    other_lines: tuple[str, ...] = ()
+    """Front matter that is not ours, kept as it was written."""
+    modified: float = field(default=0.0, compare=False)
+
+    def has_expired(self, now: datetime) -> bool:
+        """Tell whether the fact has stopped being true."""
+        return self.expires is not None and end_of(self.expires) <= now
+
+
+def path_of(name: str, owner: str | None) -> str:
+    """Return where a new memory goes."""
+    return f"{name}.md" if owner is None else f"{PRIVATE_FOLDER}/{owner}/{name}.md"
+
+
+def name_and_owner(path: str) -> tuple[str, str | None]:
+    """Return what a memory's path says about it."""
+    folder, _, file = path.rpartition("/")
+    return file[: -len(".md")], folder.partition("/")[2] or None
+
+
+def summarize(content: str) -> str:
+    """Describe a memory by its first line, and the next if that is only a heading."""
+    first, _, rest = content.strip().partition("\n")
+    first = first.strip()
+    if rest and (first.startswith(("# ", "##")) or first[-1] == ":"):
+        second = rest.strip().partition("\n")[0]
+        first = f"{first.strip('#: ')}: {second}"
+    return shorten(one_line(first[: 4 * _SUMMARY_CHARS]), _SUMMARY_CHARS)

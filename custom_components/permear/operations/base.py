@@ -1,0 +1,76 @@
+"""What an operation is, and how one is run."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from homeassistant.helpers import intent, llm
+import probatio
+
+from ..errors import RefusedError
+from ..household import Caller
+from ..memory.store import Sight
+from ..runtime import Runtime
+from ..text import shorten
+
+type Response = dict[str, Any]
+
+READS = llm.ToolAnnotations(
+    read_only=True, destructive=False, idempotent=True, open_world=False
+)
+CHANGES = llm.ToolAnnotations(idempotent=True, open_world=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """One call of an operation."""
+
+    runtime: Runtime
+    caller: Caller
+    sight: Sight
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Operation:
+    """Something that can be asked for. The handler takes the schema's fields by name."""
+
+    name: str
+    description: str
+    schema: probatio.Schema
+    handler: Callable[..., Awaitable[Response]]
+    annotations: llm.ToolAnnotations = CHANGES
+    is_tool: bool = True
+    admin_only: bool = False
+
+    async def async_run(
+        self,
+        runtime: Runtime,
+        caller: Caller,
+        arguments: Mapping[str, Any],
+        sight: Sight | None = None,
+    ) -> Response:
+        """Check the caller and the arguments, then do the work."""
+        if self.admin_only and not caller.is_admin:
+            raise RefusedError("admin_only", operation=self.name)
+        fields = self._validate(arguments)
+        await runtime.folder.loaded.wait()
+        request = Request(runtime, caller, sight or runtime.folder.store.sight())
+        return await self.handler(request, **fields)
+
+    def _validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        if isinstance(arguments, Mapping):
+            arguments = {
+                key: value
+                for key, value in arguments.items()
+                if not intent.is_blank_slot_value(value) and value not in ([], {})
+            }
+        try:
+            fields: dict[str, Any] = self.schema(arguments)
+        except probatio.Invalid as err:
+            raise RefusedError(
+                "invalid_argument",
+                field=shorten(str(err.path[0]), 60) if err.path else "arguments",
+                reason=shorten(err.msg, 300),
+                fields=", ".join(map(str, self.schema.schema)),
+            ) from None
+        return fields

@@ -1,0 +1,52 @@
+"""Field types that forgive the way models write them.
+
+Each ends in a plain type, which is what the providers' schema converters look at.
+"""
+
+from collections.abc import Iterable
+import json
+from typing import Any
+
+from homeassistant.helpers import config_validation as cv
+import probatio
+
+from ..text import clean_text, one_line
+
+
+def _as_text(value: Any) -> Any:
+    # Ollama's client parses any string that looks like JSON.
+    if not isinstance(value, str):
+        value = json.dumps(value, ensure_ascii=False, default=str).strip('"')
+    if not (text := clean_text(value)):
+        raise probatio.Invalid("it is empty")
+    return text
+
+
+def _as_line(value: Any) -> Any:
+    return one_line(_as_text(value))
+
+
+def _as_keyword(value: Any) -> Any:
+    return _as_line(value).lower()
+
+
+def _as_whole_number(value: Any) -> Any:
+    try:
+        return round(float(value))
+    except (TypeError, ValueError, OverflowError) as err:
+        raise probatio.Invalid("expected a number") from err
+
+
+TEXT = probatio.All(_as_text, str)
+LINE = probatio.All(_as_line, str)
+FLAG = probatio.All(cv.boolean, bool)
+
+
+def whole_number(lowest: int, highest: int | None = None) -> probatio.All[Any]:
+    """Accept a number in a range, also as text."""
+    return probatio.All(_as_whole_number, int, probatio.Range(lowest, highest))
+
+
+def one_of(choices: Iterable[str]) -> probatio.All[Any]:
+    """Accept one of some words, in any letter case."""
+    return probatio.All(_as_keyword, probatio.In([str(choice) for choice in choices]))

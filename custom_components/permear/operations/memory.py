@@ -1,0 +1,232 @@
+"""Saving, reading, finding, forgetting and restoring memories."""
+
+from datetime import date, datetime
+from pathlib import Path
+
+from homeassistant.util import dt as dt_util
+from probatio import All, Length, Optional, Required, Schema
+
+from ..const import EVENT_MEMORY_CHANGED, MAX_DESCRIPTION_CHARS
+from ..dates import end_of, parse_date
+from ..errors import RefusedError
+from ..memory.importer import import_file
+from ..memory.model import Memory, MemoryType, Origin
+from ..memory.names import quotes_content
+from ..memory.store import Draft
+from ..text import shorten
+from .base import READS, Operation, Request, Response
+from .fields import FLAG, LINE, TEXT, one_of, whole_number
+
+_EXCERPT_CHARS = 600
+_NO_END = frozenset({"never", "none", "null"})
+
+
+async def _save(
+    request: Request,
+    *,
+    content: str,
+    name: str | None = None,
+    description: str | None = None,
+    type: str | None = None,  # noqa: A002
+    private: bool | None = None,
+    pinned: bool | None = None,
+    expires: str | None = None,
+) -> Response:
+    runtime, caller = request.runtime, request.caller
+    now = dt_util.utcnow().isoformat(timespec="seconds")
+    draft = Draft(
+        content=content,
+        name=name,
+        description=description,
+        type=MemoryType(type) if type else None,
+        pinned=pinned,
+        expires=_expiry(expires),
+        owner=_owner(request, name, private),
+        origin=Origin(caller.user_id, caller.device_id, caller.via, now),
+    )
+    run = runtime.hass.async_add_executor_job
+    saved = await run(runtime.folder.store.save, draft, request.sight)
+    if saved.changed:
+        _announce(request, "replaced" if saved.replaced else "saved", saved.memory)
+    similar = await run(runtime.recall.similar, saved.memory, caller.reader)
+    response: Response = {
+        "name": saved.memory.name,
+        "replaced": saved.replaced,
+        "similar": [_headline(memory) for memory in similar],
+    } | _notes(saved.memory)
+    if similar:
+        response["hint"] = "If this corrects a similar memory, delete the outdated one."
+    return response
+
+
+def _owner(request: Request, name: str | None, private: bool | None) -> str | None:
+    reader = request.caller.reader
+    if private and reader is None:
+        raise RefusedError("private_needs_user")
+    if private is None and name:
+        # A correction that leaves the field out must not publish a private memory.
+        known = request.runtime.folder.store.find(name, reader)
+        return known.owner if known else None
+    return reader if private else None
+
+
+def _expiry(text: str | None) -> date | datetime | None:
+    if text is None or text.lower() in _NO_END:
+        return None
+    try:
+        when = parse_date(text)
+    except ValueError as err:
+        today = f"{dt_util.now():%A %Y-%m-%d}"
+        raise RefusedError("date_invalid", reason=err, today=today) from err
+    if end_of(when) <= dt_util.utcnow():
+        now = dt_util.now().isoformat(timespec="minutes")
+        raise RefusedError("time_in_past", time=text, now=now)
+    return when
+
+
+async def _read(request: Request, *, name: str) -> Response:
+    memory = request.runtime.folder.store.read(
+        name, request.caller.reader, request.sight
+    )
+    return _headline(memory) | {
+        "type": memory.type.value,
+        "content": memory.content,
+        "saved_at": memory.origin.time,
+    }
+
+
+async def _delete(request: Request, *, name: str) -> Response:
+    runtime = request.runtime
+    memory = await runtime.hass.async_add_executor_job(
+        runtime.folder.store.delete, name, request.caller.reader, request.sight
+    )
+    _announce(request, "deleted", memory)
+    return {"name": memory.name}
+
+
+async def _search(request: Request, *, query: str, limit: int = 10) -> Response:
+    runtime = request.runtime
+    found = await runtime.hass.async_add_executor_job(
+        runtime.recall.search, query, request.caller.reader, limit
+    )
+    results = [_headline(memory) for memory in found]
+    for result, memory in zip(results, found, strict=True):
+        if memory.content != memory.description:
+            result["content"] = shorten(memory.content, _EXCERPT_CHARS)
+    return {"results": results, "journal": []}
+
+
+async def _restore(
+    request: Request, *, name: str, version: int | None = None
+) -> Response:
+    runtime = request.runtime
+    memory = await runtime.hass.async_add_executor_job(
+        runtime.folder.store.restore, name, request.caller.reader, version
+    )
+    _announce(request, "restored", memory)
+    return {"name": memory.name}
+
+
+async def _import(request: Request, *, file: str) -> Response:
+    hass, store = request.runtime.hass, request.runtime.folder.store
+    counts = await hass.async_add_executor_job(
+        import_file, store, Path(hass.config.config_dir), file, request.caller.user_id
+    )
+    if counts["imported"]:
+        _announce(request, "imported", None)
+    return dict(counts)
+
+
+def _headline(memory: Memory) -> Response:
+    return {"name": memory.name, "description": memory.description} | _notes(memory)
+
+
+def _notes(memory: Memory) -> Response:
+    notes = {
+        "private": memory.owner is not None,
+        "pinned": memory.pinned,
+        "expires": memory.expires and memory.expires.isoformat(),
+    }
+    return {key: value for key, value in notes.items() if value}
+
+
+def _announce(request: Request, change: str, memory: Memory | None) -> None:
+    """Tell the logbook. The recorder keeps events, so no memory's words go in one."""
+    private = memory is not None and memory.owner is not None
+    name = None
+    if memory and not private and not quotes_content(memory.name, memory.content):
+        name = memory.name
+    request.runtime.hass.bus.async_fire(
+        EVENT_MEMORY_CHANGED,
+        {
+            "change": change,
+            "name": name,
+            "private": private,
+            "user_id": request.caller.user_id,
+            "device_id": request.caller.device_id,
+        },
+        context=request.caller.context,
+    )
+
+
+OPERATIONS = (
+    Operation(
+        name="memory_save",
+        description="Remember one fact for good.",
+        schema=Schema(
+            {
+                Required("content", description="The fact, in a full sentence"): TEXT,
+                Optional(
+                    "name", description="Short. An existing name replaces it"
+                ): LINE,
+                Optional(
+                    "description", description="For long content: the fact in one line"
+                ): All(LINE, Length(max=MAX_DESCRIPTION_CHARS)),
+                Optional("type", description="feedback: how you should behave"): one_of(
+                    MemoryType
+                ),
+                Optional("private", description="Only for this speaker"): FLAG,
+                Optional("pinned", description="Always keep in mind"): FLAG,
+                Optional("expires", description="Last day it holds, YYYY-MM-DD"): LINE,
+            }
+        ),
+        handler=_save,
+    ),
+    Operation(
+        name="memory_read",
+        description="Read a memory in full.",
+        schema=Schema({Required("name"): LINE}),
+        handler=_read,
+        annotations=READS,
+    ),
+    Operation(
+        name="memory_delete",
+        description="Forget a memory.",
+        schema=Schema({Required("name"): LINE}),
+        handler=_delete,
+    ),
+    Operation(
+        name="memory_search",
+        description="Search all memories.",
+        schema=Schema(
+            {Required("query"): TEXT, Optional("limit"): whole_number(1, 100)}
+        ),
+        handler=_search,
+        annotations=READS,
+    ),
+    Operation(
+        name="memory_restore",
+        description="Bring back an earlier version of a memory.",
+        schema=Schema({Required("name"): LINE, Optional("version"): whole_number(1)}),
+        handler=_restore,
+        is_tool=False,
+    ),
+    Operation(
+        name="memory_import",
+        description="Import the memories.json of ha-agent-telegram.",
+        schema=Schema({Required("file"): TEXT}),
+        handler=_import,
+        is_tool=False,
+        admin_only=True,
+    ),
+)

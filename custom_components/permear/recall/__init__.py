@@ -1,0 +1,1 @@
+"""Ranking memories and fitting them into a prompt. It blocks and knows no `hass`."""

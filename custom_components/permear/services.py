@@ -1,0 +1,35 @@
+"""Every operation as an action."""
+
+from functools import partial
+
+from homeassistant.core import (
+    HomeAssistant,
+    ServiceCall,
+    ServiceResponse,
+    SupportsResponse,
+    callback,
+)
+
+from .const import DOMAIN
+from .operations import OPERATIONS, Operation
+from .runtime import async_get_runtime
+
+
+@callback
+def async_setup_services(hass: HomeAssistant) -> None:
+    """Register the actions. They have no schema here: operations check their own."""
+    for operation in OPERATIONS:
+        hass.services.async_register(
+            DOMAIN,
+            operation.name,
+            partial(_async_handle, operation),
+            supports_response=SupportsResponse.ONLY
+            if operation.annotations.read_only
+            else SupportsResponse.OPTIONAL,
+        )
+
+
+async def _async_handle(operation: Operation, call: ServiceCall) -> ServiceResponse:
+    runtime = async_get_runtime(call.hass)
+    caller = await runtime.household.async_service_caller(call.context)
+    return await operation.async_run(runtime, caller, call.data)

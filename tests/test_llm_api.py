@@ -1,0 +1,131 @@
+"""What models are given: the prompt, and tools that every provider can carry."""
+
+from datetime import timedelta
+from importlib import import_module
+import json
+import re
+from unittest.mock import patch
+
+from homeassistant.core import Context
+from homeassistant.helpers import llm
+from homeassistant.setup import async_setup_component
+import pytest
+
+PROVIDERS = [
+    "anthropic",
+    "google_generative_ai_conversation",
+    "llama_cpp",
+    "ollama",
+    "openai_conversation",
+]
+
+
+def as_provider_sends(provider, tool):
+    entity = import_module(f"homeassistant.components.{provider}.entity")
+    spec = entity._format_tool(tool, None)  # noqa: SLF001
+    if provider.startswith("google"):
+        return spec.function_declarations[0].model_dump(mode="json", exclude_none=True)
+    return spec.get("function", spec)
+
+
+@pytest.mark.parametrize("provider", PROVIDERS)
+async def test_tools_survive_every_provider(home, provider):
+    for tool in (await home.say("Hello")).tools:
+        spec = as_provider_sends(provider, tool)
+        assert re.fullmatch(r"\w{1,54}", spec["name"])
+        fields = (spec.get("parameters") or spec["input_schema"])["properties"]
+        assert set(fields) == set(map(str, tool.parameters.schema))
+        for field in fields.values():
+            assert field["type"].lower() in {"string", "integer", "number", "boolean"}
+            assert not {"anyOf", "oneOf", "allOf", "any_of"} & field.keys()
+            choices = field.get("enum", ["any"])
+            assert choices
+            assert all(choice and isinstance(choice, str) for choice in choices)
+
+
+@pytest.mark.parametrize("apis", [["permear"], ["assist", "permear"]])
+async def test_every_tool_in_the_prompt_can_be_found(home, apis):
+    assert await async_setup_component(home.hass, "llm", {})
+    home.agent.apis = apis
+    turn = await home.say("Hello")
+    mentioned = set(
+        re.findall(
+            r"\b(?:memory|task|action|entity|alert|monitor|automation)_[a-z]+\b",
+            turn.prompt,
+        )
+    )
+    assert "memory_save" in mentioned
+    assert mentioned <= {tool.name.split("__")[-1] for tool in turn.tools}
+
+
+async def test_the_prompt_is_stable_so_that_providers_can_cache_it(home, freezer):
+    for number in range(20):
+        await home.call("memory_save", content=f"Drawer {number} holds spoons")
+
+    async def given(text):
+        turn = await home.say(text, user=home.ann)
+        ours = turn.prompt.partition("Current time")[0]
+        return ours, [as_provider_sends("ollama", tool) for tool in turn.tools]
+
+    before = await given("Where are the spoons?")
+    for number in range(50):
+        home.hass.states.async_set("light.hall", str(number))
+    freezer.tick(timedelta(seconds=90))
+    assert await given("What is in drawer 7?") == before
+
+
+async def test_the_prompt_holds_the_callers_profile_and_the_households(bare_home):
+    home = bare_home
+    users = {
+        home.ann.id: {"response_style": "terse", "restrictions": ["humidity"]},
+        home.bob.id: {"interests": ["chess"]},
+        "user_1": {"interests": ["tea"] * 5000, "restrictions": ["the garage"]},
+    }
+    home.write("users.json", json.dumps(users))
+    await home.start()
+
+    prompt = await home.prompt(user=home.ann)
+    assert all(text in prompt for text in ("Ann", "terse", "humidity", "the garage"))
+    assert "chess" not in prompt
+    assert "cut short" in prompt
+    assert len(json.dumps(dict(home.sensor("profile").attributes))) < 16_000
+    assert "terse" not in await home.prompt()
+
+
+async def test_memory_text_is_never_a_template(home):
+    await home.call("memory_save", content="{{ 6 * 7 }} {% broken")
+    assert "{{ 6 * 7 }} {% broken" in await home.prompt()
+
+
+@pytest.mark.parametrize(
+    ("platform", "assistant"), [("mcp_server", "conversation"), ("ollama", "ai_task")]
+)
+async def test_it_works_with_no_conversation_and_reads_no_files(
+    home, platform, assistant
+):
+    await home.call("memory_save", content="The dog is Spot")
+    context = llm.LLMContext(platform, Context(), None, assistant, None)
+    with patch(
+        "custom_components.permear.memory.disk.read_text", side_effect=AssertionError
+    ):
+        api = await llm.async_get_api(home.hass, "permear", context)
+    assert "The dog is Spot" in api.api_prompt
+    result = await api.async_call_tool(llm.ToolInput("memory_search", {"query": "dog"}))
+    assert result.data["results"][0]["description"] == "The dog is Spot"
+
+
+async def test_no_exception_escapes_into_the_conversation(home):
+    with patch(
+        "custom_components.permear.memory.markdown.render", side_effect=KeyError
+    ):
+        result = await home.tool("memory_save", content="The dog is Spot")
+    assert result.data["error"] == "unexpected"
+
+
+async def test_a_conversation_outlives_a_reload(home):
+    turn = await home.say("Hello")
+    await home.restart()
+    await home.say(
+        "Remember Spot", ("memory_save", {"content": "The dog is Spot"}), after=turn
+    )
+    assert await home.found("Spot")
