@@ -1,0 +1,138 @@
+"""Show PERMEAR remembering across a restart, in a real Home Assistant on loopback."""
+
+import argparse
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+import os
+from pathlib import Path
+import signal
+import sys
+from tempfile import TemporaryDirectory
+
+import aiohttp
+from homeassistant.const import RESTART_EXIT_CODE
+
+from . import flows, isolation
+from .agents import Integration, add_provider, use_in_assist
+from .client import ApiError
+from .home import Home, run_home
+from .model.pass_through import PassThrough
+from .model.server import RecordingServer
+from .model.stand_in import MODEL, StandIn
+from .story import tell_story
+
+_API_KEY_VARIABLE = "PERMEAR_DEMO_API_KEY"
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="scripts/demo",
+        description=__doc__,
+        epilog="With no server given, a scripted stand-in plays the model. "
+        f"If your server needs a key, put it in {_API_KEY_VARIABLE}.",
+    )
+    parser.add_argument(
+        "--check",
+        action="store_true",
+        help="exit after the story, with 0 only if the fact reached the model server",
+    )
+    server = parser.add_mutually_exclusive_group()
+    server.add_argument(
+        "--ollama", metavar="URL", help="your Ollama, such as http://localhost:11434"
+    )
+    server.add_argument(
+        "--openai",
+        metavar="URL",
+        help="your OpenAI-compatible server, such as http://localhost:8080/v1",
+    )
+    parser.add_argument(
+        "--model", help="a model there that can call tools (default: its first)"
+    )
+    arguments = parser.parse_args()
+    arguments.upstream = arguments.ollama or arguments.openai
+    if arguments.model and not arguments.upstream:
+        parser.error("--model needs --ollama or --openai")
+    return arguments
+
+
+@asynccontextmanager
+async def _model_server(
+    arguments: argparse.Namespace,
+) -> AsyncIterator[tuple[RecordingServer, str]]:
+    """Yield the server that Home Assistant will talk to, and the model's name."""
+    if not (upstream := arguments.upstream):
+        print("Model: a scripted stand-in, not a language model. See --help for yours.")
+        async with StandIn() as stand_in:
+            yield stand_in, MODEL
+        return
+
+    async with PassThrough(upstream, os.environ.get(_API_KEY_VARIABLE)) as relay:
+        try:
+            models = await relay.models(ollama=bool(arguments.ollama))
+        except aiohttp.ClientError as error:
+            raise ApiError(f"Cannot list the models at {upstream}: {error}") from error
+        model = arguments.model or next(iter(models), "")
+        if model not in models:
+            raise ApiError(f"{upstream} has no model {model!r}. It has: {models}")
+        print(f"Model: {model} at {upstream}")
+        yield relay, model
+
+
+async def _stay_up(home: Home) -> None:
+    print(
+        f"\nOpen {home.api.url} and talk to Assist."
+        f"\n  Username: {home.username}"
+        f"\n  Password: {home.password}"
+        f"\n  Memories: {home.folder / 'memory'}"
+        "\nCtrl-C stops the demo and deletes its files."
+    )
+    # A restart from the frontend only exits, and relies on being started again.
+    while await home.process.wait() == RESTART_EXIT_CODE:
+        await home.start()
+
+
+async def _run(arguments: argparse.Namespace, folder: Path) -> bool:
+    integration: Integration = "ollama" if arguments.ollama else "llama_cpp"
+    async with _model_server(arguments) as (server, model):
+        print("Starting Home Assistant...")
+        async with run_home(folder) as home:
+            try:
+                await flows.add_entry(home.api, "permear")
+                provider = await add_provider(home.api, integration, server.url, model)
+                agent = await provider.add_agent()
+                await use_in_assist(home.api, agent)
+                recalled = await tell_story(home, agent, server)
+            finally:
+                print(*home.process.complaints(), sep="", end="", file=sys.stderr)
+            if not arguments.check:
+                await _stay_up(home)
+            return recalled
+
+
+def _isolate() -> None:
+    """Start over inside a network namespace, where the machine permits one."""
+    if not isolation.is_isolated() and (wrapper := isolation.prefix()):
+        os.execv(wrapper[0], [*wrapper, sys.executable, *sys.orig_argv[1:]])
+
+
+def main() -> int:
+    """Run the demo and return its exit code."""
+    arguments = _parse_arguments()
+    # Neither a browser nor someone's own model server can cross a namespace.
+    if arguments.check and not arguments.upstream:
+        _isolate()
+    # Treat `kill` as Ctrl-C, so that Home Assistant is not left running.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        with TemporaryDirectory(prefix="permear-demo-") as folder:
+            return 0 if asyncio.run(_run(arguments, Path(folder))) else 1
+    except KeyboardInterrupt:
+        return 130 if arguments.check else 0
+    except (ApiError, aiohttp.ClientError, TimeoutError) as error:
+        print(f"FAILED: {str(error) or type(error).__name__}", file=sys.stderr)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,127 @@
+"""Home Assistant's REST and websocket APIs, as one signed-in user."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import aiohttp
+
+
+class ApiError(Exception):
+    """Home Assistant refused a request."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a conversation agent said."""
+
+    speech: str
+    conversation_id: str
+
+
+class Client:
+    """Holds no connection open, so it carries on across restarts."""
+
+    def __init__(self, session: aiohttp.ClientSession, url: str) -> None:
+        self.url = url
+        self.token: str | None = None
+        self._session = session
+
+    async def onboard(self, username: str, password: str) -> None:
+        """Create the owner's account and sign in to it."""
+        client_id = f"{self.url}/"
+        account = {
+            "name": username.title(),
+            "username": username,
+            "password": password,
+            "language": "en",
+            "client_id": client_id,
+        }
+        created = await self.post("/api/onboarding/users", account)
+        grant = {
+            "grant_type": "authorization_code",
+            "code": created["auth_code"],
+            "client_id": client_id,
+        }
+        tokens = await self.request("POST", "/auth/token", data=grant)
+        self.token = tokens["access_token"]
+
+    async def request(self, method: str, path: str, **options: Any) -> Any:
+        """Make a REST request and return the JSON reply."""
+        headers = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        async with self._session.request(
+            method, self.url + path, headers=headers, **options
+        ) as response:
+            if not response.ok:
+                raise ApiError(f"{path}: {response.status} {await response.text()}")
+            return await response.json()
+
+    async def get(self, path: str) -> Any:
+        """GET a path."""
+        return await self.request("GET", path)
+
+    async def post(self, path: str, body: dict[str, Any]) -> Any:
+        """POST JSON to a path."""
+        return await self.request("POST", path, json=body)
+
+    async def ws(self, command: str, /, **fields: Any) -> Any:
+        """Send one websocket command and return its result."""
+        async with self._session.ws_connect(
+            f"{self.url}/api/websocket", max_msg_size=0
+        ) as socket:
+            await socket.receive_json()
+            await socket.send_json({"type": "auth", "access_token": self.token})
+            if (welcome := await socket.receive_json())["type"] != "auth_ok":
+                raise ApiError(f"{command}: {welcome}")
+            await socket.send_json({"id": 1, "type": command, **fields})
+            reply = await socket.receive_json()
+        if not reply["success"]:
+            raise ApiError(f"{command}: {reply['error']}")
+        return reply["result"]
+
+    async def call(self, action: str, /, **data: Any) -> None:
+        """Run an action, such as `light.turn_on`, to its end."""
+        await self._call(action, data, return_response=False)
+
+    async def ask(self, action: str, /, **data: Any) -> Any:
+        """Run an action and return its response data."""
+        return (await self._call(action, data, return_response=True))["response"]
+
+    async def _call(
+        self, action: str, data: dict[str, Any], *, return_response: bool
+    ) -> Any:
+        domain, service = action.split(".")
+        return await self.ws(
+            "call_service",
+            domain=domain,
+            service=service,
+            service_data=data,
+            return_response=return_response,
+        )
+
+    async def state(self, entity_id: str) -> Any:
+        """Return an entity's `state`, `attributes` and so on."""
+        return await self.get(f"/api/states/{entity_id}")
+
+    async def expose(self, *entity_ids: str, exposed: bool = True) -> None:
+        """Show entities to Assist, or hide them."""
+        await self.ws(
+            "homeassistant/expose_entity",
+            assistants=["conversation"],
+            entity_ids=entity_ids,
+            should_expose=exposed,
+        )
+
+    async def converse(
+        self, agent: str, text: str, conversation_id: str | None = None
+    ) -> Answer:
+        """Say something to an agent, in a new conversation unless one is given."""
+        result = await self.ws(
+            "conversation/process",
+            agent_id=agent,
+            text=text,
+            conversation_id=conversation_id,
+        )
+        speech = result["response"]["speech"].get("plain", {}).get("speech", "")
+        if result["response"]["response_type"] == "error":
+            raise ApiError(f"{agent}: {speech}")
+        return Answer(speech, result["conversation_id"])

@@ -1,0 +1,1 @@
+"""Model servers on loopback that record what Home Assistant sends them."""

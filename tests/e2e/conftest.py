@@ -1,0 +1,72 @@
+"""Fixtures for tests on a real Home Assistant process. Each test boots its own."""
+
+import os
+import sys
+
+import pytest
+
+from demo import flows
+from demo.agents import add_provider
+from demo.home import run_home
+from demo.model.stand_in import MODEL, StandIn
+
+from . import child
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    if child.MARKER not in os.environ:
+        items[:] = [
+            child.in_child(item) if item.path.is_relative_to(child.FOLDER) else item
+            for item in items
+        ]
+
+
+@pytest.fixture
+async def model():
+    async with StandIn() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def config_folder(tmp_path):
+    """Override this to put files in place before the first boot."""
+    return tmp_path / "config"
+
+
+@pytest.fixture
+def home_env():
+    """Override or parametrize this to give Home Assistant environment variables."""
+    return {}
+
+
+@pytest.fixture
+async def home(config_folder, home_env):
+    """The demo house, with nothing set up. Its log is shown if the test fails."""
+    async with run_home(config_folder, env=home_env) as running:
+        yield running
+    sys.stdout.write(running.process.log())
+
+
+@pytest.fixture
+async def permear(home):
+    """The id of PERMEAR's entry, set up with its defaults."""
+    return await flows.add_entry(home.api, "permear")
+
+
+@pytest.fixture
+async def llama_cpp(home, model):
+    return await add_provider(home.api, "llama_cpp", model.url, MODEL)
+
+
+@pytest.fixture
+async def ollama(home, model):
+    return await add_provider(home.api, "ollama", model.url, MODEL)
+
+
+@pytest.fixture
+async def agent(home, permear, llama_cpp):
+    """The entity id of an agent with Assist and PERMEAR ticked. It survives a kill."""
+    entity_id = await llama_cpp.add_agent()
+    await home.wait_until_entries_saved()
+    return entity_id
