@@ -30,6 +30,17 @@ def parse_date(text: str) -> date | datetime:
     return first
 
 
+def parse_moment(text: str) -> datetime | None:
+    """Read a timestamp into UTC, or return None if it is not clearly one."""
+    try:
+        when = parse_date(text)
+    except ValueError:
+        return None
+    if not isinstance(when, datetime):
+        when = dt_util.start_of_local_day(when)
+    return dt_util.as_utc(when)
+
+
 def end_of(when: date | datetime) -> datetime:
     """Return the moment at which "until `when`" is over."""
     if isinstance(when, datetime):

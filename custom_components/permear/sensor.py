@@ -1,7 +1,6 @@
 """What PERMEAR shows of itself. Nothing here is private, and no attribute is recorded."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, override
@@ -17,10 +16,10 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
-from homeassistant.util import dt as dt_util
 
 from .bounded import bounded
 from .const import DOMAIN, NAME, SIGNAL_UPDATED
+from .dates import parse_moment
 from .memory.index_file import index_start
 from .memory.profile import ProfileFile
 from .runtime import PermearConfigEntry, Runtime
@@ -50,10 +49,7 @@ def _memory(runtime: Runtime) -> _Reading:
 
 def _profile(runtime: Runtime) -> _Reading:
     profile = runtime.folder.profile
-    compiled = None
-    with suppress(ValueError, OverflowError):
-        written = str(profile[ProfileFile.INSIGHTS].get("last_compilation"))
-        compiled = dt_util.as_utc(datetime.fromisoformat(written))
+    compiled = parse_moment(str(profile[ProfileFile.INSIGHTS].get("last_compilation")))
     return compiled, {
         "soul": bounded(profile[ProfileFile.SOUL], _ATTRIBUTE_CHARS),
         "users": bounded(profile[ProfileFile.USERS], _ATTRIBUTE_CHARS),

@@ -1,15 +1,14 @@
 """Reads the memories.json of ha-agent-telegram."""
 
-from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from homeassistant.util import dt as dt_util
 
 from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
+from ..dates import parse_moment
 from ..errors import BrokenFileError, RefusedError
-from ..text import clean_text
+from ..text import clean_text, one_line
 from . import disk
 from .model import Origin
 from .store import Draft, MemoryStore
@@ -78,7 +77,7 @@ def _fact(value: Any, place: str) -> str:
 
 
 def _time(value: Any) -> str:
-    when = dt_util.utcnow()
-    with suppress(TypeError, ValueError, OverflowError):
-        when = dt_util.as_utc(datetime.fromisoformat(value))
-    return when.isoformat(timespec="seconds")
+    """Return when a fact was saved. What cannot be read is kept as it was written."""
+    text = one_line(clean_text(str(value or dt_util.utcnow())))
+    moment = parse_moment(text)
+    return moment.isoformat(timespec="seconds") if moment else text

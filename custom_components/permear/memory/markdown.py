@@ -18,7 +18,11 @@ from .model import Memory, MemoryType, Origin, name_and_owner, summarize
 _OPENING = re.compile(r"\s*---[ \t]*\n(?=\s*(?:#.*\n\s*)*(?:[\w\"' -]+:|---))")
 _CLOSING = re.compile(r"^[ \t]*---[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"[\w-]+[ \t]*:(?:\s|$)")
-_SAFE_UNQUOTED = re.compile(r"[^\W\d_][\w .,'()/-]*")
+_SAFE_UNQUOTED = re.compile(
+    r"[^\W\d_][\w .,'()/-]*"  # plain words
+    r"|[0-9a-f]{32}"  # an id
+    r"|\d{4}-\d\d-\d\dT[\d:+-]+\d"  # a timestamp
+)
 _YAML_WORDS = frozenset({"true", "false", "yes", "no", "on", "off", "null"})
 _BLOCK_MARKS = frozenset({">", ">-", ">+", "|", "|-", "|+"})
 _TRUE = frozenset({"true", "yes", "on", "y", "1"})
@@ -141,7 +145,7 @@ def render(memory: Memory) -> str:
         "saved_by_user": memory.origin.user and _quote(memory.origin.user),
         "saved_by_device": memory.origin.device and _quote(memory.origin.device),
         "saved_via": memory.origin.via and _quote(memory.origin.via),
-        "saved_at": memory.origin.time,
+        "saved_at": memory.origin.time and _quote(memory.origin.time),
     }
     lines = [f"{key}: {value}" for key, value in values.items() if value]
     return "\n".join(
