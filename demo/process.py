@@ -31,12 +31,14 @@ class Process:
         """Spawn the process, without waiting for it to be ready."""
         if self.running:
             raise RuntimeError("Home Assistant is already running")
+        # Containers often forbid cached bytecode, which more than doubles each boot.
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | self.env
         with self._output.open("ab") as output:
             self._child = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "homeassistant"),
                 *("--config", self._folder, "--skip-pip", "--log-no-color"),
                 cwd=self._folder,
-                env=os.environ | self.env,
+                env=env,
                 stdin=asyncio.subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -71,7 +73,9 @@ class Process:
     def complaints(self, about: str = "permear") -> list[str]:
         """Return the warnings and errors that mention a word, tracebacks included."""
         # Python or the config may live in a folder that is named after the project.
-        log = self.log().replace(sys.prefix, "").replace(str(self._folder), "")
+        log = self.log()
+        for path in (sys.prefix, sys.base_prefix, str(self._folder)):
+            log = log.replace(f"{path}/", "")
         return [
             record
             for record in _RECORD_START.split(log)
