@@ -1,12 +1,12 @@
 """Fixtures for the tests that run Home Assistant in this process."""
 
-from homeassistant.setup import async_setup_component
 from hypothesis import settings
 import pytest
 
 # Imported before Home Assistant looks for it, so that this checkout is the one found.
 import custom_components.permear  # noqa: F401
 
+from . import models
 from .home import Home
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -19,15 +19,14 @@ def hass_config_dir(tmp_path):
 
 
 @pytest.fixture
+def english_model():
+    return models.require("english")
+
+
+@pytest.fixture
 async def bare_home(hass, enable_custom_integrations):
     """Ann (the owner) and Bob live here. PERMEAR is not set up yet."""
-    await hass.config.async_set_time_zone("Europe/Berlin")
-    assert await async_setup_component(hass, "homeassistant", {})
-    assert await async_setup_component(hass, "conversation", {})
-    home = Home(hass)
-    home.ann = await hass.auth.async_create_user("Ann", group_ids=["system-admin"])
-    home.bob = await hass.auth.async_create_user("Bob", group_ids=["system-users"])
-    return home
+    return await Home.build(hass)
 
 
 @pytest.fixture

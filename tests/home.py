@@ -14,6 +14,7 @@ from homeassistant.helpers import (
     issue_registry as ir,
     llm,
 )
+from homeassistant.setup import async_setup_component
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
@@ -41,6 +42,16 @@ class Home:
         self.agent_entry = MockConfigEntry(domain="scripted")
         self.agent_entry.add_to_hass(hass)
         conversation.async_set_agent(hass, self.agent_entry, self.agent)
+
+    @classmethod
+    async def build(cls, hass):
+        await hass.config.async_set_time_zone("Europe/Berlin")
+        assert await async_setup_component(hass, "homeassistant", {})
+        assert await async_setup_component(hass, "conversation", {})
+        home = cls(hass)
+        home.ann = await hass.auth.async_create_user("Ann", group_ids=["system-admin"])
+        home.bob = await hass.auth.async_create_user("Bob", group_ids=["system-users"])
+        return home
 
     async def start(self, **options):
         self.entry = MockConfigEntry(domain="permear", version=3, options=options)
@@ -103,6 +114,16 @@ class Home:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(text.encode() if isinstance(text, str) else text)
         return file
+
+    def write_all(self, texts):
+        """Put memories named m0, m1 and so on into the folder."""
+        for number, text in enumerate(texts):
+            self.write(f"m{number}.md", text)
+
+    async def until_meaning(self, seconds=60):
+        await self.until(
+            lambda: self.sensor("memory").attributes.get("search") == "meaning", seconds
+        )
 
     def sensor(self, key):
         return self.hass.states.get(f"sensor.permear_{key}")

@@ -18,6 +18,7 @@ from .const import (
 )
 from .folder import MemoryFolder
 from .household import Household
+from .indexer import Indexer
 from .llm_api import PermearAPI
 from .recall.ranking import Recall
 from .runtime import PermearConfigEntry, Runtime
@@ -37,15 +38,21 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 
 async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
     """Wire the parts together."""
-    recall = Recall()
+    options = entry.options
+    recall = Recall(
+        int(options.get(CONF_PROMPT_BUDGET, DEFAULT_PROMPT_BUDGET)),
+        [hass.config.language],
+    )
+    indexer = Indexer(hass, entry, recall)
     path = Path(hass.config.path(entry.data.get(CONF_FOLDER, DEFAULT_FOLDER)))
     runtime = entry.runtime_data = Runtime(
         hass=hass,
-        household=Household(hass, entry.options.get(CONF_SHARED_ACCOUNTS, ())),
-        folder=MemoryFolder(hass, entry, path, recall.update),
+        household=Household(hass, options.get(CONF_SHARED_ACCOUNTS, ())),
+        folder=MemoryFolder(hass, entry, path, indexer.memories_changed),
         recall=recall,
-        prompt_budget=int(entry.options.get(CONF_PROMPT_BUDGET, DEFAULT_PROMPT_BUDGET)),
+        indexer=indexer,
     )
+    indexer.async_start()
     entry.async_on_unload(llm.async_register_api(hass, PermearAPI(runtime)))
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
 

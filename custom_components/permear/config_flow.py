@@ -1,5 +1,7 @@
 """Set-up, moving the folder, and options. Pressing Submit is always enough."""
 
+from collections.abc import Mapping
+import os
 from pathlib import Path
 import tempfile
 from typing import Any, override
@@ -16,13 +18,21 @@ import probatio
 
 from .const import (
     CONF_FOLDER,
+    CONF_MEANING_SEARCH,
+    CONF_MODEL_FOLDER,
     CONF_PROMPT_BUDGET,
     CONF_SHARED_ACCOUNTS,
     DEFAULT_FOLDER,
     DEFAULT_PROMPT_BUDGET,
     DOMAIN,
+    MEANING_OFF,
     NAME,
 )
+from .recall.languages import base_language
+from .recall.models import MODEL_FILES, MODELS
+
+# A 2 GB and a 4 GB machine, which report a little less than they have.
+_RAM_NEEDED = {"english": 1.5e9, "multilingual": 3e9}
 
 
 class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
@@ -43,10 +53,11 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
     ) -> ConfigFlowResult:
         errors = await _async_check_folder(self.hass, user_input)
         if user_input is not None and not errors:
-            return self.async_create_entry(title=NAME, data=user_input)
-        return self.async_show_form(
-            step_id="user", data_schema=_folder_schema(user_input or {}), errors=errors
-        )
+            data = {CONF_FOLDER: user_input.pop(CONF_FOLDER)}
+            return self.async_create_entry(title=NAME, data=data, options=user_input)
+        chosen = user_input or {CONF_MEANING_SEARCH: _suggested_meaning(self.hass)}
+        schema = _folder_schema(chosen).extend(_meaning_field(chosen))
+        return self.async_show_form(step_id="user", data_schema=schema, errors=errors)
 
     async def async_step_reconfigure(
         self, user_input: dict[str, Any] | None = None
@@ -70,9 +81,14 @@ class PermearOptionsFlow(OptionsFlowWithReload):
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
         """Show the options."""
+        errors = {}
         if user_input is not None:
-            return self.async_create_entry(data=user_input)
-        options = self.config_entry.options
+            if await self.hass.async_add_executor_job(
+                _has_model, self.hass, user_input
+            ):
+                return self.async_create_entry(data=user_input)
+            errors[CONF_MODEL_FOLDER] = "model_missing"
+        options = user_input or self.config_entry.options
         accounts = [
             selector.SelectOptionDict(value=user.id, label=user.name or user.id)
             for user in await self.hass.auth.async_get_users()
@@ -80,6 +96,11 @@ class PermearOptionsFlow(OptionsFlowWithReload):
         ]
         known = {account["value"] for account in accounts}
         schema = {
+            **_meaning_field(options),
+            probatio.Optional(
+                CONF_MODEL_FOLDER,
+                description={"suggested_value": options.get(CONF_MODEL_FOLDER)},
+            ): selector.TextSelector(),
             probatio.Required(
                 CONF_PROMPT_BUDGET,
                 default=options.get(CONF_PROMPT_BUDGET, DEFAULT_PROMPT_BUDGET),
@@ -97,7 +118,36 @@ class PermearOptionsFlow(OptionsFlowWithReload):
                 selector.SelectSelectorConfig(options=accounts, multiple=True)
             ),
         }
-        return self.async_show_form(step_id="init", data_schema=probatio.Schema(schema))
+        return self.async_show_form(
+            step_id="init", data_schema=probatio.Schema(schema), errors=errors
+        )
+
+
+def _suggested_meaning(hass: HomeAssistant) -> str:
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    wanted = (
+        "english" if base_language(hass.config.language) == "en" else "multilingual"
+    )
+    return wanted if memory >= _RAM_NEEDED[wanted] else MEANING_OFF
+
+
+def _meaning_field(current: Mapping[str, Any]) -> dict[Any, Any]:
+    default = current.get(CONF_MEANING_SEARCH, MEANING_OFF)
+    return {
+        probatio.Required(
+            CONF_MEANING_SEARCH, default=default
+        ): selector.SelectSelector(
+            selector.SelectSelectorConfig(
+                options=[*MODELS, MEANING_OFF], translation_key=CONF_MEANING_SEARCH
+            )
+        )
+    }
+
+
+def _has_model(hass: HomeAssistant, options: Mapping[str, Any]) -> bool:
+    if not (folder := options.get(CONF_MODEL_FOLDER)):
+        return True
+    return all(Path(hass.config.path(folder, name)).is_file() for name in MODEL_FILES)
 
 
 def _folder_schema(current: dict[str, Any]) -> probatio.Schema:

@@ -6,8 +6,12 @@ DOMAIN: Final = "permear"
 NAME: Final = "PERMEAR"
 
 CONF_FOLDER: Final = "folder"
+CONF_MEANING_SEARCH: Final = "meaning_search"
+CONF_MODEL_FOLDER: Final = "model_folder"
 CONF_PROMPT_BUDGET: Final = "prompt_budget"
 CONF_SHARED_ACCOUNTS: Final = "shared_accounts"
+
+MEANING_OFF: Final = "off"
 
 DEFAULT_FOLDER: Final = "memory"
 DEFAULT_PROMPT_BUDGET: Final = 4000

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 from homeassistant.auth.models import User
 from homeassistant.core import Context, HomeAssistant
-from homeassistant.helpers import entity_registry as er, llm
+from homeassistant.helpers import (
+    area_registry as ar,
+    device_registry as dr,
+    entity_registry as er,
+    llm,
+)
 
 VIA_ACTION = "action"
 
@@ -23,6 +28,7 @@ class Caller:
     is_private: bool = False
     """True when nobody but `user` sees the answer."""
     device_id: str | None = None
+    language: str | None = None
 
     @property
     def user_id(self) -> str | None:
@@ -71,6 +77,7 @@ class Household:
             is_admin=user is not None and user.is_admin,
             is_private=user is not None,
             device_id=llm_context.device_id,
+            language=llm_context.language,
         )
 
     async def async_only_resident(self) -> User | None:
@@ -83,6 +90,13 @@ class Household:
         persons = self._hass.states.async_all("person")
         others = [p for p in persons if p.attributes.get("user_id") != users[0].id]
         return None if others else users[0]
+
+    def room_of(self, caller: Caller) -> str | None:
+        """Return the name of the area that the caller's device is in."""
+        device = dr.async_get(self._hass).async_get(caller.device_id or "")
+        area_id = device and dr.async_get_effective_area_id(self._hass, device)
+        area = ar.async_get(self._hass).async_get_area(area_id or "")
+        return area.name if area else None
 
     async def async_user_ids(self) -> set[str]:
         """Return the id of every account."""

@@ -9,6 +9,7 @@ from .const import DOMAIN
 from .errors import RefusedError
 from .folder import MemoryFolder
 from .household import Household
+from .indexer import Indexer
 from .recall.ranking import Recall
 
 type PermearConfigEntry = ConfigEntry[Runtime]
@@ -22,7 +23,7 @@ class Runtime:
     household: Household
     folder: MemoryFolder
     recall: Recall
-    prompt_budget: int
+    indexer: Indexer
 
 
 @callback

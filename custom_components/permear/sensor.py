@@ -43,7 +43,9 @@ def _memory(runtime: Runtime) -> _Reading:
     catalog = runtime.folder.store.catalog
     return catalog.shared_count, {
         "content": index_start(catalog, _INDEX_CHARS),
-        "search": "words",
+        "search": runtime.indexer.mode,
+        "step": runtime.indexer.step,
+        "progress": runtime.indexer.percent,
     }
 
 

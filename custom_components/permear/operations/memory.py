@@ -13,9 +13,10 @@ from ..memory.importer import import_file
 from ..memory.model import Memory, MemoryType, Origin
 from ..memory.names import quotes_content
 from ..memory.store import Draft
-from ..text import shorten
+from ..recall.excerpt import excerpt
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
+from .prompt import query_for
 
 _EXCERPT_CHARS = 600
 _NO_END = frozenset({"never", "none", "null"})
@@ -107,12 +108,12 @@ async def _delete(request: Request, *, name: str) -> Response:
 async def _search(request: Request, *, query: str, limit: int = 10) -> Response:
     runtime = request.runtime
     found = await runtime.hass.async_add_executor_job(
-        runtime.recall.search, query, request.caller.reader, limit
+        runtime.recall.search, query_for(runtime, request.caller, query), limit
     )
     results = [_headline(memory) for memory in found]
     for result, memory in zip(results, found, strict=True):
         if memory.content != memory.description:
-            result["content"] = shorten(memory.content, _EXCERPT_CHARS)
+            result["content"] = excerpt(memory.content, query, _EXCERPT_CHARS)
     return {"results": results, "journal": []}
 
 

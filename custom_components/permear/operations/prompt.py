@@ -3,7 +3,15 @@
 from ..household import Caller
 from ..memory.profile import ProfileFile
 from ..recall import prompt
+from ..recall.ranking import Query
 from ..runtime import Runtime
+
+
+def query_for(runtime: Runtime, caller: Caller, text: str) -> Query:
+    """Put what was said in its setting: who said it, where and in which language."""
+    first_name = (caller.user.name or "").partition(" ")[0] if caller.user else None
+    names = tuple(filter(None, (first_name, runtime.household.room_of(caller))))
+    return Query(text, caller.reader, caller.user_id, names, caller.language)
 
 
 async def async_build_prompt(runtime: Runtime, caller: Caller, utterance: str) -> str:
@@ -15,7 +23,7 @@ async def async_build_prompt(runtime: Runtime, caller: Caller, utterance: str) -
     name = speaker.name if speaker else None
     own_profile = [users.get(speaker.id)] if speaker else []
     selection = await runtime.hass.async_add_executor_job(
-        runtime.recall.for_prompt, utterance, caller.reader, runtime.prompt_budget
+        runtime.recall.for_prompt, query_for(runtime, caller, utterance)
     )
     parts = [
         prompt.MEMORY_GUIDANCE,

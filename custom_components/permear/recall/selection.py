@@ -7,6 +7,7 @@ from ..memory.model import Memory
 from ..text import shorten
 
 _LONGEST_LINE = 500
+_NO_ROOM = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,23 +41,28 @@ def select_all(memories: Iterable[Memory]) -> Selection:
     return Selection([line_for(m) for m in sorted(memories, key=_by_path)], True)
 
 
-def select_best(standing: list[Memory], ranked: list[Memory], budget: int) -> Selection:
+def select_best(
+    pinned: Iterable[Memory],
+    feedback: Iterable[Memory],
+    ranked: Iterable[Memory],
+    budget: int,
+) -> Selection:
     """List what is pinned, then standing feedback, then as many matches as fit."""
     lines: dict[str, str] = {}
 
     def fill(memories: Iterable[Memory], room: int) -> int:
         left = room
         for memory in memories:
+            if left < _NO_ROOM:
+                break
             if memory.path not in lines and len(line := line_for(memory)) < left:
                 lines[memory.path] = line
                 left -= len(line) + 1
-            elif memory.path not in lines and left < _LONGEST_LINE // 10:
-                break
         return room - left
 
-    budget -= fill(sorted((m for m in standing if m.pinned), key=_by_path), budget)
+    budget -= fill(sorted(pinned, key=_by_path), budget)
     # Years of feedback must not crowd out the answer to the question.
-    budget -= fill(sorted(standing, key=lambda m: (-m.modified, m.path)), budget // 3)
+    budget -= fill(feedback, budget // 3)
     fill(ranked, budget)
     return Selection(list(lines.values()), False)
 

@@ -1,21 +1,30 @@
-"""Ranks rows of text by the words that they share with a query (BM25)."""
+"""Ranks rows of text by the words that they share with a query, as BM25 does."""
 
 from array import array
 from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .tokens import fold, split_words
+from .tokens import split_words
+from .vocabulary import Vocabulary
 
 type Scores = NDArray[np.float32]
 type Mask = NDArray[np.bool_]
+type _Readings = Iterable[tuple[float, Collection[str]]]
 
-_MAX_QUERY_WORDS = 64
+MAX_QUERY_CHARS = 2000
+_MAX_QUERY_WORDS = 48
+_MOST_UNKNOWN_WORDS = 8
 _USUAL_WORDS = 16
-_LENGTH_PENALTY = 0.3
+_LENGTH_PENALTY = 0.2
 _BODY_WEIGHT = 0.8
+_QUESTION_WORD_WEIGHT = 0.1
+_GUESS_FOR_KNOWN_WORD = 0.5
 
 
 class WordIndex:
@@ -25,34 +34,107 @@ class WordIndex:
     weaken a match in the summary.
     """
 
-    def __init__(self) -> None:
-        self._slots: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
-        self._slot_weights = array("f")
+    def __init__(self, languages: Iterable[str] = ()) -> None:
+        self.vocabulary = Vocabulary()
+        for language in languages:
+            self.vocabulary.add_language(language)
+        self._slots: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._lengths = array("I")
 
-    def add(self, summary: str, body: str) -> None:
-        """Append a row."""
-        for text, weight in ((summary, 1.0), (body, _BODY_WEIGHT)):
-            words = set(map(fold, split_words(text)))
-            slot = len(self._slot_weights)
+    def extend(self, rows: Iterable[tuple[str, str]]) -> None:
+        """Append rows, each a summary and a body."""
+        slots, known = self._slots, len(self._slots)
+        for slot, text in enumerate(chain.from_iterable(rows), len(self._lengths)):
+            words = set(split_words(text)) if text else ()
             for word in words:
-                self._slots[word].append(slot)
-            length = _LENGTH_PENALTY * (len(words) / _USUAL_WORDS - 1)
-            self._slot_weights.append(weight / (1 + length))
+                slots[word].append(slot)
+            self._lengths.append(len(words))
+        self.vocabulary.add(sorted(islice(reversed(slots), len(slots) - known)))
+
+    def mentions(self, text: str, rows: int) -> Mask:
+        """Mark the rows that hold every word of a name."""
+        counts = np.zeros(rows, np.uint8)
+        words = set(split_words(text[:100]))
+        for word in words:
+            *_, (_, forms) = self.vocabulary.forms(word)
+            counts[self._slots_of(forms) // 2] += 1
+        return counts >= max(len(words), 1)
 
     def score(self, query: str, visible: Mask) -> Scores:
-        """Return, for each row, the share of the query that it matches: about 0 to 1."""
+        """Return each row's score: 0 if it shares nothing with the query."""
+        said = split_words(query[:MAX_QUERY_CHARS])
+        rows = int(np.count_nonzero(visible))
         scores = np.zeros(len(visible), np.float32)
-        weights = np.array(self._slot_weights, np.float32)
-        rows = int(visible.sum())
-        whole = 0.0
-        for word in list(dict.fromkeys(map(fold, split_words(query))))[
-            :_MAX_QUERY_WORDS
-        ]:
-            slots = np.array(self._slots.get(word, ()), np.intp)
-            slots = slots[visible[slots // 2]]
-            rarity = math.log(1 + (rows + 1) / (len(slots) + 1))
+        match = partial(self._match, visible=visible, rows=rows)
+        guesses = _MOST_UNKNOWN_WORDS
+        firsts = {word: place for place, word in reversed(list(enumerate(said)))}
+        for word in list(dict.fromkeys(said))[:_MAX_QUERY_WORDS]:
             best = np.zeros_like(scores)
-            np.maximum.at(best, slots // 2, rarity * weights[slots])
-            scores += best
-            whole += rarity
-        return scores / np.float32(whole or 1)
+            rarity = match(best, self.vocabulary.forms(word))
+            weight = _QUESTION_WORD_WEIGHT
+            if word not in self.vocabulary.question_words:
+                weight = 1.0
+                is_known = bool(best.any())
+                place = firsts[word]
+                match(best, self._rejoined(said, place, is_known=is_known))
+                # A guess is worth no more than the word itself would be.
+                match(best, self.vocabulary.compounds(word), ceiling=rarity)
+                match(best, self.vocabulary.relatives(word), ceiling=rarity)
+                if not is_known and (guesses := guesses - 1) >= 0:
+                    match(best, self.vocabulary.misspellings(word))
+                    match(best, self.vocabulary.sound_alikes(word))
+                elif is_known:
+                    ceiling = rarity * _GUESS_FOR_KNOWN_WORD
+                    match(best, self.vocabulary.sound_alikes(word), ceiling=ceiling)
+            scores += weight * best
+        return scores
+
+    def _rejoined(
+        self, said: list[str], place: int, *, is_known: bool
+    ) -> Iterator[tuple[float, Collection[str]]]:
+        """Read a word together with its neighbours: "dish washer" is one word."""
+        for start, end in (
+            (place - 1, place + 1),
+            (place, place + 2),
+            (place, place + 3),
+        ):
+            if start >= 0 and end <= len(said):
+                joined = "".join(said[start:end])
+                yield from self.vocabulary.forms(joined)
+                if not is_known:
+                    yield from self.vocabulary.sound_alikes(joined)
+
+    def _match(
+        self,
+        best: Scores,
+        readings: _Readings,
+        *,
+        visible: Mask,
+        rows: int,
+        ceiling: float = math.inf,
+    ) -> float:
+        """Raise `best` to each row's best reading, and return the last one's rarity."""
+        rarity = _rarity(0, rows)
+        for weight, words in readings:
+            if words:
+                slots = self._slots_of(words)
+                # Only what the reader may see counts, or scores would hint at the rest.
+                slots = slots[visible[slots // 2]]
+                rarity = _rarity(min(len(slots), rows), rows)
+                lengths = np.frombuffer(self._lengths, np.uint32)[slots] / _USUAL_WORDS
+                gains = (
+                    weight
+                    * min(rarity, ceiling)
+                    / (1 + _LENGTH_PENALTY * (lengths - 1))
+                )
+                gains[slots % 2 == 1] *= _BODY_WEIGHT
+                np.maximum.at(best, slots // 2, gains.astype(np.float32))
+        return rarity
+
+    def _slots_of(self, words: Collection[str]) -> NDArray[np.intp]:
+        data = b"".join(self._slots[word] for word in words)
+        return np.frombuffer(data, np.uint32).astype(np.intp)
+
+
+def _rarity(matches: int, rows: int) -> float:
+    return math.log(1 + (rows + 1) / (matches + 1))

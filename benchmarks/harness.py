@@ -1,0 +1,72 @@
+"""A Home Assistant in this process, and stopwatches."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+import logging
+import statistics
+import tempfile
+import time
+from typing import Any
+
+import homeassistant  # noqa: F401  # It has to come before the plugin's imports.
+
+# isort: split
+from homeassistant import loader
+from homeassistant.helpers import frame
+from pytest_homeassistant_custom_component.common import async_test_home_assistant
+
+from tests import models
+from tests.home import Home
+
+
+@asynccontextmanager
+async def empty_home(language: str = "en") -> AsyncIterator[Home]:
+    """Run a home in a temporary folder, with PERMEAR not set up yet."""
+    logging.getLogger("homeassistant.loader").setLevel(logging.ERROR)
+    with tempfile.TemporaryDirectory() as folder:
+        async with async_test_home_assistant(config_dir=folder) as hass:
+            frame.async_setup(hass)
+            hass.data.pop(loader.DATA_CUSTOM_COMPONENTS)
+            hass.config.language = language
+            try:
+                yield await Home.build(hass)
+            finally:
+                await hass.async_stop(force=True)
+
+
+def meaning_options(model: str) -> dict[str, str]:
+    """Return the options that use a model, fetching it once."""
+    if model == "off":
+        return {"meaning_search": model}
+    return {"meaning_search": model, "model_folder": str(models.fetch(model))}
+
+
+async def median_ms(action: Callable[[int], Awaitable[Any]], runs: int = 30) -> float:
+    """Time an action, which gets the number of the run."""
+    times = []
+    for run in range(runs):
+        start = time.perf_counter()
+        await action(run)
+        times.append(time.perf_counter() - start)
+    return 1000 * statistics.median(times)
+
+
+@asynccontextmanager
+async def loop_holds() -> AsyncIterator[list[float]]:
+    """Collect by how many milliseconds a one-millisecond timer is late."""
+    holds = [0.0]
+
+    async def tick() -> None:
+        while True:
+            start = time.perf_counter()
+            await asyncio.sleep(0.001)
+            holds.append(1000 * (time.perf_counter() - start) - 1)
+
+    ticker = asyncio.create_task(tick())
+    await asyncio.sleep(0)
+    try:
+        yield holds
+        await asyncio.sleep(0.002)
+    finally:
+        ticker.cancel()
