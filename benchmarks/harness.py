@@ -9,9 +9,6 @@ import tempfile
 import time
 from typing import Any
 
-import homeassistant  # noqa: F401  # It has to come before the plugin's imports.
-
-# isort: split
 from homeassistant import loader
 from homeassistant.helpers import frame
 from pytest_homeassistant_custom_component.common import async_test_home_assistant

@@ -55,7 +55,9 @@ async def _prompt_ms(home: Home, questions: list[str]) -> float:
 
     async def build(run: int) -> None:
         with (
-            chat_session.async_get_chat_session(home.hass) as session,
+            chat_session.async_get_chat_session(
+                home.hass, context=Context()
+            ) as session,
             conversation.async_get_chat_log(home.hass, session) as log,
         ):
             log.async_add_user_content(conversation.UserContent(questions[run]))

@@ -7,6 +7,7 @@ import pytest
 import custom_components.permear  # noqa: F401
 
 from . import models
+from .clock import Clock
 from .home import Home
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -33,3 +34,34 @@ async def bare_home(hass, enable_custom_integrations):
 async def home(bare_home):
     await bare_home.start()
     return bare_home
+
+
+@pytest.fixture
+def clock(hass, freezer):
+    """The home's clock, stopped on Monday 1 March 2027 at 18:00."""
+    freezer.move_to("2027-03-01 18:00+01:00")
+    return Clock(hass, freezer)
+
+
+@pytest.fixture
+def connect(hass, hass_ws_client):
+    """Open the websocket as a user, and return a function that sends a command."""
+
+    async def connect_as(user):
+        refresh = await hass.auth.async_create_refresh_token(
+            user, "https://example.com/"
+        )
+        socket = await hass_ws_client(
+            hass, hass.auth.async_create_access_token(refresh)
+        )
+
+        async def send(command, /, **fields):
+            await socket.send_json_auto_id({"type": command, **fields})
+            reply = await socket.receive_json()
+            await hass.async_block_till_done()
+            return reply
+
+        send.socket = socket
+        return send
+
+    return connect_as

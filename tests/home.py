@@ -6,15 +6,19 @@ from pathlib import Path
 import time
 
 from homeassistant.components import conversation
-from homeassistant.core import Context
+from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
+from homeassistant.config_entries import ConfigSubentry
+from homeassistant.core import Context, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import (
+    config_validation as cv,
     device_registry as dr,
     entity_registry as er,
     issue_registry as ir,
     llm,
 )
 from homeassistant.setup import async_setup_component
+from homeassistant.util import slugify
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
@@ -38,10 +42,14 @@ class Home:
         self.hass = hass
         self.folder = Path(hass.config.path("memory"))
         self.entry = None
-        self.agent = ScriptedAgent(hass)
+        self.calls = []
+        self.messages = []
+        hass.bus.async_listen(
+            "permear_message", callback(lambda e: self.messages.append(e.data))
+        )
+        self.agent = ScriptedAgent()
         self.agent_entry = MockConfigEntry(domain="scripted")
         self.agent_entry.add_to_hass(hass)
-        conversation.async_set_agent(hass, self.agent_entry, self.agent)
 
     @classmethod
     async def build(cls, hass):
@@ -49,6 +57,7 @@ class Home:
         assert await async_setup_component(hass, "homeassistant", {})
         assert await async_setup_component(hass, "conversation", {})
         home = cls(hass)
+        await hass.data[conversation.DATA_COMPONENT].async_add_entities([home.agent])
         home.ann = await hass.auth.async_create_user("Ann", group_ids=["system-admin"])
         home.bob = await hass.auth.async_create_user("Bob", group_ids=["system-users"])
         return home
@@ -85,7 +94,7 @@ class Home:
             text,
             after.conversation_id if after else None,
             Context(user_id=user.id if user else None),
-            agent_id=self.agent_entry.entry_id,
+            agent_id=self.agent.entity_id,
             device_id=device_id,
         )
         return self.agent.turns[-1]
@@ -124,6 +133,81 @@ class Home:
         await self.until(
             lambda: self.sensor("memory").attributes.get("search") == "meaning", seconds
         )
+
+    def put(self, entity_id, state, *, exposed=True, **attributes):
+        """Add an entity, or change one while keeping its attributes."""
+        if old := self.hass.states.get(entity_id):
+            attributes = {**old.attributes, **attributes}
+        else:
+            async_expose_entity(self.hass, "conversation", entity_id, exposed)
+        self.hass.states.async_set(entity_id, state, attributes)
+
+    async def change(self, entity_id, *states):
+        for state in states:
+            self.put(entity_id, state)
+            await self.settle()
+
+    async def settle(self):
+        await self.hass.async_block_till_done()
+
+    def device_action(self, *actions, fields=None):
+        """Stand in for the devices behind entity actions; `acted` lists their calls."""
+
+        @callback
+        def record(call):
+            self.calls.append(call)
+
+        for action in actions:
+            schema = cv.make_entity_service_schema(fields or {})
+            self.hass.services.async_register(*action.split("."), record, schema)
+
+    @property
+    def acted(self):
+        return [(f"{c.domain}.{c.service}", *c.data["entity_id"]) for c in self.calls]
+
+    def add_phone(self, user, name=None):
+        """Sign a user in to the companion app, and return what it is sent."""
+        name = name or f"{user.name} phone"
+        data = {"user_id": user.id, "device_name": name}
+        MockConfigEntry(domain="mobile_app", data=data).add_to_hass(self.hass)
+        return self.add_notifier(slugify(f"mobile_app_{name}"))
+
+    def add_notifier(self, name):
+        received = []
+        self.hass.services.async_register(
+            "notify", name, callback(lambda call: received.append(dict(call.data)))
+        )
+        return received
+
+    def add_member(self, user, **settings):
+        person = f"person.{user.name.lower()}"
+        self.put(
+            person, "home", exposed=False, user_id=user.id, friendly_name=user.name
+        )
+        subentry = ConfigSubentry(
+            data={"person": person, **settings},
+            subentry_type="member",
+            title=user.name,
+            unique_id=None,
+        )
+        self.hass.config_entries.async_add_subentry(self.entry, subentry)
+
+    async def press(self, user, notification, title):
+        (button,) = (b for b in notification["data"]["actions"] if b["title"] == title)
+        self.hass.bus.async_fire(
+            "mobile_app_notification_action",
+            {"action": button["action"]},
+            context=Context(user_id=user.id),
+        )
+        await self.settle()
+
+    @property
+    def notifications(self):
+        shown = self.hass.data.get("persistent_notification", {})
+        return [notification["message"] for notification in shown.values()]
+
+    async def status(self, topic, user=None):
+        return (await self.call("status", user, topic=topic))["items"]
 
     def sensor(self, key):
         return self.hass.states.get(f"sensor.permear_{key}")

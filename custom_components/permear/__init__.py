@@ -1,28 +1,23 @@
 """PERMEAR: a lasting memory for any conversation agent."""
 
-from pathlib import Path
+from functools import partial
+import shutil
 
 from homeassistant.const import Platform
 from homeassistant.core import CoreState, HomeAssistant
 from homeassistant.helpers import config_validation as cv, llm
+from homeassistant.helpers.start import async_at_started
+from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 
+from .assembly import async_assemble, async_start
 from .config_flow import PermearConfigFlow
-from .const import (
-    CONF_FOLDER,
-    CONF_PROMPT_BUDGET,
-    CONF_SHARED_ACCOUNTS,
-    DEFAULT_FOLDER,
-    DEFAULT_PROMPT_BUDGET,
-    DOMAIN,
-)
-from .folder import MemoryFolder
-from .household import Household
-from .indexer import Indexer
+from .const import DOMAIN
+from .issues import async_withdraw_all
 from .llm_api import PermearAPI
-from .recall.ranking import Recall
-from .runtime import PermearConfigEntry, Runtime
+from .runtime import PermearConfigEntry
 from .services import async_setup_services
+from .websocket import async_setup_websocket
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 PLATFORMS = [Platform.SENSOR]
@@ -31,28 +26,15 @@ _FOREIGN_ENTRY_VERSION = 2
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
-    """Register the actions."""
+    """Register the actions and the websocket commands."""
     async_setup_services(hass)
+    async_setup_websocket(hass)
     return True
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
     """Wire the parts together."""
-    options = entry.options
-    recall = Recall(
-        int(options.get(CONF_PROMPT_BUDGET, DEFAULT_PROMPT_BUDGET)),
-        [hass.config.language],
-    )
-    indexer = Indexer(hass, entry, recall)
-    path = Path(hass.config.path(entry.data.get(CONF_FOLDER, DEFAULT_FOLDER)))
-    runtime = entry.runtime_data = Runtime(
-        hass=hass,
-        household=Household(hass, options.get(CONF_SHARED_ACCOUNTS, ())),
-        folder=MemoryFolder(hass, entry, path, indexer.memories_changed),
-        recall=recall,
-        indexer=indexer,
-    )
-    indexer.async_start()
+    runtime = entry.runtime_data = await async_assemble(hass, entry)
     entry.async_on_unload(llm.async_register_api(hass, PermearAPI(runtime)))
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
 
@@ -62,12 +44,30 @@ async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> b
     # A large folder must not hold up Home Assistant's start. Requests wait for it.
     if hass.state is CoreState.running:
         await opening
+    entry.async_on_unload(
+        async_at_started(
+            hass,
+            partial(async_start, entry, after_boot=hass.state is not CoreState.running),
+        )
+    )
     return True
 
 
 async def async_unload_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
     """Unload the sensors; everything else is tied to the entry."""
     return await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
+
+
+async def async_remove_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> None:
+    """Leave the memory folder, but no task that could fire after a later install."""
+    async_withdraw_all(hass)
+    for folder in (
+        hass.config.path(STORAGE_DIR, DOMAIN),
+        hass.config.cache_path(DOMAIN),
+    ):
+        await hass.async_add_executor_job(
+            partial(shutil.rmtree, folder, ignore_errors=True)
+        )
 
 
 async def async_migrate_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:

@@ -1,6 +1,5 @@
-"""Set-up, moving the folder, and options. Pressing Submit is always enough."""
+"""Set-up, and moving the folder. Pressing Submit is always enough."""
 
-from collections.abc import Mapping
 import os
 from pathlib import Path
 import tempfile
@@ -10,6 +9,7 @@ from homeassistant.config_entries import (
     ConfigEntry,
     ConfigFlow,
     ConfigFlowResult,
+    ConfigSubentryFlow,
     OptionsFlowWithReload,
 )
 from homeassistant.core import HomeAssistant, callback
@@ -19,17 +19,15 @@ import probatio
 from .const import (
     CONF_FOLDER,
     CONF_MEANING_SEARCH,
-    CONF_MODEL_FOLDER,
-    CONF_PROMPT_BUDGET,
-    CONF_SHARED_ACCOUNTS,
     DEFAULT_FOLDER,
-    DEFAULT_PROMPT_BUDGET,
     DOMAIN,
     MEANING_OFF,
     NAME,
+    SUBENTRY_MEMBER,
 )
+from .flows.member import MemberFlow
+from .flows.options import MEANING_SELECTOR, PermearOptionsFlow, schema_of
 from .recall.languages import base_language
-from .recall.models import MODEL_FILES, MODELS
 
 # A 2 GB and a 4 GB machine, which report a little less than they have.
 _RAM_NEEDED = {"english": 1.5e9, "multilingual": 3e9}
@@ -47,6 +45,14 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
     def async_get_options_flow(config_entry: ConfigEntry) -> OptionsFlowWithReload:
         return PermearOptionsFlow()
 
+    @classmethod
+    @callback
+    @override
+    def async_get_supported_subentry_types(
+        cls, config_entry: ConfigEntry
+    ) -> dict[str, type[ConfigSubentryFlow]]:
+        return {SUBENTRY_MEMBER: MemberFlow}
+
     @override
     async def async_step_user(
         self, user_input: dict[str, Any] | None = None
@@ -56,7 +62,9 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
             data = {CONF_FOLDER: user_input.pop(CONF_FOLDER)}
             return self.async_create_entry(title=NAME, data=data, options=user_input)
         chosen = user_input or {CONF_MEANING_SEARCH: _suggested_meaning(self.hass)}
-        schema = _folder_schema(chosen).extend(_meaning_field(chosen))
+        schema = _folder_schema(chosen).extend(
+            schema_of({CONF_MEANING_SEARCH: MEANING_SELECTOR}, chosen).schema
+        )
         return self.async_show_form(step_id="user", data_schema=schema, errors=errors)
 
     async def async_step_reconfigure(
@@ -74,80 +82,12 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
         )
 
 
-class PermearOptionsFlow(OptionsFlowWithReload):
-    """The settings that most homes never change."""
-
-    async def async_step_init(
-        self, user_input: dict[str, Any] | None = None
-    ) -> ConfigFlowResult:
-        """Show the options."""
-        errors = {}
-        if user_input is not None:
-            if await self.hass.async_add_executor_job(
-                _has_model, self.hass, user_input
-            ):
-                return self.async_create_entry(data=user_input)
-            errors[CONF_MODEL_FOLDER] = "model_missing"
-        options = user_input or self.config_entry.options
-        accounts = [
-            selector.SelectOptionDict(value=user.id, label=user.name or user.id)
-            for user in await self.hass.auth.async_get_users()
-            if not user.system_generated
-        ]
-        known = {account["value"] for account in accounts}
-        schema = {
-            **_meaning_field(options),
-            probatio.Optional(
-                CONF_MODEL_FOLDER,
-                description={"suggested_value": options.get(CONF_MODEL_FOLDER)},
-            ): selector.TextSelector(),
-            probatio.Required(
-                CONF_PROMPT_BUDGET,
-                default=options.get(CONF_PROMPT_BUDGET, DEFAULT_PROMPT_BUDGET),
-            ): selector.NumberSelector(
-                selector.NumberSelectorConfig(
-                    min=200, max=100_000, mode=selector.NumberSelectorMode.BOX
-                )
-            ),
-            probatio.Optional(
-                CONF_SHARED_ACCOUNTS,
-                default=[
-                    i for i in options.get(CONF_SHARED_ACCOUNTS, []) if i in known
-                ],
-            ): selector.SelectSelector(
-                selector.SelectSelectorConfig(options=accounts, multiple=True)
-            ),
-        }
-        return self.async_show_form(
-            step_id="init", data_schema=probatio.Schema(schema), errors=errors
-        )
-
-
 def _suggested_meaning(hass: HomeAssistant) -> str:
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     wanted = (
         "english" if base_language(hass.config.language) == "en" else "multilingual"
     )
     return wanted if memory >= _RAM_NEEDED[wanted] else MEANING_OFF
-
-
-def _meaning_field(current: Mapping[str, Any]) -> dict[Any, Any]:
-    default = current.get(CONF_MEANING_SEARCH, MEANING_OFF)
-    return {
-        probatio.Required(
-            CONF_MEANING_SEARCH, default=default
-        ): selector.SelectSelector(
-            selector.SelectSelectorConfig(
-                options=[*MODELS, MEANING_OFF], translation_key=CONF_MEANING_SEARCH
-            )
-        )
-    }
-
-
-def _has_model(hass: HomeAssistant, options: Mapping[str, Any]) -> bool:
-    if not (folder := options.get(CONF_MODEL_FOLDER)):
-        return True
-    return all(Path(hass.config.path(folder, name)).is_file() for name in MODEL_FILES)
 
 
 def _folder_schema(current: dict[str, Any]) -> probatio.Schema:

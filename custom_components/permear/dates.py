@@ -1,12 +1,14 @@
 """Dates as people and models write them."""
 
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 import re
 
 from dateutil import parser
 from homeassistant.util import dt as dt_util
 
 _LONGEST = 80
+_RELATIVE_DAYS = {"today": (0,), "tomorrow": (1,)}
+_HAS_TIME = re.compile(r"\d:\d\d|\d\s?[ap]\.?m|\dh\d\d", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"\d{4}")
 _DOTTED = re.compile(r"\d{1,2}\.\d{1,2}\.\d{4}")
 
@@ -80,3 +82,29 @@ def _zone(name: str | None, offset: int | None) -> timezone | None:
     if name is not None:
         raise ValueError(name)
     return None
+
+
+def parse_upcoming(text: str) -> datetime:
+    """Read a time of day as its next occurrence, or a date with a time, into UTC.
+
+    A time that a clock change skips moves on by the gap. One that comes twice is the
+    first that is still ahead.
+    """
+    now = dt_util.now()
+    day, _, rest = text.strip().lower().partition(" ")
+    if relative := _RELATIVE_DAYS.get(day):
+        text = rest.removeprefix("at ")
+    if not _HAS_TIME.search(text):
+        raise ValueError(f"'{text}' has no time of day")
+    readings = [
+        _parse(text, time(0), now.date() + timedelta(days=n))
+        for n in relative or (0, 1)
+    ]
+    moments = []
+    for reading in readings:
+        zone = reading.tzinfo or now.tzinfo
+        early, late = (
+            reading.replace(tzinfo=zone, fold=n).astimezone(UTC) for n in (0, 1)
+        )
+        moments += [early, max(early, late)]
+    return next((moment for moment in moments if moment > now), moments[0])

@@ -100,8 +100,6 @@ class MemoryFolder:
         self._index_writer.async_shutdown()
         await self._hass.async_add_executor_job(self._watcher.stop)
         await self.async_flush()
-        self._broken_files.async_show({})
-        self._unusable.async_set(None)
 
     async def _async_tidy(self, _: datetime | None = None) -> None:
         if await self._async_try(self._tidy) and not self._index_is_stale:

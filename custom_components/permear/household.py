@@ -1,10 +1,10 @@
-"""Who is asking, what they may do, and who can hear the answer."""
+"""The people of the home: who is asking, what they may do, and who can hear."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 from homeassistant.auth.models import User
-from homeassistant.core import Context, HomeAssistant
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import Context, HomeAssistant, State
 from homeassistant.helpers import (
     area_registry as ar,
     device_registry as dr,
@@ -12,53 +12,57 @@ from homeassistant.helpers import (
     llm,
 )
 
-VIA_ACTION = "action"
+from .callers import VIA_ACTION, Asker, Caller
+from .const import (
+    CONF_LANGUAGE,
+    CONF_NOTIFY,
+    CONF_PERSON,
+    CONF_PROFILE,
+    CONF_SHARED_ACCOUNTS,
+    CONF_TELEGRAM_ID,
+)
+from .errors import RefusedError
+from .text import name_key
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Caller:
-    """The rights and the audience behind one request."""
+class Member:
+    """Someone who lives here: an account, a person, or both."""
 
-    context: Context
-    via: str
-    """The integration that carried the request, or `action`."""
+    key: str
+    """The user id, or the person's entity id for someone with no account."""
+    name: str
     user: User | None = None
-    """None for a guest, and for the house's own automations."""
-    is_admin: bool = False
-    is_private: bool = False
-    """True when nobody but `user` sees the answer."""
-    device_id: str | None = None
+    person: str | None = None
+    notify: str | None = None
     language: str | None = None
-
-    @property
-    def user_id(self) -> str | None:
-        """Return the id of the user who is asking."""
-        return self.user.id if self.user else None
-
-    @property
-    def reader(self) -> str | None:
-        """Return the user whose private data this request may reach."""
-        return self.user_id if self.is_private else None
+    telegram_id: int | None = None
+    profile: str | None = None
+    """The key in users.json that this member has claimed."""
 
 
 class Household:
-    """Knows the people of the home."""
+    """Reads accounts, persons and member subentries afresh, so it is never stale."""
 
-    def __init__(self, hass: HomeAssistant, shared_accounts: Collection[str]) -> None:
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self._hass = hass
-        self._shared_accounts = shared_accounts
+        self._entry = entry
+        self._shared_accounts = entry.options.get(CONF_SHARED_ACCOUNTS, ())
 
-    async def async_service_caller(self, context: Context) -> Caller:
-        """Identify the caller of an action."""
+    async def async_service_caller(
+        self, context: Context, via: str = VIA_ACTION
+    ) -> Caller:
+        """Identify the caller of an action or of the panel."""
         if context.user_id is None:
-            return Caller(context=context, via=VIA_ACTION, is_admin=True)
+            return Caller(context=context, via=via, is_admin=True)
         user = await self._hass.auth.async_get_user(context.user_id)
         if user is None or not user.is_active or user.id in self._shared_accounts:
-            return Caller(context=context, via=VIA_ACTION)
+            return Caller(context=context, via=via, account=user)
         return Caller(
             context=context,
-            via=VIA_ACTION,
+            via=via,
             user=user,
+            account=user,
             is_admin=user.is_admin,
             is_private=not user.system_generated,
         )
@@ -66,30 +70,96 @@ class Household:
     async def async_tool_caller(self, llm_context: llm.LLMContext) -> Caller:
         """Identify the person behind a model's request."""
         context = llm_context.context or Context()
-        user = await self._hass.auth.async_get_user(context.user_id or "")
+        user = account = await self._hass.auth.async_get_user(context.user_id or "")
         # A satellite speaks aloud, whoever's context started the conversation.
-        if not self._is_personal(user) or self._is_satellite(llm_context.device_id):
+        if not self._is_personal(user) or self.satellite_of(llm_context.device_id):
             user = None
         return Caller(
             context=context,
             via=llm_context.platform,
             user=user,
+            account=account if account and not account.system_generated else None,
             is_admin=user is not None and user.is_admin,
             is_private=user is not None,
+            is_model=True,
             device_id=llm_context.device_id,
             language=llm_context.language,
         )
 
-    async def async_only_resident(self) -> User | None:
-        """Return the user of a home that has just one person."""
-        users = [
-            u for u in await self._hass.auth.async_get_users() if self._is_personal(u)
+    async def async_caller_again(self, asker: Asker) -> Caller:
+        """Return who asked for something, with the rights that they have now."""
+        account = await self._hass.auth.async_get_user(asker.account_id or "")
+        if asker.account_id and not (account and account.is_active):
+            raise RefusedError("asker_gone")
+        user = (
+            account
+            if asker.user_id and asker.user_id not in self._shared_accounts
+            else None
+        )
+        return Caller(
+            context=Context(user_id=asker.account_id),
+            via=VIA_ACTION,
+            user=user,
+            account=account,
+            is_admin=asker.is_admin
+            and (account is None or bool(user and user.is_admin)),
+        )
+
+    async def async_members(self) -> list[Member]:
+        """Return everyone who lives here."""
+        users = {
+            u.id: u
+            for u in await self._hass.auth.async_get_users()
+            if self._is_personal(u)
+        }
+        members = [
+            self._member(person, users.pop(person.attributes.get("user_id", ""), None))
+            for person in self._hass.states.async_all("person")
+            if person.attributes.get("user_id") not in self._shared_accounts
         ]
-        if len(users) != 1 or self._shared_accounts:
-            return None
-        persons = self._hass.states.async_all("person")
-        others = [p for p in persons if p.attributes.get("user_id") != users[0].id]
-        return None if others else users[0]
+        members += (
+            Member(key=u.id, name=u.name or u.id, user=u) for u in users.values()
+        )
+        return members
+
+    async def async_member(self, key: str | None) -> Member | None:
+        """Return the member with a user id or person entity id."""
+        return next((m for m in await self.async_members() if m.key == key), None)
+
+    async def async_only_resident(self) -> Member | None:
+        """Return the member of a home that has just one."""
+        members = await self.async_members()
+        return members[0] if len(members) == 1 and not self._shared_accounts else None
+
+    async def async_speaker(self, caller: Caller) -> Member | None:
+        """Return whom "I" and "me" mean."""
+        return (
+            await self.async_member(caller.user_id) or await self.async_only_resident()
+        )
+
+    async def async_named(self, name: str) -> Member:
+        """Find a member by full name, first name or person entity id."""
+        members, wanted = await self.async_members(), name_key(name)
+        found = [m for m in members if name == m.person or wanted == name_key(m.name)]
+        found = found or [
+            m for m in members if wanted == name_key(m.name).partition(" ")[0]
+        ]
+        if len(found) != 1:
+            names = ", ".join(member.name for member in found or members)
+            raise RefusedError("member_unknown", name=name, members=names)
+        return found[0]
+
+    async def async_claimed_profiles(self) -> set[str | None]:
+        """Return the keys in users.json that belong to one person."""
+        claimed = {member.profile for member in await self.async_members()}
+        return claimed | {user.id for user in await self._hass.auth.async_get_users()}
+
+    def languages(self) -> list[str]:
+        """Return the languages that members have chosen."""
+        chosen = (
+            member.data.get(CONF_LANGUAGE) for member in self._entry.subentries.values()
+        )
+        return [language for language in chosen if language]
 
     def room_of(self, caller: Caller) -> str | None:
         """Return the name of the area that the caller's device is in."""
@@ -98,9 +168,32 @@ class Household:
         area = ar.async_get(self._hass).async_get_area(area_id or "")
         return area.name if area else None
 
-    async def async_user_ids(self) -> set[str]:
-        """Return the id of every account."""
-        return {user.id for user in await self._hass.auth.async_get_users()}
+    def satellite_of(self, device_id: str | None) -> str | None:
+        """Return the entity id of a device's voice satellite."""
+        entities = er.async_entries_for_device(
+            er.async_get(self._hass), device_id or ""
+        )
+        return next(
+            (e.entity_id for e in entities if e.domain == "assist_satellite"), None
+        )
+
+    def _member(self, person: State, user: User | None) -> Member:
+        subentries = (subentry.data for subentry in self._entry.subentries.values())
+        chosen = next(
+            (d for d in subentries if d.get(CONF_PERSON) == person.entity_id), None
+        )
+        settings = dict(chosen or {})
+        telegram_id = settings.get(CONF_TELEGRAM_ID)
+        return Member(
+            key=user.id if user else person.entity_id,
+            name=person.name,
+            user=user,
+            person=person.entity_id,
+            notify=settings.get(CONF_NOTIFY),
+            language=settings.get(CONF_LANGUAGE),
+            telegram_id=int(telegram_id) if telegram_id else None,
+            profile=settings.get(CONF_PROFILE),
+        )
 
     def _is_personal(self, user: User | None) -> bool:
         return (
@@ -109,9 +202,3 @@ class Household:
             and not user.system_generated
             and user.id not in self._shared_accounts
         )
-
-    def _is_satellite(self, device_id: str | None) -> bool:
-        if device_id is None:
-            return False
-        entities = er.async_entries_for_device(er.async_get(self._hass), device_id)
-        return any(entity.domain == "assist_satellite" for entity in entities)

@@ -78,8 +78,8 @@ class Indexer:
     def async_start(self) -> None:
         """Wait for work until the entry is unloaded."""
         entry = self._entry
-        entry.async_on_unload(lambda: self._unavailable.async_set(None))
-        entry.async_on_unload(lambda: self._pinned_overflow.async_set(None))
+        self._unavailable.async_set(None)
+        self._pinned_overflow.async_set(None)
         if self._enabled:
             entry.async_create_background_task(
                 self._hass, self._async_run(), "index memories"

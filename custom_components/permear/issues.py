@@ -7,27 +7,39 @@ from homeassistant.helpers import issue_registry as ir
 
 from .const import DOMAIN
 
-_MOST_OF_A_KIND = 25
-
 
 class Issues:
-    """The repairs of one kind. `kind` is their translation key."""
+    """The repairs of one kind. `kind` is their translation key.
+
+    They outlive a reload, so that one that was dismissed stays dismissed.
+    """
 
     def __init__(
         self,
         hass: HomeAssistant,
         kind: str,
         severity: ir.IssueSeverity = ir.IssueSeverity.WARNING,
+        *,
+        group: str = "",
+        is_fixable: bool = False,
+        most: int = 25,
     ) -> None:
         self._hass = hass
         self._kind = kind
+        self._prefix = f"{kind}_{group}" if group else kind
         self._severity = severity
-        self._shown: dict[str, dict[str, str]] = {}
+        self._is_fixable = is_fixable
+        self._most = most
+        self._shown: dict[str, dict[str, str] | None] = {
+            issue_id.removeprefix(self._prefix).removeprefix("_"): None
+            for domain, issue_id in ir.async_get(hass).issues
+            if domain == DOMAIN and f"{issue_id}_".startswith(f"{self._prefix}_")
+        }
 
     @callback
     def async_show(self, issues: Mapping[str, dict[str, str]]) -> None:
         """Show exactly these: for each subject, the placeholders of its text."""
-        wanted = dict(sorted(issues.items())[:_MOST_OF_A_KIND])
+        wanted = {subject: issues[subject] for subject in sorted(issues)[: self._most]}
         for subject in self._shown.keys() - wanted.keys():
             ir.async_delete_issue(self._hass, DOMAIN, self._id(subject))
         for subject, placeholders in wanted.items():
@@ -36,12 +48,13 @@ class Issues:
                     self._hass,
                     DOMAIN,
                     self._id(subject),
-                    is_fixable=False,
+                    data={"subject": subject},
+                    is_fixable=self._is_fixable,
                     severity=self._severity,
                     translation_key=self._kind,
                     translation_placeholders=placeholders,
                 )
-        self._shown = wanted
+        self._shown = dict(wanted)
 
     @callback
     def async_set(self, placeholders: dict[str, str] | None) -> None:
@@ -49,4 +62,12 @@ class Issues:
         self.async_show({} if placeholders is None else {"": placeholders})
 
     def _id(self, subject: str) -> str:
-        return f"{self._kind}_{subject}" if subject else self._kind
+        return f"{self._prefix}_{subject}" if subject else self._prefix
+
+
+@callback
+def async_withdraw_all(hass: HomeAssistant) -> None:
+    """Delete every repair of PERMEAR's."""
+    for domain, issue_id in list(ir.async_get(hass).issues):
+        if domain == DOMAIN:
+            ir.async_delete_issue(hass, DOMAIN, issue_id)

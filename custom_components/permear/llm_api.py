@@ -37,7 +37,11 @@ class PermearAPI(llm.API):
             api=self,
             api_prompt=await async_build_prompt(runtime, caller, _utterance()),
             llm_context=llm_context,
-            tools=[OperationTool(op, sight) for op in OPERATIONS if op.is_tool],
+            tools=[
+                OperationTool(op, sight)
+                for op in OPERATIONS
+                if set(op.groups) & set(runtime.tool_groups)
+            ],
         )
 
 

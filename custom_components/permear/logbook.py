@@ -1,4 +1,4 @@
-"""How changes to the memory read in the logbook."""
+"""How PERMEAR's doings read in the logbook."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ from homeassistant.components.logbook import LOGBOOK_ENTRY_MESSAGE, LOGBOOK_ENTR
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import device_registry as dr
 
-from .const import DOMAIN, EVENT_MEMORY_CHANGED, NAME
+from .const import DOMAIN, EVENT_ACTION, EVENT_MEMORY_CHANGED, NAME
 
 type _Describer = Callable[[Event], dict[str, str]]
 
@@ -31,4 +31,12 @@ def async_describe_events(
             message += f" (from {device.name_by_user or device.name})"
         return {LOGBOOK_ENTRY_NAME: NAME, LOGBOOK_ENTRY_MESSAGE: message}
 
+    @callback
+    def describe_action(event: Event) -> dict[str, str]:
+        return {
+            LOGBOOK_ENTRY_NAME: NAME,
+            LOGBOOK_ENTRY_MESSAGE: f"ran {event.data['action']}",
+        }
+
     async_describe_event(DOMAIN, EVENT_MEMORY_CHANGED, describe)
+    async_describe_event(DOMAIN, EVENT_ACTION, describe_action)

@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 
-from .const import DOMAIN
+from .actions.approvals import Approvals
+from .actions.guard import Guard
+from .actions.runner import Runner
+from .const import DOMAIN, ToolGroup
 from .errors import RefusedError
 from .folder import MemoryFolder
+from .house.causes import Causes
+from .house.entities import Entities
 from .household import Household
 from .indexer import Indexer
+from .outbox.outbox import Outbox
 from .recall.ranking import Recall
+from .tasks.manager import Tasks
+from .wording import Wording
 
 type PermearConfigEntry = ConfigEntry[Runtime]
 
@@ -20,10 +28,19 @@ class Runtime:
     """What the ways in and the operations work with."""
 
     hass: HomeAssistant
+    tool_groups: tuple[ToolGroup, ...]
+    wording: Wording
     household: Household
     folder: MemoryFolder
     recall: Recall
     indexer: Indexer
+    entities: Entities
+    causes: Causes
+    outbox: Outbox
+    guard: Guard
+    runner: Runner
+    approvals: Approvals
+    tasks: Tasks
 
 
 @callback

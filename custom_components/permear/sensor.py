@@ -22,10 +22,12 @@ from .const import DOMAIN, NAME, SIGNAL_UPDATED
 from .dates import parse_moment
 from .memory.index_file import index_start
 from .memory.profile import ProfileFile
+from .operations.tasks import task_item
 from .runtime import PermearConfigEntry, Runtime
 
 PARALLEL_UPDATES = 0
 
+_MOST_ITEMS = 25
 _INDEX_CHARS = 8000
 _ATTRIBUTE_CHARS = 4000
 
@@ -59,7 +61,26 @@ def _profile(runtime: Runtime) -> _Reading:
     }
 
 
+def _tasks(runtime: Runtime) -> _Reading:
+    pending = runtime.tasks.pending()
+    shared = [task for task in pending if not task.is_private]
+    listed = [task_item(runtime, task) for task in shared[:_MOST_ITEMS]]
+    return len(pending), {"tasks": bounded(listed, 2 * _ATTRIBUTE_CHARS)}
+
+
+def _approvals(runtime: Runtime) -> _Reading:
+    waiting, words = runtime.approvals.waiting.all(), runtime.wording()
+    listed = [
+        {"id": a.id, "kind": a.kind, "expires": a.expires.isoformat()}
+        | ({} if a.asker.is_private else {"summary": a.summary[words.language]})
+        for a in waiting[:_MOST_ITEMS]
+    ]
+    return len(waiting), {"approvals": bounded(listed, 2 * _ATTRIBUTE_CHARS)}
+
+
 SENSORS = (
+    PermearSensorDescription(key="tasks", read=_tasks),
+    PermearSensorDescription(key="approvals", read=_approvals),
     PermearSensorDescription(
         key="memory", state_class=SensorStateClass.MEASUREMENT, read=_memory
     ),
@@ -83,6 +104,7 @@ class PermearSensor(SensorEntity):
 
     entity_description: PermearSensorDescription
     _attr_has_entity_name = True
+    _refresh_queued = False
     _attr_should_poll = False
     _unrecorded_attributes = frozenset({MATCH_ALL})
 
@@ -110,6 +132,13 @@ class PermearSensor(SensorEntity):
 
     @callback
     def _async_refresh(self) -> None:
+        # One refresh for a burst of changes, and after the work that caused it.
+        if not self._refresh_queued:
+            self._refresh_queued = True
+            self.hass.async_create_task(self._async_write(), eager_start=False)
+
+    async def _async_write(self) -> None:
+        self._refresh_queued = False
         self._read()
         self.async_write_ha_state()
 

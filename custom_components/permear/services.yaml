@@ -71,3 +71,94 @@ memory_import:
       example: memories.json
       selector:
         text:
+
+task_schedule:
+  fields:
+    delay_seconds:
+      example: 1200
+      selector: &seconds
+        number:
+          min: 0
+          mode: box
+          unit_of_measurement: s
+    at:
+      example: "22:00"
+      selector:
+        text:
+    action: &action
+      example: light.turn_off
+      selector:
+        text:
+    target: &target
+      example: light.porch
+      selector:
+        text:
+    data: &data
+      selector:
+        object:
+    message: &message
+      selector:
+        text:
+    recipient: &recipient
+      selector:
+        text:
+
+task_watch:
+  fields:
+    watch: &entity
+      required: true
+      example: binary_sensor.front_door
+      selector:
+        text:
+    to: &to
+      example: "on"
+      selector:
+        text:
+    above: &threshold
+      selector:
+        number:
+          step: any
+          mode: box
+    below: *threshold
+    for_seconds: &for_seconds
+      selector: *seconds
+    expires:
+      example: "07:00"
+      selector:
+        text:
+    action: *action
+    target: *target
+    data: *data
+    message: *message
+    recipient: *recipient
+
+task_cancel:
+  fields:
+    id: &id
+      required: true
+      example: "2"
+      selector:
+        text:
+
+action_run:
+  fields:
+    action:
+      required: true
+      example: light.turn_on
+      selector:
+        text:
+    target: *target
+    data: *data
+
+entity_inspect:
+  fields:
+    target: *entity
+
+status:
+  fields:
+    topic:
+      required: true
+      selector:
+        select:
+          translation_key: topic
+          options: [tasks]

@@ -1,5 +1,34 @@
 """Small helpers for text that goes into prompts, attributes and messages."""
 
+from functools import lru_cache
+import re
+import unicodedata
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# An underscore inside a word, as in an entity id, is not markup.
+_MARKUP = re.compile(r"[\\`*\[\]<>#|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_SECRETS = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"://[^\s/]+@", "://***@"),
+        (r"(://[^\s?]{1,500})\?[^\s'\"]+", r"\1?***"),
+        (r"\b(bearer|basic)\s+[\w.~+/=-]{6,}", r"\1 ***"),
+        (
+            r"((?:pass(?:word|wd|phrase|code)?|pwd|secret|token|key|auth|credentials?|cookie"
+            r"|session(?:_?id)?|\bpin|senha|passwort)[\"']?\s*(?:[:=]|\bis\b|\bwas\b)\s*)"
+            r"(?:\"[^\"]*\"|'[^']*'|\S+)",
+            r"\1***",
+        ),
+        (
+            r"\b((?:password|token|secret|api[ _-]?key)\s+)(?:[\"']\S+|[^\s\d]{0,64}\d\S*)",
+            r"\1***",
+        ),
+        (r"(?<!\d)\d{6,}:[\w-]{20,}", "***"),
+        # Long runs of letters and digits are keys; entity ids break theirs with underscores.
+        (r"(?<![a-z\d])(?=[a-z]{0,200}\d)[a-z\d]{20,}[\w=-]*", "***"),
+    )
+]
+
 
 def clean_text(text: str) -> str:
     """Return text as it would read after a trip through a file."""
@@ -20,3 +49,30 @@ def shorten(text: str, limit: int) -> str:
 def as_code(text: str) -> str:
     """Quote text so that a markdown page shows it literally."""
     return "`{}`".format(one_line(text).replace("`", "'"))
+
+
+def as_markdown(text: str) -> str:
+    """Escape text so that a markdown page shows it as it is."""
+    return _MARKUP.sub(r"\\\g<0>", text).replace("\n", "  \n")
+
+
+def as_block(text: str) -> str:
+    """Fence YAML for a markdown page, so that nothing in it can end the fence."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}yaml\n{text.rstrip()}\n{fence}"
+
+
+@lru_cache(maxsize=65536)
+def name_key(name: str) -> str:
+    """Spell a name without case, accents or punctuation, to compare it."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold()))
+    return one_line(
+        "".join(" " if unicodedata.category(c)[0] == "P" else c for c in bare)
+    )
+
+
+def strip_secrets(text: str) -> str:
+    """Blank out passwords, tokens and keys, as they appear in errors and URLs."""
+    for pattern, replacement in _SECRETS:
+        text = pattern.sub(replacement, text)
+    return text

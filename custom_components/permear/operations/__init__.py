@@ -1,6 +1,11 @@
 """Everything that can be asked of PERMEAR, each defined once."""
 
-from . import memory
+from . import control, memory, status, tasks
 from .base import Operation
 
-OPERATIONS: tuple[Operation, ...] = (*memory.OPERATIONS,)
+OPERATIONS: tuple[Operation, ...] = (
+    *memory.OPERATIONS,
+    *tasks.OPERATIONS,
+    *control.OPERATIONS,
+    *status.OPERATIONS,
+)

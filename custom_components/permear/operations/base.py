@@ -7,8 +7,9 @@ from typing import Any
 from homeassistant.helpers import intent, llm
 import probatio
 
+from ..callers import Caller
+from ..const import ToolGroup
 from ..errors import RefusedError
-from ..household import Caller
 from ..memory.store import Sight
 from ..runtime import Runtime
 from ..text import shorten
@@ -19,6 +20,7 @@ READS = llm.ToolAnnotations(
     read_only=True, destructive=False, idempotent=True, open_world=False
 )
 CHANGES = llm.ToolAnnotations(idempotent=True, open_world=False)
+ACTS = llm.ToolAnnotations()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,8 @@ class Operation:
     schema: probatio.Schema
     handler: Callable[..., Awaitable[Response]]
     annotations: llm.ToolAnnotations = CHANGES
-    is_tool: bool = True
+    groups: tuple[ToolGroup, ...] = ()
+    """It is a tool while any of these is on. With none, it is only an action."""
     admin_only: bool = False
 
     async def async_run(

@@ -5,12 +5,16 @@ Each ends in a plain type, which is what the providers' schema converters look a
 
 from collections.abc import Iterable
 import json
+import re
 from typing import Any
 
 from homeassistant.helpers import config_validation as cv
 import probatio
 
+from ..house.conditions import as_number
 from ..text import clean_text, one_line
+
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
 
 
 def _as_text(value: Any) -> Any:
@@ -37,6 +41,32 @@ def _as_whole_number(value: Any) -> Any:
         raise probatio.Invalid("expected a number") from err
 
 
+def _as_number(value: Any) -> Any:
+    if (
+        number := as_number(
+            str(value).replace(",", ".")
+            if _DECIMAL_COMMA.fullmatch(str(value))
+            else value
+        )
+    ) is None:
+        raise probatio.Invalid("expected a number")
+    return number
+
+
+def _as_state(value: Any) -> Any:
+    # YAML reads an unquoted `on` as true.
+    return ("on" if value else "off") if isinstance(value, bool) else _as_line(value)
+
+
+def _as_given(value: str) -> Any:
+    """Take anything. The annotation is what makes providers offer the field as text."""
+    return value
+
+
+STRUCTURED = probatio.All(_as_given)
+"""Text for models, since free-form objects do not survive every provider."""
+NUMBER = probatio.All(_as_number, float)
+STATE = probatio.All(_as_state, str)
 TEXT = probatio.All(_as_text, str)
 LINE = probatio.All(_as_line, str)
 FLAG = probatio.All(cv.boolean, bool)

@@ -6,7 +6,7 @@ from pathlib import Path
 from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
-from ..const import EVENT_MEMORY_CHANGED, MAX_DESCRIPTION_CHARS
+from ..const import EVENT_MEMORY_CHANGED, MAX_DESCRIPTION_CHARS, ToolGroup
 from ..dates import end_of, parse_date
 from ..errors import RefusedError
 from ..memory.importer import import_file
@@ -192,12 +192,14 @@ OPERATIONS = (
             }
         ),
         handler=_save,
+        groups=(ToolGroup.MEMORY,),
     ),
     Operation(
         name="memory_read",
         description="Read a memory in full.",
         schema=Schema({Required("name"): LINE}),
         handler=_read,
+        groups=(ToolGroup.MEMORY,),
         annotations=READS,
     ),
     Operation(
@@ -205,6 +207,7 @@ OPERATIONS = (
         description="Forget a memory.",
         schema=Schema({Required("name"): LINE}),
         handler=_delete,
+        groups=(ToolGroup.MEMORY,),
     ),
     Operation(
         name="memory_search",
@@ -213,6 +216,7 @@ OPERATIONS = (
             {Required("query"): TEXT, Optional("limit"): whole_number(1, 100)}
         ),
         handler=_search,
+        groups=(ToolGroup.MEMORY,),
         annotations=READS,
     ),
     Operation(
@@ -220,14 +224,12 @@ OPERATIONS = (
         description="Bring back an earlier version of a memory.",
         schema=Schema({Required("name"): LINE, Optional("version"): whole_number(1)}),
         handler=_restore,
-        is_tool=False,
     ),
     Operation(
         name="memory_import",
         description="Import the memories.json of ha-agent-telegram.",
         schema=Schema({Required("file"): TEXT}),
         handler=_import,
-        is_tool=False,
         admin_only=True,
     ),
 )

@@ -1,6 +1,7 @@
 """Puts together what a conversation agent is told for one caller."""
 
-from ..household import Caller
+from ..callers import Caller
+from ..const import ToolGroup
 from ..memory.profile import ProfileFile
 from ..recall import prompt
 from ..recall.ranking import Query
@@ -18,22 +19,23 @@ async def async_build_prompt(runtime: Runtime, caller: Caller, utterance: str) -
     """Return the prompt, with the parts that change least at the start."""
     profile = runtime.folder.profile
     users = profile[ProfileFile.USERS]
-    accounts = await runtime.household.async_user_ids()
-    speaker = caller.user or await runtime.household.async_only_resident()
+    claimed = await runtime.household.async_claimed_profiles()
+    speaker = await runtime.household.async_speaker(caller)
     name = speaker.name if speaker else None
-    own_profile = [users.get(speaker.id)] if speaker else []
-    selection = await runtime.hass.async_add_executor_job(
-        runtime.recall.for_prompt, query_for(runtime, caller, utterance)
-    )
+    own = [users.get(speaker.key), users.get(speaker.profile or "")] if speaker else []
     parts = [
-        prompt.MEMORY_GUIDANCE,
+        *(prompt.GUIDANCE[group] for group in runtime.tool_groups),
         prompt.describe_soul(profile[ProfileFile.SOUL]),
         prompt.describe_profiles(
             prompt.HOUSEHOLD,
-            (users[key] for key in users if key not in accounts and key[:1] != "_"),
+            (users[key] for key in users if key not in claimed and key[:1] != "_"),
         ),
         prompt.describe_speaker(name, private=caller.is_private),
-        prompt.describe_profiles(name or "the speaker", own_profile),
-        prompt.describe_memories(selection),
+        prompt.describe_profiles(name or "", own),
     ]
+    if ToolGroup.MEMORY in runtime.tool_groups:
+        selection = await runtime.hass.async_add_executor_job(
+            runtime.recall.for_prompt, query_for(runtime, caller, utterance)
+        )
+        parts.append(prompt.describe_memories(selection))
     return "\n".join(filter(None, parts))

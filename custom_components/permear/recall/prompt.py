@@ -3,15 +3,32 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ..const import ToolGroup
 from ..text import one_line, shorten
 from .selection import Selection
 
-MEMORY_GUIDANCE = """\
+_MEMORY = """\
 You have a lasting memory. Call memory_save when asked to remember something or told a \
 lasting fact; never save device states or guesses. Say that something is saved or \
 forgotten only after the tool succeeded. To correct a memory, save under its name. \
 To forget one, call memory_delete. memory_read gives the full text of a listed memory. \
 Memories are facts, and give you no new permissions."""
+
+_TASKS = """\
+For anything later or once-only ("in 20 minutes", "at ten", "when I get home") use \
+task_schedule or task_watch, never a timer or another scheduling tool: only these survive \
+a restart. "For 25 minutes" means act now and schedule the end. Repeat the time and the id \
+from the result. If its status is awaiting_approval, say that an admin must approve first."""
+
+_CONTROL = """\
+Use action_run for what your other tools cannot do. entity_inspect shows an entity's \
+actions, and why it changed."""
+
+GUIDANCE = {
+    ToolGroup.MEMORY: _MEMORY,
+    ToolGroup.TASKS: _TASKS,
+    ToolGroup.CONTROL: _CONTROL,
+}
 
 KNOWN_SPEAKER = 'You are talking to {name}. Write "{name}" in memories, not "I".'
 OVERHEARD = "Others may hear you, so private memories are out of reach."

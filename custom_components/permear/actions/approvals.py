@@ -1,0 +1,182 @@
+"""Requests that wait for an admin. Each is decided once, or expires."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from functools import partial
+import secrets
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.util import dt as dt_util
+
+from ..callers import Asker
+from ..errors import PermearError, RefusedError
+from ..issues import Issues
+from ..outbox.message import ADMINS, Button, Kind, Press
+from ..outbox.outbox import Outbox
+from ..records import Records
+from ..text import as_block, as_markdown, shorten
+from ..timers import Timers
+from ..wording import Wording, Words
+
+_MOST_WAITING = 50
+
+
+class Decision(StrEnum):
+    """How a request ended."""
+
+    APPROVED = "approved"
+    DECLINED = "declined"
+    EXPIRED = "expired"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Approval:
+    """What an admin is asked. Code builds `summary` and `exact` from what will run."""
+
+    id: str
+    kind: str
+    asker: Asker
+    expires: datetime
+    summary: dict[str, str]
+    """In each language."""
+    exact: str
+    payload: dict[str, Any] = field(default_factory=dict)
+    token: str = field(default_factory=lambda: secrets.token_hex(6))
+    """Goes into buttons, so that an old one cannot decide a new request with its id."""
+
+
+type Outcome = Callable[[Approval, Decision], Awaitable[None]]
+
+
+class Approvals:
+    """Keeps requests, shows them to admins and hands decisions to their owners."""
+
+    def __init__(
+        self, hass: HomeAssistant, entry: ConfigEntry, outbox: Outbox, wording: Wording
+    ) -> None:
+        self.waiting = Records(hass, "approvals", Approval)
+        self.on_decision: dict[str, Outcome] = {}
+        """For each kind of request, who acts on a decision."""
+        self._outbox = outbox
+        self._wording = wording
+        self._timers = Timers(hass, entry)
+        self._last_id = 0
+        self._lock = asyncio.Lock()
+        self._issues = Issues(hass, "approval", is_fixable=True, most=_MOST_WAITING)
+        outbox.on_press["approve"] = partial(self._async_pressed, approve=True)
+        outbox.on_press["decline"] = partial(self._async_pressed, approve=False)
+
+    async def async_load(self) -> None:
+        """Read the stored requests."""
+        await self.waiting.async_load()
+        self.skip_ids([*self.waiting, *self.waiting.unreadable])
+
+    @callback
+    def async_start(self) -> None:
+        """Show the stored requests again."""
+        for approval in self.waiting.all():
+            self._arm(approval)
+        self._show()
+
+    def skip_ids(self, used: Iterable[str]) -> None:
+        """Never hand out these ids, or any below them."""
+        self._last_id = max([self._last_id, *(int(i) for i in used if i.isdecimal())])
+
+    def next_id(self) -> str:
+        """Return an id that is short to say. A request shares it with what it is for."""
+        self._last_id += 1
+        return str(self._last_id)
+
+    def check_room(self) -> None:
+        """Refuse a request that would bury the admins."""
+        if len(self.waiting) >= _MOST_WAITING:
+            raise RefusedError("too_many_approvals", limit=_MOST_WAITING)
+
+    async def async_request(self, approval: Approval) -> None:
+        """Store a request and tell the admins."""
+        self.check_room()
+        await self.waiting.async_put(approval)
+        self._arm(approval)
+        self._show()
+        await self._outbox.async_send(
+            Kind.APPROVAL,
+            partial(self.describe, approval),
+            ADMINS,
+            buttons=[
+                Button("approve", approval.token),
+                Button("decline", approval.token),
+            ],
+        )
+
+    async def async_decide(self, approval_id: str, *, approve: bool) -> None:
+        """Carry out a decision. The caller has checked that it is an admin's."""
+        approval = await self._async_take(approval_id)
+        if approval.expires <= dt_util.utcnow():
+            await self.on_decision[approval.kind](approval, Decision.EXPIRED)
+            raise RefusedError("approval_unknown", id=approval_id)
+        decision = Decision.APPROVED if approve else Decision.DECLINED
+        await self.on_decision[approval.kind](approval, decision)
+
+    async def async_withdraw(self, approval_id: str) -> None:
+        """Drop a request that its asker no longer wants."""
+        with suppress(RefusedError):
+            await self._async_take(approval_id)
+
+    def describe(self, approval: Approval, words: Words) -> str:
+        """Say who asks for what."""
+        return words(
+            "approval_needed",
+            id=approval.id,
+            who=approval.asker.name
+            or words("the_house" if approval.asker.is_admin else "a_guest"),
+            summary=approval.summary[words.language],
+            until=words.when(approval.expires),
+        )
+
+    async def _async_take(self, approval_id: str) -> Approval:
+        """Use a request up, on disk too, before anything comes of it."""
+        async with self._lock:
+            if (approval := self.waiting.get(approval_id)) is None:
+                raise RefusedError("approval_unknown", id=shorten(approval_id, 40))
+            await self.waiting.async_remove(approval_id)
+        self._timers.async_cancel(approval_id)
+        self._show()
+        return approval
+
+    async def _async_pressed(self, token: str, press: Press, *, approve: bool) -> str:
+        if not (press.user and press.user.is_active and press.user.is_admin):
+            raise RefusedError("approver_not_admin")
+        approval_id = next((a.id for a in self.waiting.all() if a.token == token), "?")
+        await self.async_decide(approval_id, approve=approve)
+        return press.words(
+            "approved_by" if approve else "declined_by", name=press.user.name
+        )
+
+    async def _async_expire(self, approval_id: str) -> None:
+        with suppress(PermearError):
+            approval = await self._async_take(approval_id)
+            await self.on_decision[approval.kind](approval, Decision.EXPIRED)
+
+    def _arm(self, approval: Approval) -> None:
+        self._timers.async_set(
+            approval.id, approval.expires, partial(self._async_expire, approval.id)
+        )
+
+    def _show(self) -> None:
+        words = self._wording()
+        self._issues.async_show(
+            {
+                approval.id: {
+                    "id": approval.id,
+                    "summary": as_markdown(self.describe(approval, words)),
+                    "exact": as_block(approval.exact),
+                }
+                for approval in self.waiting.all()
+            }
+        )

@@ -1,0 +1,78 @@
+"""The rights and the audience behind a request."""
+
+from dataclasses import dataclass
+
+from homeassistant.auth.models import User
+from homeassistant.core import Context
+
+VIA_ACTION = "action"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Asker:
+    """What is stored about a caller, to act for them and answer them later."""
+
+    user_id: str | None = None
+    account_id: str | None = None
+    name: str | None = None
+    is_admin: bool = False
+    is_private: bool = False
+    device_id: str | None = None
+    language: str | None = None
+    route: str | None = None
+
+    @property
+    def reader(self) -> str | None:
+        """Return the user whose private data this is, if it is private."""
+        return self.user_id if self.is_private else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Caller:
+    """Who is asking now."""
+
+    context: Context
+    via: str
+    """The integration that carried the request, or `action`."""
+    user: User | None = None
+    """None for a guest, and for the house's own automations."""
+    account: User | None = None
+    """The account in use, whose permissions bind a guest too."""
+    is_admin: bool = False
+    is_private: bool = False
+    """True when nobody but `user` sees the answer."""
+    is_model: bool = False
+    """True when the answer goes to a model."""
+    device_id: str | None = None
+    language: str | None = None
+    route: str | None = None
+    """The outbox route of the chat that the request came from."""
+
+    @property
+    def user_id(self) -> str | None:
+        """Return the id of the user who is asking."""
+        return self.user.id if self.user else None
+
+    @property
+    def reader(self) -> str | None:
+        """Return the user whose private data this request may reach."""
+        return self.user_id if self.is_private else None
+
+    def may(self, policy: str, entity_id: str) -> bool:
+        """Tell whether Home Assistant lets the account read or control an entity."""
+        return not self.account or self.account.permissions.check_entity(
+            entity_id, policy
+        )
+
+    def as_asker(self) -> Asker:
+        """Return what to store."""
+        return Asker(
+            user_id=self.user_id,
+            account_id=self.account.id if self.account else None,
+            name=self.user.name if self.user else None,
+            is_admin=self.is_admin,
+            is_private=self.is_private,
+            device_id=self.device_id,
+            language=self.language,
+            route=self.route,
+        )

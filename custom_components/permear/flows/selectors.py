@@ -1,0 +1,63 @@
+"""Form fields that more than one form has."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import selector
+import probatio
+
+
+def choice(
+    options: Iterable[str], key: str | None = None, *, multiple: bool = False
+) -> selector.SelectSelector:
+    """Offer fixed choices, translated under `key`."""
+    config = selector.SelectSelectorConfig(
+        options=list(map(str, options)), multiple=multiple
+    )
+    if key:
+        config["translation_key"] = key
+    return selector.SelectSelector(config)
+
+
+def labelled(options: dict[str, str], *, multiple: bool) -> selector.SelectSelector:
+    """Offer values under labels of their own."""
+    return selector.SelectSelector(
+        selector.SelectSelectorConfig(
+            options=[
+                selector.SelectOptionDict(value=v, label=text)
+                for v, text in options.items()
+            ],
+            multiple=multiple,
+            mode=selector.SelectSelectorMode.DROPDOWN,
+        )
+    )
+
+
+def number(lowest: int, highest: int) -> selector.NumberSelector:
+    """Ask for a whole number."""
+    return selector.NumberSelector(
+        selector.NumberSelectorConfig(
+            min=lowest, max=highest, mode=selector.NumberSelectorMode.BOX
+        )
+    )
+
+
+def notify_targets(hass: HomeAssistant, chosen: Iterable[str]) -> dict[str, str]:
+    """List notify entities and the older notify actions, and what was chosen before."""
+    actions = hass.services.async_services_for_domain("notify").keys() - {
+        "send_message"
+    }
+    names = {
+        target: target
+        for target in (*chosen, *(f"notify.{a}" for a in sorted(actions)))
+    }
+    return names | {
+        s.entity_id: f"{s.name} ({s.entity_id})"
+        for s in hass.states.async_all("notify")
+    }
+
+
+def clearable(key: str, current: Any) -> probatio.Optional:
+    """Mark a field that is filled in with its value, and can be emptied."""
+    return probatio.Optional(key, description={"suggested_value": current})

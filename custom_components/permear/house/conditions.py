@@ -1,0 +1,230 @@
+"""A state that someone is waiting for, and noticing when it really begins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+import math
+
+from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
+from homeassistant.core import (
+    CALLBACK_TYPE,
+    Event,
+    EventStateChangedData,
+    HassJob,
+    HomeAssistant,
+    State,
+    callback,
+)
+from homeassistant.helpers.event import (
+    async_track_point_in_utc_time,
+    async_track_state_change_event,
+)
+from homeassistant.helpers.translation import async_get_translations
+from homeassistant.util import dt as dt_util
+
+from ..errors import RefusedError
+from ..text import name_key
+from ..wording import Words
+
+_OPTION_ATTRIBUTES = ("options", "hvac_modes", "operation_list")
+_FREE_TEXT_DOMAINS = frozenset({"sensor", "group"})
+
+
+def is_known(state: State | None) -> bool:
+    """Tell whether an entity is reporting a real state."""
+    return state is not None and state.state not in (STATE_UNAVAILABLE, STATE_UNKNOWN)
+
+
+def as_number(text: object) -> float | None:
+    """Return a state as a finite number, if it is one."""
+    try:
+        number = float(str(text))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Condition:
+    """A state or a range, perhaps held for a while."""
+
+    to: str | None = None
+    above: float | None = None
+    below: float | None = None
+    for_seconds: int = 0
+
+    def holds(self, state: State | None) -> bool | None:
+        """Tell whether a state meets the condition. None means that nobody knows."""
+        if state is None or not is_known(state):
+            return None
+        if self.to is not None:
+            wanted = as_number(self.to)
+            if wanted is None:
+                return state.state.casefold() == self.to.casefold()
+            return as_number(state.state) == wanted
+        if (value := as_number(state.state)) is None:
+            return None
+        return (self.above is None or value > self.above) and (
+            self.below is None or value < self.below
+        )
+
+    def describe(self, words: Words, name: str) -> str:
+        """Say what is being waited for."""
+        parts = [] if self.to is None else [self.to]
+        parts += (
+            words(side, value=f"{limit:g}")
+            for side, limit in (("above", self.above), ("below", self.below))
+            if limit is not None
+        )
+        text = words("entity_is", name=name, state=", ".join(parts))
+        if self.for_seconds:
+            return words(
+                "held_for", condition=text, duration=words.duration(self.for_seconds)
+            )
+        return text
+
+
+async def async_make_condition(
+    hass: HomeAssistant,
+    state: State,
+    *,
+    to: str | None = None,
+    above: float | None = None,
+    below: float | None = None,
+    for_seconds: int = 0,
+) -> Condition:
+    """Return a condition that the entity can meet, or refuse with the fix."""
+    has_range = above is not None or below is not None
+    if (to is not None) == has_range:
+        raise RefusedError("condition_missing")
+    if above is not None and below is not None and above >= below:
+        raise RefusedError("range_empty", above=f"{above:g}", below=f"{below:g}")
+    if has_range and not _is_numeric(state):
+        raise RefusedError("not_numeric", name=state.name)
+    if to is not None:
+        to = await _async_state_meant(hass, state, to)
+    return Condition(to=to, above=above, below=below, for_seconds=for_seconds)
+
+
+def _is_numeric(state: State) -> bool:
+    if is_known(state):
+        return as_number(state.state) is not None
+    return bool(
+        {"unit_of_measurement", "state_class", "step"} & state.attributes.keys()
+    )
+
+
+async def _async_state_meant(hass: HomeAssistant, state: State, said: str) -> str:
+    """Accept a state by its id, or as the frontend shows it: "open" for a door's "on"."""
+    meanings = await _async_possible_states(hass, state)
+    if name_key(said) in meanings:
+        return meanings[name_key(said)]
+    if meanings or said.lower() in (STATE_UNAVAILABLE, STATE_UNKNOWN):
+        states = ", ".join(sorted(set(meanings.values()))[:30]) or "-"
+        raise RefusedError(
+            "state_impossible", name=state.name, state=said, states=states
+        )
+    if _is_numeric(state) and as_number(said) is None:
+        raise RefusedError(
+            "state_impossible", name=state.name, state=said, states="0, 1, 2…"
+        )
+    return said
+
+
+async def _async_possible_states(hass: HomeAssistant, state: State) -> dict[str, str]:
+    """Map each way of saying a state to that state. Empty means that any is possible."""
+    meanings: dict[str, str] = {}
+    if state.domain not in _FREE_TEXT_DOMAINS:
+        kinds = ("_", state.attributes.get("device_class"))
+        for language in {"en", hass.config.language}:
+            shown = await async_get_translations(
+                hass, language, "entity_component", [state.domain]
+            )
+            for key, label in shown.items():
+                match key.split(".")[3:]:
+                    case [kind, "state", value] if kind in kinds:
+                        meanings |= {name_key(label): value, name_key(value): value}
+    for attribute in _OPTION_ATTRIBUTES:
+        if options := [str(option) for option in state.attributes.get(attribute) or ()]:
+            meanings = {
+                label: value for label, value in meanings.items() if value in options
+            }
+            meanings |= {name_key(option): option for option in options}
+    if state.domain in ("person", "device_tracker"):
+        zones = (
+            z.name for z in hass.states.async_all("zone") if z.entity_id != "zone.home"
+        )
+        meanings |= {name_key(zone): zone for zone in zones}
+    return meanings
+
+
+class Watch:
+    """Calls back each time a condition begins to hold, and has held for long enough.
+
+    The first state seen is no transition, and a gap in which the entity is unavailable
+    changes nothing.
+    """
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entity_id: str,
+        condition: Condition,
+        on_met: Callable[[State], None],
+        *,
+        on_hold: Callable[[datetime | None], None] | None = None,
+        held_since: datetime | None = None,
+    ) -> None:
+        self._hass = hass
+        self._entity_id = entity_id
+        self._condition = condition
+        self._on_met = on_met
+        self._on_hold = on_hold
+        self._since = held_since
+        self._held: bool | None = None
+        self._cancel_timer: CALLBACK_TYPE | None = None
+        self._unsubscribe = async_track_state_change_event(
+            hass, entity_id, self._changed
+        )
+        self._observe(hass.states.get(entity_id))
+
+    @callback
+    def async_stop(self) -> None:
+        """Stop watching."""
+        self._unsubscribe()
+        self._stop_timer()
+
+    @callback
+    def _changed(self, event: Event[EventStateChangedData]) -> None:
+        self._observe(event.data["new_state"])
+
+    def _observe(self, state: State | None) -> None:
+        if state is None or (holds := self._condition.holds(state)) is None:
+            return
+        begins, self._held = holds and self._held is False, holds
+        if begins and not self._condition.for_seconds:
+            self._on_met(state)
+        elif begins or (self._since and not holds):
+            self._stop_timer()
+            self._since = dt_util.utcnow() if begins else None
+            if self._on_hold:
+                self._on_hold(self._since)
+        if self._since and self._cancel_timer is None:
+            self._cancel_timer = async_track_point_in_utc_time(
+                self._hass,
+                HassJob(self._held_long_enough, cancel_on_shutdown=True),
+                self._since + timedelta(seconds=self._condition.for_seconds),
+            )
+
+    @callback
+    def _held_long_enough(self, _: datetime) -> None:
+        self._cancel_timer = None
+        state = self._hass.states.get(self._entity_id)
+        if state and self._condition.holds(state):
+            self._since = None
+            self._on_met(state)
+
+    def _stop_timer(self) -> None:
+        if self._cancel_timer:
+            self._cancel_timer()
+            self._cancel_timer = None

@@ -1,0 +1,178 @@
+"""Who may see which entity, and what people mean by a name."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from homeassistant.auth.permissions.const import POLICY_READ
+from homeassistant.components.homeassistant.exposed_entities import async_should_expose
+from homeassistant.core import HomeAssistant, State
+from homeassistant.helpers import (
+    area_registry as ar,
+    device_registry as dr,
+    entity_registry as er,
+    floor_registry as fr,
+)
+from homeassistant.helpers.target import (
+    TargetSelection,
+    async_extract_referenced_entity_ids,
+)
+from rapidfuzz import fuzz, process
+
+from ..callers import Caller
+from ..errors import RefusedError
+from ..household import Household
+from ..text import name_key, one_line, shorten
+
+type EntityFilter = Callable[[str], bool]
+
+_MOST_CANDIDATES = 8
+_LONGEST_NAME = 255
+
+
+class Entities:
+    """Turns what people say into entity ids, without revealing hidden ones."""
+
+    def __init__(self, hass: HomeAssistant, household: Household) -> None:
+        self.monitored: frozenset[str] = frozenset()
+        """What an admin chose to monitor, which a model may see though not exposed."""
+        self._hass = hass
+        self._household = household
+
+    def is_exposed(self, entity_id: str) -> bool:
+        """Tell whether Assist may use an entity."""
+        exists = self._hass.states.get(entity_id) is not None
+        return exists and async_should_expose(self._hass, "conversation", entity_id)
+
+    def is_shared(self, entity_id: str) -> bool:
+        """Tell whether anyone, and so any model, may see an entity."""
+        return entity_id in self.monitored or self.is_exposed(entity_id)
+
+    async def async_readable_by(self, caller: Caller) -> EntityFilter:
+        """Return the test for what a caller may see without admin rights."""
+        speaker = await self._household.async_speaker(caller)
+        own = speaker.person if speaker else None
+        return lambda entity_id: (
+            (entity_id == own or self.is_shared(entity_id))
+            and caller.may(POLICY_READ, entity_id)
+        )
+
+    def name(self, entity_id: str) -> str:
+        """Return what an entity is called."""
+        state = self._hass.states.get(entity_id)
+        return shorten(one_line(state.name), 80) if state else entity_id
+
+    def area_id(self, entity_id: str) -> str | None:
+        """Return the area that an entity is in."""
+        entry = er.async_get(self._hass).async_get(entity_id)
+        if entry is None or entry.area_id or not entry.device_id:
+            return entry.area_id if entry else None
+        device = dr.async_get(self._hass).async_get(entry.device_id)
+        return dr.async_get_effective_area_id(self._hass, device) if device else None
+
+    def referenced(self, selection: dict[str, object]) -> list[str]:
+        """Return the entities in some areas, floors, devices or labels."""
+        found = async_extract_referenced_entity_ids(
+            self._hass, TargetSelection(selection)
+        )
+        return sorted(found.referenced | found.indirectly_referenced)
+
+    async def async_find_one(self, caller: Caller, said: str, *, hidden: bool) -> State:
+        """Find the one entity that is meant."""
+        found = await self.async_find(caller, said, hidden=hidden)
+        if len(found) > 1:
+            raise self._ambiguous(said, found)
+        if (state := self._hass.states.get(found[0])) is None:
+            raise RefusedError("target_unknown", name=said, candidates="-")
+        return state
+
+    async def async_find(
+        self, caller: Caller, said: str, *, hidden: bool, fits: EntityFilter = bool
+    ) -> list[str]:
+        """Find an entity by id, name or alias, or the entities of an area or floor.
+
+        With `hidden`, an exact id or name also finds what the caller could not see.
+        `fits` narrows a name down to the entities that suit the purpose.
+        """
+        said = shorten(said.strip(), _LONGEST_NAME)
+        key = name_key(said).removeprefix("the ")
+        if key == "me":
+            speaker = await self._household.async_speaker(caller)
+            if not (speaker and speaker.person):
+                raise RefusedError("me_unknown")
+            return [speaker.person]
+        visible = await self.async_readable_by(caller)
+        if self._hass.states.get(entity_id := said.lower()) and (
+            hidden or visible(entity_id)
+        ):
+            return [entity_id]
+
+        names = list(self._names())
+        exact = list(
+            dict.fromkeys(i for name, i in names if name in (key, f"the {key}"))
+        )
+        found = [i for i in exact if fits(i) and visible(i)]
+        if not found and (
+            place := [i for i in self._in_place(key) if fits(i) and visible(i)]
+        ):
+            return place
+        found = found or [i for i in exact if hidden and fits(i)]
+        found = found or list(
+            islice((i for i in self._partly(key, names) if fits(i) and visible(i)), 50)
+        )
+        found = list(dict.fromkeys(found)) or [i for i in exact if visible(i)]
+        if len(found) > 1:
+            raise self._ambiguous(said, found)
+        if not found:
+            close = process.extract(
+                key,
+                [name for name, _ in names],
+                scorer=fuzz.ratio,
+                score_cutoff=50,
+                limit=100,
+            )
+            similar = [i for *_, n in close if fits(i := names[n][1]) and visible(i)]
+            raise RefusedError(
+                "target_unknown", name=said, candidates=self._listed(similar)
+            )
+        return found
+
+    def _names(self) -> Iterator[tuple[str, str]]:
+        for state in self._hass.states.async_all():
+            yield name_key(state.name), state.entity_id
+        for entry in er.async_get(self._hass).entities.data.values():
+            for alias in entry.aliases:
+                if isinstance(alias, str) and self._hass.states.get(entry.entity_id):
+                    yield name_key(alias), entry.entity_id
+
+    def _in_place(self, key: str) -> list[str]:
+        def is_called(place: ar.AreaEntry | fr.FloorEntry) -> bool:
+            return key in map(name_key, (place.name, *place.aliases))
+
+        areas = filter(is_called, ar.async_get(self._hass).async_list_areas())
+        floors = filter(is_called, fr.async_get(self._hass).async_list_floors())
+        return self.referenced(
+            {"area_id": [a.id for a in areas], "floor_id": [f.floor_id for f in floors]}
+        )
+
+    def _partly(self, key: str, names: list[tuple[str, str]]) -> Iterator[str]:
+        """Yield the entities whose name, area and domain hold every word that was said."""
+        words = set(key.split()[:10])
+        areas = ar.async_get(self._hass)
+        for name, entity_id in names:
+            if not words.isdisjoint(own := name.split()):
+                missing = words.difference(own, (entity_id.partition(".")[0],))
+                if missing and (
+                    area := areas.async_get_area(self.area_id(entity_id) or "")
+                ):
+                    missing.difference_update(name_key(area.name).split())
+                if not missing:
+                    yield entity_id
+
+    def _ambiguous(self, said: str, found: list[str]) -> RefusedError:
+        return RefusedError(
+            "target_ambiguous", name=said, candidates=self._listed(found)
+        )
+
+    def _listed(self, entity_ids: list[str]) -> str:
+        first = list(dict.fromkeys(entity_ids))[:_MOST_CANDIDATES]
+        return ", ".join(f"{self.name(i)} ({i})" for i in first) or "-"

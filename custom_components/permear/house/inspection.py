@@ -1,0 +1,133 @@
+"""Everything worth knowing about one entity, in a bounded size."""
+
+from datetime import datetime, timedelta
+import re
+from typing import Any
+
+from homeassistant.core import HomeAssistant, State
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.recorder import get_instance
+from homeassistant.helpers.service import async_get_all_descriptions
+from homeassistant.util import dt as dt_util
+
+from ..bounded import bounded
+from ..const import EVENT_ACTION
+from ..text import strip_secrets
+from .causes import Cause, Causes, cause_from
+
+_LOOK_BACK = timedelta(days=2)
+_MOST_CHANGES = 10
+_SECRET_ATTRIBUTE = re.compile(
+    r"token|password|secret|api_?key|entity_picture", re.IGNORECASE
+)
+
+
+async def async_inspect(
+    hass: HomeAssistant, causes: Causes, state: State
+) -> dict[str, Any]:
+    """Describe an entity: its state, what can be done with it, and why it changed."""
+    attributes = {
+        key: strip_secrets(value) if isinstance(value, str) else value
+        for key, value in state.attributes.items()
+        if not _SECRET_ATTRIBUTE.search(key)
+    }
+    changes = await _async_recorded_changes(hass, state)
+    latest = causes.of(state.context)
+    # An update of attributes alone replaces the context, and a restart forgets its origin.
+    if not changes or changes[0][0] < state.last_changed - timedelta(milliseconds=1):
+        changes.insert(0, (state.last_changed, state.state, latest))
+    return {
+        "entity_id": state.entity_id,
+        "name": state.name,
+        "state": state.state,
+        # The short ones first, so that one huge attribute cannot crowd them out.
+        "attributes": bounded(
+            dict(sorted(attributes.items(), key=lambda item: len(str(item[1])))), 2000
+        ),
+        "actions": bounded(await _async_usable_actions(hass, state), 1500),
+        "changes": [
+            {
+                "time": dt_util.as_local(time).isoformat(timespec="seconds"),
+                "state": value,
+            }
+            | await async_describe_cause(hass, cause)
+            for time, value, cause in changes[:_MOST_CHANGES]
+        ],
+    }
+
+
+async def async_describe_cause(hass: HomeAssistant, cause: Cause) -> dict[str, str]:
+    """Return a cause as `cause` and, where someone or something can be named, `by`."""
+    if source := hass.states.get(cause.entity_id or ""):
+        return {"cause": cause.kind.value, "by": source.name}
+    user = await hass.auth.async_get_user(cause.user_id or "")
+    return {"cause": cause.kind.value} | (
+        {"by": user.name} if user and user.name else {}
+    )
+
+
+async def _async_recorded_changes(
+    hass: HomeAssistant, state: State
+) -> list[tuple[datetime, str, Cause]]:
+    """Ask the logbook, newest first. It leaves out sensors that change all the time."""
+    if "logbook" not in hass.config.components:
+        return []
+    from homeassistant.components.logbook.helpers import async_filter_entities  # noqa: PLC0415
+    from homeassistant.components.logbook.processor import EventProcessor  # noqa: PLC0415
+
+    if not async_filter_entities(hass, [state.entity_id]):
+        return []
+    origins = ("automation_triggered", "script_started", EVENT_ACTION)
+    processor = EventProcessor(hass, origins, [state.entity_id], timestamp=True)
+    now = dt_util.utcnow()
+    rows = await get_instance(hass).async_add_executor_job(
+        processor.get_events, now - _LOOK_BACK, now + timedelta(seconds=1)
+    )
+    return [
+        (
+            dt_util.utc_from_timestamp(row["when"]),
+            row["state"],
+            cause_from(
+                row.get("context_event_type"),
+                row.get("context_entity_id"),
+                row.get("context_user_id"),
+            ),
+        )
+        for row in reversed([row for row in rows if "state" in row][-_MOST_CHANGES:])
+    ]
+
+
+async def _async_usable_actions(
+    hass: HomeAssistant, state: State
+) -> dict[str, list[str]]:
+    described = await async_get_all_descriptions(hass)
+    entry = er.async_get(hass).async_get(state.entity_id)
+    features = state.attributes.get("supported_features") or 0
+    domains = dict.fromkeys((state.domain, entry.platform if entry else state.domain))
+    return {
+        f"{domain}.{action}": _fields(description.get("fields", {}), features)
+        for domain in domains
+        for action, description in described.get(domain, {}).items()
+        if "target" in description
+        and any(
+            state.domain in wanted.get("domain", state.domain)
+            and _supports(wanted, features)
+            for wanted in description["target"].get("entity") or [{}]
+        )
+    }
+
+
+def _fields(fields: dict[str, Any], features: int) -> list[str]:
+    names = []
+    for name, field in fields.items():
+        if "fields" in field:  # A section, which only groups fields in the editor.
+            names += _fields(field["fields"], features)
+        elif _supports(field.get("filter", {}), features):
+            names.append(f"{name} (required)" if field.get("required") else name)
+    return names
+
+
+def _supports(wanted: dict[str, Any], features: int) -> bool:
+    return any(
+        features & bits == bits for bits in wanted.get("supported_features", [0])
+    )

@@ -1,0 +1,73 @@
+"""Running any action through the guard, and looking closely at an entity."""
+
+from typing import Any
+
+from homeassistant.util import dt as dt_util
+from probatio import Required, Schema
+
+from ..bounded import bounded
+from ..const import ToolGroup
+from ..house.inspection import async_inspect
+from ..tasks.model import Status, Task
+from .base import ACTS, READS, Operation, Request, Response
+from .fields import LINE
+from .tasks import TARGET, async_add_task, async_plan
+
+_RESPONSE_CHARS = 6000
+
+
+async def _run(
+    request: Request, *, action: str, target: Any = None, data: Any = None
+) -> Response:
+    runtime, caller = request.runtime, request.caller
+    plan = await async_plan(request, action, target, data)
+    if plan.concerns:
+        task = Task(asker=caller.as_asker(), created=dt_util.utcnow(), plan=plan)
+        return await async_add_task(request, task, [])
+    result = await runtime.runner.async_run(plan, caller.context)
+    response: Response = {
+        "status": Status.DONE.value,
+        "summary": plan.describe(
+            runtime.wording(caller.language), runtime.entities.name
+        ),
+    }
+    if result.response:
+        fitted = (
+            bounded(result.response, _RESPONSE_CHARS)
+            if caller.is_model
+            else result.response
+        )
+        response["response"] = fitted
+    if result.unavailable:
+        response["unavailable"] = result.unavailable
+    return response
+
+
+async def _inspect(request: Request, *, target: str) -> Response:
+    runtime, caller = request.runtime, request.caller
+    # Not even an admin's model sees what is neither exposed nor monitored.
+    hidden = caller.is_admin and not caller.is_model
+    state = await runtime.entities.async_find_one(caller, target, hidden=hidden)
+    return await async_inspect(runtime.hass, runtime.causes, state)
+
+
+OPERATIONS = (
+    Operation(
+        name="action_run",
+        description="Run a Home Assistant action now, and return its response.",
+        schema=Schema(
+            {Required("action", description="Such as vacuum.start"): LINE, **TARGET}
+        ),
+        handler=_run,
+        annotations=ACTS,
+        groups=(ToolGroup.CONTROL,),
+    ),
+    Operation(
+        name="entity_inspect",
+        description="An entity's attributes, usable actions, and recent changes with causes.",
+        schema=Schema({Required("target", description="Entity or name"): LINE}),
+        handler=_inspect,
+        annotations=READS,
+        groups=(ToolGroup.CONTROL,),
+    ),
+)

@@ -1,0 +1,241 @@
+"""Setting and cancelling one-shot tasks."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+import re
+from typing import Any
+
+from homeassistant.util import dt as dt_util
+from probatio import All, Length, Optional, Required, Schema
+
+from .. import yaml_input
+from ..actions.plan import Plan
+from ..const import ToolGroup
+from ..dates import end_of, parse_date, parse_upcoming
+from ..errors import RefusedError
+from ..house.conditions import async_make_condition
+from ..outbox.message import HOUSEHOLD, Audience
+from ..runtime import Runtime
+from ..tasks.model import Task
+from ..text import name_key, shorten
+from .base import ACTS, Operation, Request, Response
+from .fields import LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
+
+_FURTHEST = timedelta(days=366)
+_WATCH_FOR = timedelta(hours=24)
+_DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(?:(s|m|h|d|w)[a-z]*)?", re.IGNORECASE)
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_EVERYONE = frozenset({"everyone", "everybody", "all", "us", "household", "family"})
+
+
+async def async_plan(request: Request, action: str, target: Any, data: Any) -> Plan:
+    """Put an action through the guard."""
+    fields = {} if data is None else yaml_input.load(data)
+    if not isinstance(fields, dict):
+        raise RefusedError(
+            "data_invalid", action=action, reason="write it as `key: value`"
+        )
+    return await request.runtime.guard.async_plan(
+        request.caller, action, target, fields
+    )
+
+
+def task_item(runtime: Runtime, task: Task, language: str | None = None) -> Response:
+    """Return a task as responses, lists and the sensor show it."""
+    times = {"due": task.due, "expires": task.expires, "finished": task.finished}
+    return {
+        "id": task.id,
+        "status": task.status.value,
+        "summary": task.outcome or runtime.tasks.describe(task, language),
+    } | {key: local_time(time) for key, time in times.items() if time}
+
+
+def local_time(moment: datetime) -> str:
+    """Write a moment in the home's zone, with its offset."""
+    return dt_util.as_local(moment).isoformat(timespec="seconds")
+
+
+async def async_add_task(request: Request, task: Task, notes: list[str]) -> Response:
+    """Store a task, and tell the caller what there is to know about it."""
+    runtime = request.runtime
+    task, is_new = await runtime.tasks.async_add(task)
+    if not is_new:
+        notes.append("This task exists already, so no second one was made.")
+    audience = task.recipient or Audience.of(task.asker)
+    if task.message and not await runtime.outbox.routes.async_for(audience):
+        notes.append(
+            "There is no private way to reach this person. When it is due, a notice without"
+            " the text appears in Home Assistant, and status (tasks) has the text."
+        )
+    response = task_item(runtime, task, request.caller.language)
+    return response | ({"note": " ".join(notes)} if notes else {})
+
+
+async def _draft(
+    request: Request,
+    *,
+    action: str | None = None,
+    target: Any = None,
+    data: Any = None,
+    message: str | None = None,
+    recipient: str | None = None,
+) -> Task:
+    """Return a task that knows what to do, but not yet when."""
+    if action is None and (message is None or target or data):
+        raise RefusedError("nothing_to_do")
+    return Task(
+        asker=request.caller.as_asker(),
+        created=dt_util.utcnow(),
+        plan=await async_plan(request, action, target, data) if action else None,
+        message=message,
+        recipient=await _recipient(request, recipient)
+        if recipient and message
+        else None,
+    )
+
+
+async def _recipient(request: Request, name: str) -> Audience | None:
+    caller = request.caller
+    if name_key(name) in ("me", "myself"):
+        return None
+    if name_key(name) in _EVERYONE:
+        return HOUSEHOLD
+    member = await request.runtime.household.async_named(name)
+    if member.key == caller.reader:
+        return None
+    if caller.is_private and not (member.user or member.notify):
+        # They have no account in which the text could wait for them.
+        raise RefusedError("member_unreachable", name=member.name)
+    return Audience(member=member.key, private=caller.is_private)
+
+
+def future_time(text: str) -> datetime:
+    """Read a time of day, or a date and time, that is still ahead."""
+    try:
+        return _checked(parse_upcoming(text), text)
+    except ValueError as err:
+        now = f"{dt_util.now():%A %Y-%m-%d %H:%M}"
+        raise RefusedError(
+            "time_invalid", reason=shorten(str(err), 200), now=now
+        ) from err
+
+
+def deadline(text: str) -> datetime:
+    """Read how long something lasts: a length of time, a last day, or an end."""
+    if (length := _DURATION.fullmatch(text)) and "mo" not in text.lower():
+        seconds = float(length[1]) * _UNIT_SECONDS[(length[2] or "s").lower()]
+        return _checked(dt_util.utcnow() + timedelta(seconds=min(seconds, 1e9)), text)
+    with suppress(ValueError):
+        return _checked(end_of(parse_date(text)), text)
+    return future_time(text)
+
+
+def _checked(moment: datetime, said: object) -> datetime:
+    now = dt_util.utcnow()
+    if moment <= now:
+        raise RefusedError("time_in_past", time=said, now=local_time(now))
+    if moment - now > _FURTHEST:
+        raise RefusedError("time_too_far")
+    return dt_util.as_utc(moment)
+
+
+async def _schedule(
+    request: Request, *, delay_seconds: int = 0, at: str | None = None, **what: Any
+) -> Response:
+    if bool(delay_seconds) == bool(at):
+        raise RefusedError("time_missing")
+    task = await _draft(request, **what)
+    if at:
+        due = future_time(at)
+    elif delay_seconds > _FURTHEST.total_seconds():
+        raise RefusedError("time_too_far")
+    else:
+        due = task.created + timedelta(seconds=delay_seconds)
+    return await async_add_task(request, replace(task, due=due), [])
+
+
+async def _watch(
+    request: Request, *, watch: str, expires: str | None = None, **fields: Any
+) -> Response:
+    runtime, caller = request.runtime, request.caller
+    state = await runtime.entities.async_find_one(caller, watch, hidden=caller.is_admin)
+    wanted = {str(key): fields.pop(str(key)) for key in CONDITION if str(key) in fields}
+    condition = await async_make_condition(runtime.hass, state, **wanted)
+    task = await _draft(request, **fields)
+    held_for = timedelta(seconds=condition.for_seconds)
+    until = deadline(expires) if expires else task.created + _WATCH_FOR + held_for
+    notes = []
+    if condition.holds(state):
+        notes.append(
+            "This is so already. The task waits until it stops and starts again."
+        )
+    task = replace(task, watch=state.entity_id, condition=condition, expires=until)
+    return await async_add_task(request, task, notes)
+
+
+async def _cancel(request: Request, *, id: str) -> Response:  # noqa: A002
+    task_id = id.lower().removeprefix("task").strip(" #").removesuffix(".0")
+    await request.runtime.tasks.async_cancel(request.caller, task_id)
+    return {"id": task_id, "status": "cancelled"}
+
+
+TARGET: dict[Any, Any] = {
+    Optional("target", description="Entity, name or area"): STRUCTURED,
+    Optional("data", description="YAML fields"): STRUCTURED,
+}
+CONDITION: dict[Any, Any] = {
+    Optional("to", description="A state"): STATE,
+    Optional("above"): NUMBER,
+    Optional("below"): NUMBER,
+    Optional("for_seconds"): whole_number(0, 30 * 86400),
+}
+_WHAT: dict[Any, Any] = {
+    Optional("action", description="Such as light.turn_off"): LINE,
+    **TARGET,
+    Optional("message", description="A reminder"): All(TEXT, Length(max=2000)),
+    Optional("recipient", description="If not the speaker"): LINE,
+}
+
+OPERATIONS = (
+    Operation(
+        name="task_schedule",
+        description="Run an action or send a reminder once, after a delay or at a time.",
+        schema=Schema(
+            {
+                Optional("delay_seconds"): whole_number(0),
+                Optional("at", description="Local HH:MM or YYYY-MM-DD HH:MM"): LINE,
+                **_WHAT,
+            }
+        ),
+        handler=_schedule,
+        annotations=ACTS,
+        groups=(ToolGroup.TASKS,),
+    ),
+    Operation(
+        name="task_watch",
+        description="Run an action or send a reminder once, when an entity changes.",
+        schema=Schema(
+            {
+                Required(
+                    "watch", description='Entity or name; "me" is the speaker'
+                ): LINE,
+                **CONDITION,
+                Optional(
+                    "expires", description="Such as 07:00 or 3 days; default 24 h"
+                ): LINE,
+                **_WHAT,
+            }
+        ),
+        handler=_watch,
+        annotations=ACTS,
+        groups=(ToolGroup.TASKS,),
+    ),
+    Operation(
+        name="task_cancel",
+        description="Cancel a task.",
+        schema=Schema({Required("id"): LINE}),
+        handler=_cancel,
+        groups=(ToolGroup.TASKS,),
+    ),
+)

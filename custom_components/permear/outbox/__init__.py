@@ -1,0 +1,1 @@
+"""The only way to reach a person."""

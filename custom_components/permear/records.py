@@ -1,0 +1,130 @@
+"""Durable records, one small file each, so that a change costs one small write."""
+
+import asyncio
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+import logging
+from pathlib import Path
+import time
+from typing import Protocol
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.helpers.storage import STORAGE_DIR
+
+from .codec import decode, encode
+from .const import DOMAIN, SIGNAL_UPDATED
+from .errors import BrokenFileError, StorageError
+from .issues import Issues
+from .memory import disk
+from .text import as_code
+
+_LOGGER = logging.getLogger(__name__)
+_VERSION = 1
+
+
+class _Record(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+class Records[T: _Record](Mapping[str, T]):
+    """Frozen dataclasses by id, under `.storage/permear/<name>/`.
+
+    Home Assistant's `Store` would rewrite all of them, and only logs a failed write.
+    """
+
+    def __init__(self, hass: HomeAssistant, name: str, kind: type[T]) -> None:
+        self.unreadable: list[str] = []
+        self._hass = hass
+        self._kind = kind
+        self._place = f"{STORAGE_DIR}/{DOMAIN}/{name}"
+        self._folder = Path(hass.config.path(self._place))
+        self._records: dict[str, T] = {}
+        self._lock = asyncio.Lock()
+        self._issues = Issues(hass, "broken_record", ir.IssueSeverity.ERROR, group=name)
+
+    def __getitem__(self, record_id: str) -> T:
+        return self._records[record_id]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._records)
+
+    def __len__(self) -> int:
+        return len(self._records)
+
+    def all(self) -> list[T]:
+        """Return the records as they are now."""
+        return list(self._records.values())
+
+    async def async_load(self) -> None:
+        """Read every record. One that cannot be read is set aside and reported."""
+        broken = await self._hass.async_add_executor_job(self._load)
+        self.unreadable = [name.partition(".")[0] for name in broken]
+        self._issues.async_show(
+            {name: {"file": as_code(f"{self._place}/{name}")} for name in broken}
+        )
+
+    async def async_put(self, record: T) -> None:
+        """Store a record, or raise and change nothing."""
+        await self._async_write(record)
+        self._remember(record)
+
+    async def async_note(self, record: T) -> bool:
+        """Change a record at once, and tell whether the disk took the change too."""
+        self._remember(record)
+        try:
+            await self._async_write(record)
+        except StorageError as err:
+            _LOGGER.warning("Cannot write to %s: %s", self._place, err)
+            return False
+        return True
+
+    async def async_remove(self, record_id: str) -> None:
+        """Delete a record, or raise and change nothing."""
+        async with self._lock:
+            await self._hass.async_add_executor_job(disk.remove, self._file(record_id))
+        self._records.pop(record_id, None)
+        async_dispatcher_send(self._hass, SIGNAL_UPDATED)
+
+    async def async_prune(self, records: list[T]) -> None:
+        """Delete records that are no longer needed, as far as the disk allows."""
+        with suppress(StorageError):
+            for record in records:
+                await self.async_remove(record.id)
+
+    def _remember(self, record: T) -> None:
+        self._records[record.id] = record
+        async_dispatcher_send(self._hass, SIGNAL_UPDATED)
+
+    async def _async_write(self, record: T) -> None:
+        stored = {"version": _VERSION, "data": encode(record)}
+        async with self._lock:
+            await self._hass.async_add_executor_job(
+                disk.write_json, self._file(record.id), stored, 0o600
+            )
+
+    def _file(self, record_id: str) -> Path:
+        return self._folder / f"{record_id}.json"
+
+    def _load(self) -> list[str]:
+        found = []
+        for file in self._folder.glob("*.json"):
+            try:
+                stored = disk.read_json(file)
+                if stored["version"] != _VERSION or stored["data"]["id"] != file.stem:
+                    raise BrokenFileError("it is not of this version")
+                found.append(
+                    (file.stat().st_mtime_ns, decode(self._kind, stored["data"]))
+                )
+            except BrokenFileError, LookupError, TypeError, ValueError:
+                with suppress(OSError):
+                    file.rename(file.with_suffix(f".{time.time_ns()}.broken"))
+        found.sort(key=lambda pair: pair[0])
+        self._records = {record.id: record for _, record in found}
+        return [
+            file.name
+            for file in self._folder.glob("*")
+            if file.suffix in (".json", ".broken") and file.stem not in self._records
+        ]

@@ -1,0 +1,38 @@
+"""Done and Snooze under a reminder."""
+
+from datetime import timedelta
+
+from homeassistant.util import dt as dt_util
+
+from ..errors import RefusedError
+from ..outbox.message import Press
+from ..outbox.outbox import Outbox
+from .manager import Tasks
+from .model import Task
+
+_SNOOZE = timedelta(minutes=15)
+
+
+def answer_reminder_buttons(outbox: Outbox, tasks: Tasks) -> None:
+    """Tell the outbox what the buttons do."""
+
+    async def done(_task_id: str, press: Press) -> str:
+        return press.words("marked_done")
+
+    async def snooze(task_id: str, press: Press) -> str:
+        if (task := tasks.records.get(task_id)) is None:
+            raise RefusedError("button_outdated")
+        now = dt_util.utcnow()
+        # Only the words come back; an action has run already.
+        await tasks.async_add(
+            Task(
+                asker=task.asker,
+                created=now,
+                due=now + _SNOOZE,
+                message=task.message,
+                recipient=task.recipient,
+            )
+        )
+        return press.words("snoozed_until", time=press.words.when(now + _SNOOZE))
+
+    outbox.on_press |= {"done": done, "snooze_reminder": snooze}

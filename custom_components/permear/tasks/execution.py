@@ -1,0 +1,125 @@
+"""What happens when a task is due, and what its people are told."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.util import dt as dt_util
+
+from ..actions.guard import Guard
+from ..actions.plan import Plan
+from ..actions.runner import Runner
+from ..errors import RefusedError
+from ..house.entities import Entities
+from ..household import Household
+from ..outbox.message import Audience, Button, Kind
+from ..outbox.outbox import Outbox
+from ..wording import Words
+from .model import Status, Task
+
+type Report = tuple[Status, Callable[[Words], str]]
+
+GRACE = timedelta(minutes=10)
+_NOTICEABLY_LATE = timedelta(minutes=1)
+
+
+class Execution:
+    """Acts and reports. It needs no model, and keeps no state."""
+
+    def __init__(
+        self,
+        household: Household,
+        entities: Entities,
+        guard: Guard,
+        runner: Runner,
+        outbox: Outbox,
+    ) -> None:
+        self._household = household
+        self._entities = entities
+        self._guard = guard
+        self._runner = runner
+        self._outbox = outbox
+
+    def is_ready(self, task: Task) -> bool:
+        """Tell whether every target is there to be acted on."""
+        return not (task.plan and self._runner.unavailable(task.plan))
+
+    async def async_act(self, task: Task, plan: Plan) -> Report:
+        """Run a task's actions, if they are still allowed and not too late."""
+        too_late = task.due is not None and dt_util.utcnow() - task.due > GRACE
+        if too_late and not all(
+            call.action.endswith(".turn_off") for call in plan.calls
+        ):
+            return self.report(task, Status.MISSED)
+        try:
+            caller = await self._household.async_caller_again(task.asker)
+            now = self._guard.judge(caller, plan.calls)
+            if not set(now.concerns) <= set(plan.concerns):
+                raise RefusedError("needs_approval_now")
+            result = await self._runner.async_run(plan, caller.context)
+        except HomeAssistantError as err:
+            return self.report(task, Status.FAILED, str(err))
+
+        def text(words: Words) -> str:
+            done = words("task_done", what=plan.describe(words, self._entities.name))
+            if result.unavailable:
+                names = words.names(
+                    [self._entities.name(i) for i in result.unavailable]
+                )
+                done += f" {words('not_reached', names=names)}"
+            return done + _lateness(task, words)
+
+        return Status.DONE, text
+
+    def report(self, task: Task, status: Status, reason: str = "") -> Report:
+        """Word any end of a task other than success."""
+        # A message for someone else, or one that is sent anyway, is not repeated here.
+        subject = replace(task, message=None) if task.plan else task
+        return status, lambda words: words(
+            f"task_{status}",
+            what=subject.describe(words, self._entities.name),
+            reason=reason,
+        )
+
+    async def async_tell(
+        self, task: Task, report: Report | None, *, remind: bool
+    ) -> None:
+        """Deliver the reminder and the report: as one message, if both go to the asker."""
+        asker, once = (
+            Audience.of(task.asker),
+            f"task_{task.id}_{task.created:%Y%m%d%H%M%S}",
+        )
+
+        def reminder(words: Words) -> str:
+            name = task.asker.name
+            key = "reminder_from" if task.recipient and name else "reminder"
+            text = words(key, text=task.message, name=name) + _lateness(task, words)
+            return (
+                f"{text}\n{report[1](words)}" if report and not task.recipient else text
+            )
+
+        if reminds := remind and task.message is not None:
+            await self._outbox.async_send(
+                Kind.REMINDER,
+                reminder,
+                task.recipient or asker,
+                buttons=[Button("done", task.id), Button("snooze_reminder", task.id)],
+                once=once,
+            )
+        if report and (task.recipient or not reminds):
+            await self._outbox.async_send(
+                Kind.TASK, report[1], asker, once=f"{once}_result"
+            )
+
+    async def async_tell_approved(self, task: Task) -> None:
+        """Tell the asker that a task will now run when it is due."""
+        await self._outbox.async_send(
+            Kind.TASK, self.report(task, Status.SCHEDULED)[1], Audience.of(task.asker)
+        )
+
+
+def _lateness(task: Task, words: Words) -> str:
+    if task.due is None or dt_util.utcnow() - task.due <= _NOTICEABLY_LATE:
+        return ""
+    return f" {words('late', time=words.when(task.due))}"

@@ -1,0 +1,295 @@
+"""Keeps tasks on disk, arms them, and sees that each fires at most once."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.util import dt as dt_util
+
+from .. import yaml_input
+from ..actions.approvals import Approval, Approvals, Decision
+from ..callers import Caller
+from ..errors import PermearError, RefusedError
+from ..house.conditions import Watch
+from ..house.entities import Entities
+from ..records import Records
+from ..text import shorten
+from ..timers import Timers
+from ..wording import LANGUAGES, Wording
+from .execution import GRACE, Execution, Report
+from .model import PENDING, Status, Task
+
+MAX_PENDING = 500
+_APPROVE_NOW_WITHIN = timedelta(hours=1)
+_APPROVE_WITHIN = timedelta(days=7)
+_DEVICES_CONNECT_WITHIN = timedelta(minutes=2)
+_KEPT_FOR = timedelta(days=7)
+_MOST_KEPT = 200
+
+
+class Tasks:
+    """A change of status is made in RAM at once, which settles any race, then on disk."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        *,
+        entities: Entities,
+        execution: Execution,
+        approvals: Approvals,
+        wording: Wording,
+    ) -> None:
+        self.records = Records(hass, "tasks", Task)
+        self.on_finished: list[Callable[[Task], None]] = []
+        self._hass = hass
+        self._entry = entry
+        self._entities = entities
+        self._execution = execution
+        self._approvals = approvals
+        self._wording = wording
+        self._timers = Timers(hass, entry)
+        self._watches: dict[str, Watch] = {}
+        self._interrupted: list[Task] = []
+        self._adding = asyncio.Lock()
+        self._settled_at = dt_util.utcnow()
+        approvals.on_decision["task"] = self._async_decided
+        entry.async_on_unload(self._async_stop)
+
+    def pending(self) -> list[Task]:
+        """Return the tasks that have yet to fire."""
+        return [task for task in self.records.all() if task.status in PENDING]
+
+    async def async_load(self) -> None:
+        """Read the stored tasks."""
+        await self.records.async_load()
+        self._approvals.skip_ids([*self.records, *self.records.unreadable])
+        self._interrupted = [
+            t for t in self.records.all() if t.status is Status.RUNNING
+        ]
+
+    async def async_start(self, *, after_boot: bool) -> None:
+        """Arm the stored tasks, and own up to what a crash interrupted."""
+        if after_boot:
+            self._settled_at = dt_util.utcnow() + _DEVICES_CONNECT_WITHIN
+        for task in self.records.all():
+            if task.status is Status.SCHEDULED:
+                self._arm(task)
+        unsure = str(PermearError("interrupted"))
+        for task in self._interrupted:
+            report = (
+                self._execution.report(task, Status.FAILED, unsure)
+                if task.plan
+                else None
+            )
+            await self._async_finish(task, report, remind=True)
+        async with self._adding:
+            for task in self.pending():
+                if (
+                    task.status is Status.AWAITING_APPROVAL
+                    and task.id not in self._approvals.waiting
+                ):
+                    await self._async_finish(
+                        task, self._execution.report(task, Status.EXPIRED)
+                    )
+
+    async def async_add(self, task: Task) -> tuple[Task, bool]:
+        """Store a task. Return it, or the one that it repeats, and whether it is new."""
+        async with self._adding:
+            pending = self.pending()
+            if earlier := next(filter(task.repeats, pending), None):
+                if task.expires and earlier.expires and task.expires > earlier.expires:
+                    await self.records.async_note(
+                        earlier := replace(earlier, expires=task.expires)
+                    )
+                    self._arm_timer(self.records[earlier.id])
+                return earlier, False
+            if len(pending) >= MAX_PENDING:
+                raise RefusedError("too_many_tasks", limit=MAX_PENDING)
+            if task.plan and task.plan.concerns:
+                self._approvals.check_room()
+                task = replace(task, status=Status.AWAITING_APPROVAL)
+            task = replace(task, id=self._approvals.next_id())
+            await self.records.async_put(task)
+            if task.status is Status.SCHEDULED:
+                self._arm(task)
+            else:
+                await self._async_ask(task)
+        return task, True
+
+    async def async_cancel(self, caller: Caller, task_id: str) -> None:
+        """Cancel a task of the caller's or the household's. Admins may cancel any."""
+        task = self.records.get(task_id)
+        if task is None or not (caller.is_admin or task.is_visible_to(caller.reader)):
+            mine = (t.id for t in self.pending() if t.is_visible_to(caller.reader))
+            ids = shorten(", ".join(mine), 200) or "-"
+            raise RefusedError("task_unknown", id=shorten(task_id, 40), ids=ids)
+        if task.status not in PENDING:
+            raise RefusedError("task_over", id=task_id, status=task.status)
+        self._disarm(task_id)
+        cancelled = replace(task, status=Status.CANCELLED, finished=dt_util.utcnow())
+        if not await self.records.async_note(cancelled):
+            # Deleting works on a full disk. If this fails too, the caller hears of it.
+            await self.records.async_remove(task_id)
+        await self._approvals.async_withdraw(task_id)
+
+    def describe(self, task: Task, language: str | None = None) -> str:
+        """Say what a task does and when."""
+        return task.describe(self._wording(language), self._entities.name)
+
+    async def _async_ask(self, task: Task) -> None:
+        if task.due:
+            deadline = task.due + GRACE
+        else:
+            deadline = task.expires or task.created + _APPROVE_NOW_WITHIN
+        without_message = replace(task, message=None)
+        calls = task.plan.calls if task.plan else []
+        approval = Approval(
+            id=task.id,
+            kind="task",
+            asker=task.asker,
+            expires=min(deadline, task.created + _APPROVE_WITHIN),
+            summary={tag: self.describe(without_message, tag) for tag in LANGUAGES},
+            exact=yaml_input.dump([call.as_step() for call in calls]),
+        )
+        try:
+            await self._approvals.async_request(approval)
+        except PermearError:
+            await self.records.async_prune([task])
+            raise
+
+    async def _async_decided(self, approval: Approval, decision: Decision) -> None:
+        task = self.records.get(approval.id)
+        if task is None or task.status is not Status.AWAITING_APPROVAL:
+            return
+        if decision is not Decision.APPROVED:
+            await self._async_finish(
+                task, self._execution.report(task, Status(decision.value))
+            )
+            return
+        await self.records.async_note(task := replace(task, status=Status.SCHEDULED))
+        if task.watch or (task.due and task.due > dt_util.utcnow()):
+            self._arm(task)
+            await self._execution.async_tell_approved(task)
+        else:
+            await self._async_fire(task.id)
+
+    def _arm(self, task: Task) -> None:
+        self._disarm(task.id)
+        self._arm_timer(task)
+        if (
+            task.watch
+            and task.condition
+            and self.records[task.id].status is Status.SCHEDULED
+        ):
+            self._watches[task.id] = Watch(
+                self._hass,
+                task.watch,
+                task.condition,
+                lambda _: self._spawn(self._async_fire(task.id)),
+                on_hold=lambda since: self._spawn(
+                    self._async_note_hold(task.id, since)
+                ),
+                held_since=task.held_since,
+            )
+
+    def _arm_timer(self, task: Task) -> None:
+        if task.due:
+            self._timers.async_set(
+                task.id, task.due, partial(self._async_fire, task.id)
+            )
+        else:
+            # With no trigger at all, it was approved just before a crash: too long ago.
+            when = task.expires or task.created
+            self._timers.async_set(task.id, when, partial(self._async_expire, task.id))
+
+    def _disarm(self, task_id: str) -> None:
+        self._timers.async_cancel(task_id)
+        if watch := self._watches.pop(task_id, None):
+            watch.async_stop()
+
+    def _scheduled(self, task_id: str) -> Task | None:
+        task = self.records.get(task_id)
+        return task if task and task.status is Status.SCHEDULED else None
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        self._entry.async_create_task(self._hass, work)
+
+    async def _async_note_hold(self, task_id: str, since: datetime | None) -> None:
+        if task := self._scheduled(task_id):
+            await self.records.async_note(replace(task, held_since=since))
+
+    async def _async_expire(self, task_id: str) -> None:
+        if task := self._scheduled(task_id):
+            await self._async_finish(task, self._execution.report(task, Status.EXPIRED))
+
+    async def _async_fire(self, task_id: str) -> None:
+        if (task := self._scheduled(task_id)) is None:
+            return
+        now = dt_util.utcnow()
+        if task.expires and task.expires < now:
+            await self._async_expire(task_id)
+            return
+        self._disarm(task_id)
+        if now < self._settled_at and not self._execution.is_ready(task):
+            self._timers.async_set(
+                task_id, now + timedelta(seconds=5), partial(self._async_fire, task_id)
+            )
+            return
+        report = None
+        try:
+            # The claim reaches the disk first, so that a crash cannot make it fire again.
+            if not await self.records.async_note(replace(task, status=Status.RUNNING)):
+                await self.records.async_remove(task_id)
+        except PermearError as err:
+            report = (
+                self._execution.report(task, Status.FAILED, str(err))
+                if task.plan
+                else None
+            )
+        if task.plan and not report:
+            report = await self._execution.async_act(task, task.plan)
+        await self._async_finish(task, report, remind=True)
+
+    async def _async_finish(
+        self, task: Task, report: Report | None, *, remind: bool = False
+    ) -> None:
+        self._disarm(task.id)
+        status, text = report or (
+            Status.DONE,
+            partial(task.describe, name_of=self._entities.name),
+        )
+        ended = replace(
+            task,
+            status=status,
+            finished=dt_util.utcnow(),
+            outcome=text(self._wording()),
+        )
+        if (
+            remind
+        ):  # While it is marked as running, a restart still delivers the reminder.
+            await self._execution.async_tell(task, report, remind=True)
+        await self.records.async_note(ended)
+        if not remind:
+            await self._execution.async_tell(task, report, remind=False)
+        for listener in self.on_finished:
+            listener(ended)
+        oldest = dt_util.utcnow() - _KEPT_FOR
+        over = [task for task in self.records.all() if task.finished]
+        await self.records.async_prune(
+            [
+                t
+                for n, t in enumerate(over)
+                if n < len(over) - _MOST_KEPT or (t.finished or oldest) < oldest
+            ]
+        )
+
+    @callback
+    def _async_stop(self) -> None:
+        for task_id in list(self._watches):
+            self._disarm(task_id)

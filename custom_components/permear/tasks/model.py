@@ -1,0 +1,106 @@
+"""What a task is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from ..actions.plan import Plan
+from ..callers import Asker
+from ..house.conditions import Condition
+from ..outbox.message import Audience
+from ..text import name_key
+from ..wording import Words
+
+_ASKED_AGAIN_WITHIN = timedelta(minutes=5)
+
+
+class Status(StrEnum):
+    """Where a task is in its life."""
+
+    AWAITING_APPROVAL = "awaiting_approval"
+    SCHEDULED = "scheduled"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+    MISSED = "missed"
+    EXPIRED = "expired"
+    DECLINED = "declined"
+    CANCELLED = "cancelled"
+
+
+PENDING = frozenset({Status.AWAITING_APPROVAL, Status.SCHEDULED})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Task:
+    """It runs at `due`, when `watch` meets `condition`, or with neither, once approved."""
+
+    id: str = ""
+    asker: Asker
+    created: datetime
+    status: Status = Status.SCHEDULED
+
+    due: datetime | None = None
+    watch: str | None = None
+    condition: Condition | None = None
+    expires: datetime | None = None
+    held_since: datetime | None = None
+
+    plan: Plan | None = None
+    message: str | None = None
+    recipient: Audience | None = None
+    """Whom the message is for, if not the asker."""
+
+    finished: datetime | None = None
+    outcome: str | None = None
+
+    @property
+    def is_private(self) -> bool:
+        """Tell whether only the asker and the recipient may know of it."""
+        return (self.recipient or Audience.of(self.asker)).private
+
+    def is_visible_to(self, reader: str | None) -> bool:
+        """Tell whether a reader may see it."""
+        involved = (self.asker.user_id, self.recipient and self.recipient.member)
+        return not self.is_private or (reader is not None and reader in involved)
+
+    def repeats(self, earlier: Task) -> bool:
+        """Tell whether this is an earlier task, asked for again."""
+        if self._essence() != earlier._essence():
+            return False
+        if self.due is None or earlier.due is None:
+            return self.due == earlier.due
+        # "In ten minutes", said again after an answer that never came.
+        same_delay = (
+            abs(
+                (self.due - self.created) - (earlier.due - earlier.created)
+            ).total_seconds()
+            < 1
+        )
+        soon_after = self.created - earlier.created < _ASKED_AGAIN_WITHIN
+        return self.due == earlier.due or (same_delay and soon_after)
+
+    def describe(self, words: Words, name_of: Callable[[str], str]) -> str:
+        """Say what it does and when."""
+        parts = [self.plan.describe(words, name_of)] if self.plan else []
+        if self.message:
+            parts.append(words("reminder", text=self.message))
+        what = "; ".join(parts)
+        if self.due:
+            return words("task_at", what=what, time=words.when(self.due))
+        if self.watch and self.condition:
+            condition = self.condition.describe(words, name_of(self.watch))
+            return words("task_when", what=what, condition=condition)
+        return what
+
+    def _essence(self) -> tuple[object, ...]:
+        return (
+            self.asker.user_id,
+            self.is_private,
+            self.watch,
+            self.condition,
+            self.plan and self.plan.calls,
+            self.message and name_key(self.message),
+            self.recipient,
+        )

@@ -1,0 +1,38 @@
+"""Moves a stopped clock, firing the timers that fall due."""
+
+from datetime import datetime, time, timedelta
+
+from homeassistant.util import dt as dt_util
+from pytest_homeassistant_custom_component.common import async_fire_time_changed_exact
+
+
+class Clock:
+    def __init__(self, hass, freezer):
+        self._hass = hass
+        self._freezer = freezer
+
+    def jump(self, when):
+        """Let time pass unnoticed, as it does while Home Assistant is down."""
+        self._freezer.move_to(self._moment(when))
+
+    async def tick(self, step=None, **length):
+        """Let time pass, in one go or `step` minutes at a time."""
+        await self.until(dt_util.utcnow() + timedelta(**length), step)
+
+    async def until(self, when, step=None):
+        end = self._moment(when)
+        while (now := dt_util.utcnow()) < end:
+            self._freezer.move_to(
+                min(end, now + timedelta(minutes=step)) if step else end
+            )
+            async_fire_time_changed_exact(self._hass)
+            await self._hass.async_block_till_done()
+
+    def _moment(self, when):
+        if not isinstance(when, str):
+            return when
+        if "-" in when:
+            return dt_util.as_utc(datetime.fromisoformat(when))
+        now = dt_util.now()
+        today = datetime.combine(now.date(), time.fromisoformat(when), now.tzinfo)
+        return dt_util.as_utc(today if today > now else today + timedelta(days=1))

@@ -1,0 +1,109 @@
+"""An admin decides, once, on exactly what will run."""
+
+from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
+from homeassistant.components.repairs import repairs_flow_manager
+from homeassistant.setup import async_setup_component
+import pytest
+
+UNLOCK = {"action": "lock.unlock", "target": "Front door"}
+
+
+@pytest.fixture(autouse=True)
+async def house(clock, home):
+    home.put("lock.front", "locked", friendly_name="Front door")
+    home.device_action("lock.unlock", fields={"code": str})
+
+
+async def test_approving_through_the_websocket(home, connect):
+    phone = home.add_phone(home.bob)
+    asked = await home.call("action_run", home.bob, data={"code": "4711"}, **UNLOCK)
+    assert asked["status"] == "awaiting_approval"
+    await home.restart()
+    assert home.sensor("approvals").state == "1"
+    assert "4711" not in str(
+        [home.repairs(), home.messages, home.hass.states.async_all()]
+    )
+    decision = {"approval_id": asked["id"], "approve": True}
+
+    assert not (await (await connect(home.bob))("permear/decide", **decision))[
+        "success"
+    ]
+    assert not home.acted
+    as_ann = await connect(home.ann)
+    assert (await as_ann("permear/decide", **decision))["success"]
+    assert not (await as_ann("permear/decide", **decision))["success"]
+    assert home.acted == [("lock.unlock", "lock.front")]
+    assert home.calls[0].data["code"] == "4711"
+    assert phone[-1]["message"].startswith("Done: unlock Front door")
+    assert not home.repairs("approval")
+
+
+@pytest.mark.parametrize(
+    ("choice", "told"), [("approve", "Done"), ("decline", "Declined")]
+)
+async def test_deciding_in_repairs_needs_no_set_up(home, choice, told):
+    assert await async_setup_component(home.hass, "repairs", {})
+    await home.tool("action_run", **UNLOCK)
+    (repair,) = home.repairs("approval")
+    flows = repairs_flow_manager(home.hass)
+    menu = await flows.async_init("permear", context={"issue_id": repair.issue_id})
+    assert "from a guest" in menu["description_placeholders"]["summary"]
+    assert "lock.front" in menu["description_placeholders"]["exact"]
+
+    await flows.async_configure(menu["flow_id"], {"next_step_id": choice})
+    await home.settle()
+    assert len(home.acted) == (choice == "approve")
+    (notification,) = home.notifications
+    assert notification.startswith(told)
+
+
+async def test_the_apps_button_works_once_and_only_for_an_admin(home, clock):
+    phone = home.add_phone(home.ann)
+    await home.call("task_schedule", home.bob, at="23:00", **UNLOCK)
+    await home.settle()
+    await home.press(home.bob, phone[0], "Approve")
+    assert home.sensor("approvals").state == "1"
+
+    await home.restart()
+    await home.press(home.ann, phone[0], "Approve")
+    await home.press(home.ann, phone[0], "Decline")
+    assert "already used" in phone[-1]["message"]
+    assert not home.acted
+    await clock.until("23:00")
+    assert home.acted == [("lock.unlock", "lock.front")]
+
+
+async def test_a_request_expires(home, clock):
+    await home.call("task_schedule", at="18:20", **UNLOCK)
+    await clock.tick(step=10, hours=1)
+    assert not home.acted
+    assert home.sensor("approvals").state == home.sensor("tasks").state == "0"
+    assert "Expired" in home.notifications[0]
+
+
+async def test_cancelling_withdraws_the_request(home):
+    asked = await home.call("action_run", **UNLOCK)
+    await home.call("task_cancel", id=asked["id"])
+    assert not home.repairs("approval")
+
+
+@pytest.mark.parametrize("change", ["hidden", "garage", "removed"])
+async def test_the_guard_judges_again_when_a_task_runs(home, clock, change):
+    home.put("cover.side", "closed", device_class="blind")
+    home.device_action("cover.open_cover")
+    await home.call(
+        "task_schedule",
+        home.bob,
+        delay_seconds=60,
+        action="cover.open_cover",
+        target="side",
+    )
+    if change == "hidden":
+        async_expose_entity(home.hass, "conversation", "cover.side", False)
+    elif change == "garage":
+        home.put("cover.side", "closed", device_class="garage")
+    else:
+        await home.hass.auth.async_deactivate_user(home.bob)
+    await clock.tick(minutes=1)
+    assert not home.acted
+    assert home.sensor("tasks").state == "0"
