@@ -24,26 +24,55 @@ class Client:
     def __init__(self, session: aiohttp.ClientSession, url: str) -> None:
         self.url = url
         self.token: str | None = None
+        self.refresh_token: str | None = None
         self._session = session
+
+    @property
+    def client_id(self) -> str:
+        """The frontend's own client id, so that a browser can use these tokens."""
+        return f"{self.url}/"
 
     async def onboard(self, username: str, password: str) -> None:
         """Create the owner's account and sign in to it."""
-        client_id = f"{self.url}/"
         account = {
             "name": username.title(),
             "username": username,
             "password": password,
             "language": "en",
-            "client_id": client_id,
+            "client_id": self.client_id,
         }
         created = await self.post("/api/onboarding/users", account)
+        await self._redeem(created["auth_code"])
+
+    async def signed_in_as(self, username: str, password: str) -> Client:
+        """Return a client for another account."""
+        other = Client(self._session, self.url)
+        start = {
+            "client_id": self.client_id,
+            "redirect_uri": self.client_id,
+            "handler": ["homeassistant", None],
+        }
+        flow = await other.post("/auth/login_flow", start)
+        form = {"client_id": self.client_id, "username": username, "password": password}
+        step = await other.post(f"/auth/login_flow/{flow['flow_id']}", form)
+        if step["type"] != "create_entry":
+            raise ApiError(f"Signing in as {username}: {step.get('errors')}")
+        await other._redeem(step["result"])
+        return other
+
+    async def user_id(self) -> str:
+        """Return the id of the signed-in user."""
+        return str((await self.ws("auth/current_user"))["id"])
+
+    async def _redeem(self, code: str) -> None:
         grant = {
             "grant_type": "authorization_code",
-            "code": created["auth_code"],
-            "client_id": client_id,
+            "code": code,
+            "client_id": self.client_id,
         }
         tokens = await self.request("POST", "/auth/token", data=grant)
         self.token = tokens["access_token"]
+        self.refresh_token = tokens["refresh_token"]
 
     async def request(self, method: str, path: str, **options: Any) -> Any:
         """Make a REST request and return the JSON reply."""

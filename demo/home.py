@@ -38,6 +38,19 @@ class Home:
         await self.process.stop()
         await self.start()
 
+    async def add_user(self, name: str, *, admin: bool = False) -> Client:
+        """Create an account, an ordinary one by default, and sign in to it."""
+        group = "system-admin" if admin else "system-users"
+        created = await self.api.ws("config/auth/create", name=name, group_ids=[group])
+        username = "".join(name.casefold().split())
+        await self.api.ws(
+            "config/auth_provider/homeassistant/create",
+            user_id=created["user"]["id"],
+            username=username,
+            password=self.password,
+        )
+        return await self.api.signed_in_as(username, self.password)
+
     async def wait_until_entries_saved(self) -> None:
         """Wait for the delayed write of config entries, which a kill would lose."""
         file = self.folder / ".storage" / "core.config_entries"

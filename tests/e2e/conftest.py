@@ -1,6 +1,7 @@
 """Fixtures for tests on a real Home Assistant process. Each test boots its own."""
 
 import os
+from pathlib import Path
 import sys
 
 import pytest
@@ -9,8 +10,10 @@ from demo import flows
 from demo.agents import add_provider
 from demo.home import run_home
 from demo.model.stand_in import MODEL, StandIn
+from tests.bot_api import BotApi
 
 from . import child
+from .browser import find_chromium, run_browser
 
 
 @pytest.hookimpl(trylast=True)
@@ -70,3 +73,29 @@ async def agent(home, permear, llama_cpp):
     entity_id = await llama_cpp.add_agent()
     await home.wait_until_entries_saved()
     return entity_id
+
+
+@pytest.fixture
+async def bot_api():
+    """Ask for it before `home`, so that Telegram outlasts Home Assistant."""
+    async with BotApi() as api:
+        yield api
+
+
+@pytest.fixture
+def chromium():
+    """The browser's path. Ask for `browser` first to skip without booting a home."""
+    if path := find_chromium():
+        return path
+    reason = "No Chromium on PATH: install it, or name one in PERMEAR_CHROMIUM"
+    if os.environ.get("CI"):
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+@pytest.fixture
+async def browser(chromium, home, tmp_path):
+    """Screenshots go to the folder named in PERMEAR_SCREENSHOTS, if there is one."""
+    screenshots = Path(os.environ.get("PERMEAR_SCREENSHOTS") or tmp_path)
+    async with run_browser(chromium, home.api, screenshots) as running:
+        yield running

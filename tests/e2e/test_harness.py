@@ -2,6 +2,7 @@
 
 import socket
 
+from playwright.async_api import expect
 import psutil
 import pytest
 
@@ -9,6 +10,7 @@ from demo import isolation
 from demo.client import ApiError
 from demo.model.chat import Failure, ToolCall
 from demo.waiting import wait_for
+from tests.bot_api import ANN, FAMILY, install_in_home
 
 
 @pytest.mark.skipif(not isolation.is_isolated(), reason="No network namespaces here")
@@ -58,3 +60,60 @@ async def test_the_stand_in_drives_the_house_through_ollama(home, model, ollama)
         return (await home.api.state("binary_sensor.front_door"))["state"] == "on"
 
     await wait_for(door_is_open, "the door sensor to follow its helper")
+
+
+async def test_the_real_telegram_bot_polls_the_stand_in(bot_api, home):
+    bot = bot_api.add_bot()
+    entities = await install_in_home(home.api, bot, ANN, FAMILY)
+    await home.api.call("notify.send_message", entity_id=entities[FAMILY], message="Hi")
+    assert (await bot.next_message(FAMILY)).text == "Hi"
+
+    echo = {
+        "triggers": {"trigger": "event", "event_type": "telegram_text"},
+        "actions": {
+            "action": "notify.send_message",
+            "target": {"entity_id": entities[ANN]},
+            "data": {"message": "Heard {{ trigger.event.data.text }}"},
+        },
+    }
+    await home.api.post("/api/config/automation/config/echo", echo)
+    await home.restart()
+    bot.say(ANN, ANN, "hello")
+    assert (await bot.next_message(ANN)).text == "Heard hello"
+    assert not home.process.complaints("telegram")
+
+
+async def test_the_browser_opens_a_page_as_the_owner_and_as_a_user(browser, home):
+    bob = await home.add_user("Bob")
+    with pytest.raises(ApiError, match="unauthorized"):
+        await bob.ws("config/auth/list")
+
+    owner = await browser.open("/profile")
+    guest = await browser.open(
+        "/profile", user=bob, phone=True, dark=True, language="de"
+    )
+
+    seen = """({hass}) => [
+        hass.user.id, hass.user.is_admin, hass.themes.darkMode, hass.language, innerWidth
+    ]"""
+    for tab, name, words, expected in (
+        (
+            owner,
+            "owner",
+            "Log out",
+            [await home.api.user_id(), True, False, "en", 1280],
+        ),
+        (guest, "user", "Abmelden", [await bob.user_id(), False, True, "de", 390]),
+    ):
+        await expect(tab.page.get_by_text(words).first).to_be_visible()
+        assert await tab.page.locator("home-assistant").evaluate(seen) == expected
+        picture = await tab.screenshot(f"profile-{name}")
+        assert picture.read_bytes().startswith(b"\x89PNG")
+        assert tab.errors == []
+
+    async with owner.page.expect_event("pageerror"):
+        await owner.page.add_script_tag(
+            content="console.error('logged'); throw new Error('thrown')"
+        )
+    assert "logged" in owner.errors[0]
+    assert any("Error: thrown" in error for error in owner.errors)
