@@ -52,7 +52,12 @@ async def test_the_stand_in_drives_the_house_through_ollama(home, model, ollama)
 
     with pytest.raises(ApiError, match="scripted to fail"):
         await home.api.converse(agent, "Hello")
-    assert any("scripted to fail" in x for x in home.process.complaints("ollama"))
+
+    async def failure_is_logged():
+        return any("scripted to fail" in x for x in home.process.complaints("ollama"))
+
+    # The log is written by a thread of its own, so it can trail the reply.
+    await wait_for(failure_is_logged, "the failure to be logged")
 
     await home.api.call("input_boolean.turn_on", entity_id="input_boolean.front_door")
 
