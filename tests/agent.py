@@ -1,8 +1,10 @@
-"""A conversation agent on the real chat log, with a script in place of a model."""
+"""A conversation agent and an AI task, with a script in place of a model."""
 
 from dataclasses import dataclass, field
+import inspect
+import re
 
-from homeassistant.components import conversation
+from homeassistant.components import ai_task, conversation
 from homeassistant.helpers import llm
 
 AGENT_ID = "conversation.scripted"
@@ -58,3 +60,49 @@ class ScriptedAgent(conversation.ConversationEntity):
             conversation.AssistantContent(AGENT_ID, self.reply)
         )
         return conversation.async_get_result_from_chat_log(user_input, log)
+
+
+class ScriptedModel(ai_task.AITaskEntity):
+    """Answers each cycle with what `answers` holds: data, an error or a function."""
+
+    _attr_supported_features = ai_task.AITaskEntityFeature.GENERATE_DATA
+
+    def __init__(self, name):
+        self.entity_id = f"ai_task.{name}"
+        self.tasks = []
+        self.answers = {
+            "prebriefing": keep_every_finding,
+            "briefing": {"text": "A calm day.", "memories": []},
+            "extraction": {"memories": []},
+            "compile": {"changes": []},
+        }
+
+    def prompts(self, purpose=""):
+        return [
+            task.instructions
+            for task in self.tasks
+            if task.name.endswith(f" {purpose}".rstrip())
+        ]
+
+    async def _async_generate_data(self, task, chat_log):
+        self.tasks.append(task)
+        answer = self.answers[task.name.split()[-1]]
+        if isinstance(answer, Exception):
+            raise answer
+        answer = answer(task.instructions) if callable(answer) else answer
+        data = await answer if inspect.isawaitable(answer) else answer
+        return ai_task.GenDataTaskResult(chat_log.conversation_id, data)
+
+
+def keep_every_finding(prompt):
+    found = re.findall(r"^- (\d+)\. (.*)", prompt, re.MULTILINE)
+    return {
+        "alerts": [
+            {"finding": number, "message": f"Look: {text}"} for number, text in found
+        ]
+    }
+
+
+def cite(prompt, words):
+    """Return the ids of the journal lines in a compile's prompt that have some words."""
+    return ", ".join(re.findall(rf"^- ([et]\d+) .*{words}", prompt, re.MULTILINE))

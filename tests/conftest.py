@@ -37,6 +37,14 @@ async def home(bare_home):
 
 
 @pytest.fixture
+async def model(home):
+    """A background model that PERMEAR has been given."""
+    scripted = await home.add_model()
+    await home.restart(ai_task_entity=scripted.entity_id)
+    return scripted
+
+
+@pytest.fixture
 def clock(hass, freezer):
     """The home's clock, stopped on Monday 1 March 2027 at 18:00."""
     freezer.move_to("2027-03-01 18:00+01:00")

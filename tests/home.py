@@ -2,10 +2,11 @@
 
 import asyncio
 from contextlib import contextmanager
+import json
 from pathlib import Path
 import time
 
-from homeassistant.components import conversation
+from homeassistant.components import ai_task, conversation
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.config_entries import ConfigSubentry
 from homeassistant.core import Context, callback
@@ -22,7 +23,7 @@ from homeassistant.util import slugify
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from .agent import ScriptedAgent
+from .agent import ScriptedAgent, ScriptedModel
 
 
 @contextmanager
@@ -208,6 +209,24 @@ class Home:
 
     async def status(self, topic, user=None):
         return (await self.call("status", user, topic=topic))["items"]
+
+    async def cycle(self, name):
+        response = await self.call("run_cycle", cycle=name)
+        await self.settle()
+        return response
+
+    def told(self, kind="alert"):
+        return [message["text"] for message in self.messages if message["kind"] == kind]
+
+    def read(self, path):
+        return json.loads((self.folder / path).read_text())
+
+    async def add_model(self, name="model"):
+        """Add an AI task entity, with a script in place of a model."""
+        assert await async_setup_component(self.hass, "ai_task", {})
+        model = ScriptedModel(name)
+        await self.hass.data[ai_task.DATA_COMPONENT].async_add_entities([model])
+        return model
 
     def sensor(self, key):
         return self.hass.states.get(f"sensor.permear_{key}")

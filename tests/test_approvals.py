@@ -107,3 +107,40 @@ async def test_the_guard_judges_again_when_a_task_runs(home, clock, change):
     await clock.tick(minutes=1)
     assert not home.acted
     assert home.sensor("tasks").state == "0"
+
+
+async def test_asking_again_does_not_stretch_what_was_approved(home, connect):
+    home.put("binary_sensor.bell", "off")
+    watcher = {"watch": "bell", "to": "on", **UNLOCK}
+    asked = await home.call("task_watch", home.bob, expires="1 hour", **watcher)
+    assert "until 19:00" in home.told("approval")[0]
+    await (await connect(home.ann))(
+        "permear/decide", approval_id=asked["id"], approve=True
+    )
+    again = await home.call("task_watch", home.bob, expires="300 days", **watcher)
+    assert again["status"] == "awaiting_approval"
+
+
+async def test_a_reminder_does_not_depend_on_its_actions_approval(home, clock):
+    phone = home.add_phone(home.bob)
+    await home.call(
+        "task_schedule", home.bob, at="18:30", message="Take your pills", **UNLOCK
+    )
+    await clock.until("19:00", step=10)
+    assert ["Expired" in phone[0]["message"], "pills" in phone[1]["message"]] == [
+        True,
+        True,
+    ]
+    assert not home.acted
+
+
+async def test_the_event_leaves_out_what_was_said_in_private(home):
+    home.add_notifier("sister")
+    await home.call(
+        "action_run",
+        home.ann,
+        action="notify.sister",
+        data={"message": "I bought the ring"},
+    )
+    assert "notify.sister" in home.told("approval")[0]
+    assert "ring" not in home.told("approval")[0]

@@ -364,3 +364,49 @@ async def test_inspecting_tells_who_did_it(home):
     shown = str((await home.tool("entity_inspect", target="Hall lamp")).data)
     assert len(shown) < 5000
     assert "abc" not in shown
+
+
+async def test_a_template_entity_is_judged_by_its_own_steps(home):
+    buttons = [{"name": "Buzzer", "press": UNLOCK}, {"name": "Glow", "press": LAMP}]
+    assert await async_setup_component(
+        home.hass, "template", {"template": [{"button": buttons}]}
+    )
+    await home.settle()
+    for name, status in (("buzzer", "awaiting_approval"), ("glow", "done")):
+        async_expose_entity(home.hass, "conversation", f"button.{name}", True)
+        ran = await home.call(
+            "action_run", home.bob, action="button.press", target=name
+        )
+        assert ran["status"] == status
+
+
+async def test_an_entity_in_a_steps_data_does_not_make_it_checkable(home):
+    home.hass.services.async_register("shell_command", "open", lambda _: None)
+    step = {"action": "shell_command.open", "data": {"entity_id": "light.hall"}}
+    assert await async_setup_component(
+        home.hass, "script", {"script": {"sly": {"sequence": [step]}}}
+    )
+    async_expose_entity(home.hass, "conversation", "script.sly", True)
+    ran = await home.call("action_run", home.bob, action="script.sly")
+    assert ran["status"] == "awaiting_approval"
+
+
+async def test_a_hidden_entitys_name_does_not_mean_a_similar_one(home):
+    home.put("light.porch", "off", exposed=False, friendly_name="Porch light")
+    home.put("light.back", "off", friendly_name="Back porch light")
+    with refused("target_unknown", "Back porch light"):
+        await home.call(
+            "action_run", home.bob, action="light.turn_on", target="Porch light"
+        )
+
+
+async def test_an_entity_without_the_feature_is_refused_at_once(home):
+    assert await async_setup_component(home.hass, "media_player", {})
+    home.put("media_player.speaker", "playing", supported_features=1)
+    with refused("action_unsuited"):
+        await home.call(
+            "task_schedule",
+            delay_seconds=60,
+            action="media_player.turn_off",
+            target="speaker",
+        )

@@ -67,6 +67,7 @@ async def test_the_prompt_is_stable_so_that_providers_can_cache_it(home, freezer
         ours = turn.prompt.partition("Current time")[0]
         return ours, [as_provider_sends("ollama", tool) for tool in turn.tools]
 
+    await home.call("task_schedule", delay_seconds=600, message="Tea")
     before = await given("Where are the spoons?")
     for number in range(50):
         home.hass.states.async_set("light.hall", str(number))

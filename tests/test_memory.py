@@ -144,6 +144,8 @@ async def test_a_fact_expires_after_its_last_day(home, freezer):
     freezer.move_to("2027-03-08 00:00+01:00")
     assert "Gran" not in await home.prompt()
     assert await home.found("Gran") == []
+    await home.hass.async_block_till_done(wait_background_tasks=True)
+    freezer.move_to("2027-03-08 00:06+01:00")
     async_fire_time_changed(home.hass)
     await home.until(lambda: home.sensor("memory").state == "0")
 
@@ -248,3 +250,14 @@ async def test_a_bad_import_saves_nothing(home, text, mention):
     with refused("import_outside_config"):
         await home.call("memory_import", file="../memories.json")
     assert home.sensor("memory").state == "0"
+
+
+async def test_an_end_date_is_only_dropped_openly(home):
+    visit = {"name": "visit", "content": "Gran is visiting"}
+    await home.call("memory_save", expires="2099-01-01", **visit)
+    assert "expires" not in await home.call("memory_save", expires="never", **visit)
+    await home.call("memory_save", expires="2099-01-01", **visit)
+    reworded = await home.call(
+        "memory_save", name="visit", content="Gran lives here now"
+    )
+    assert "2099-01-01" in reworded["note"]

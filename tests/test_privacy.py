@@ -94,3 +94,26 @@ async def test_in_a_home_of_one_the_speaker_is_known(home):
     assert "talking to Ann" in await home.prompt()
     home.hass.states.async_set("person.child", "home")
     assert "do not guess" in await home.prompt()
+
+
+async def test_making_a_memory_private_leaves_no_shared_copy(home):
+    fact = {"name": "pills", "content": "Ann takes lithium"}
+    await home.call("memory_save", home.ann, **fact)
+    await home.call("memory_save", home.ann, private=True, **fact)
+    assert await home.found("lithium", home.ann) == ["pills"]
+    assert await home.found("lithium", home.bob) == []
+    with refused("history_empty"):
+        await home.call("memory_restore", home.bob, name="pills")
+
+
+async def test_a_derived_name_is_not_hidden_by_the_savers_private_memory(home):
+    await home.call(
+        "memory_save", home.ann, content="Safe code number is 1111", private=True
+    )
+    shared = await home.call(
+        "memory_save", home.ann, content="Safe code number for the shed is 2222"
+    )
+    assert (
+        "2222"
+        in (await home.call("memory_read", home.ann, name=shared["name"]))["content"]
+    )

@@ -315,3 +315,59 @@ async def test_the_number_of_tasks_is_limited(home):
     listed = (await home.tool("status", topic="tasks")).data
     assert len(str(listed)) < 10_000
     assert "more" in listed["items"][-1]
+
+
+async def test_requests_that_only_look_alike_are_separate_tasks(home, clock):
+    for name in ("Attic", "Cellar"):
+        await home.tool(
+            "task_schedule",
+            device_id=home.add_satellite(name),
+            at="07:00",
+            message="Wake up",
+        )
+    await home.call("task_schedule", at="19:00", message="Freezer to -18")
+    await home.call("task_schedule", at="19:00", message="Freezer to 18")
+    await clock.tick(minutes=3)
+    await home.call("task_schedule", at="19:03", message="Freezer to 18")
+    assert home.sensor("tasks").state == "5"
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("2 Stunden", "2027-03-01T20:00"),
+        ("tomorrow", "2027-03-03T00:00"),
+        ("7 pm", "2027-03-01T19:00"),
+        ("2027-03-02 10:00 GMT+1", "2027-03-02T10:00"),
+    ],
+)
+async def test_an_end_is_read_as_it_was_meant(home, said, meant):
+    task = await home.call(
+        "task_watch", watch="door", to="on", expires=said, message="Door"
+    )
+    assert task["expires"].startswith(meant)
+    with refused("duration_invalid"):
+        await home.call(
+            "task_watch", watch="door", to="on", expires="1 mes", message="Door"
+        )
+
+
+async def test_a_hold_that_ran_out_during_a_long_outage_starts_again(home, clock):
+    await home.call("task_watch", watch="door", to="on", for_seconds=600, **PORCH)
+    await home.change("binary_sensor.door", "on")
+    await home.hass.config_entries.async_unload(home.entry.entry_id)
+    clock.jump("23:00")
+    await home.restart()
+    await clock.tick(minutes=9)
+    assert not home.acted
+    await clock.tick(minutes=1)
+    assert home.acted
+
+
+async def test_a_task_on_a_hidden_entity_is_not_listed_for_guests(home):
+    home.put("sensor.weight", "80", exposed=False)
+    await home.call("task_watch", watch="sensor.weight", above=90, message="Hm")
+    assert await home.status("tasks")
+    assert "weight" not in str(
+        [await home.status("tasks", home.bob), home.sensor("tasks")]
+    )

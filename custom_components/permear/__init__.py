@@ -4,7 +4,7 @@ from functools import partial
 import shutil
 
 from homeassistant.const import Platform
-from homeassistant.core import CoreState, HomeAssistant
+from homeassistant.core import CoreState, HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv, llm
 from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.storage import STORAGE_DIR
@@ -41,15 +41,19 @@ async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> b
     opening = entry.async_create_background_task(
         hass, runtime.folder.async_open(), "open the memory folder"
     )
-    # A large folder must not hold up Home Assistant's start. Requests wait for it.
     if hass.state is CoreState.running:
         await opening
-    entry.async_on_unload(
-        async_at_started(
-            hass,
-            partial(async_start, entry, after_boot=hass.state is not CoreState.running),
+        await async_start(entry, after_boot=False)
+        return True
+
+    # A large folder must not hold up Home Assistant's start. Requests wait for it.
+    @callback
+    def start(_: HomeAssistant) -> None:
+        entry.async_create_background_task(
+            hass, async_start(entry, after_boot=True), "start"
         )
-    )
+
+    entry.async_on_unload(async_at_started(hass, start))
     return True
 
 

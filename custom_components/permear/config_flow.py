@@ -5,6 +5,7 @@ from pathlib import Path
 import tempfile
 from typing import Any, override
 
+from homeassistant.components.ai_task import AITaskEntityFeature
 from homeassistant.config_entries import (
     ConfigEntry,
     ConfigFlow,
@@ -17,8 +18,10 @@ from homeassistant.helpers import selector
 import probatio
 
 from .const import (
+    CONF_AI_TASK_ENTITY,
     CONF_FOLDER,
     CONF_MEANING_SEARCH,
+    CONF_MONITOR_PEOPLE,
     DEFAULT_FOLDER,
     DOMAIN,
     MEANING_OFF,
@@ -26,7 +29,13 @@ from .const import (
     SUBENTRY_MEMBER,
 )
 from .flows.member import MemberFlow
-from .flows.options import MEANING_SELECTOR, PermearOptionsFlow, schema_of
+from .flows.options import (
+    MEANING_SELECTOR,
+    MODEL_SELECTOR,
+    PermearOptionsFlow,
+    model_errors,
+    schema_of,
+)
 from .recall.languages import base_language
 
 # A 2 GB and a 4 GB machine, which report a little less than they have.
@@ -57,14 +66,23 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_user(
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
-        errors = await _async_check_folder(self.hass, user_input)
+        errors = await _async_check_folder(self.hass, user_input) | model_errors(
+            self.hass, user_input or {}
+        )
         if user_input is not None and not errors:
             data = {CONF_FOLDER: user_input.pop(CONF_FOLDER)}
             return self.async_create_entry(title=NAME, data=data, options=user_input)
-        chosen = user_input or {CONF_MEANING_SEARCH: _suggested_meaning(self.hass)}
-        schema = _folder_schema(chosen).extend(
-            schema_of({CONF_MEANING_SEARCH: MEANING_SELECTOR}, chosen).schema
-        )
+        chosen = user_input or {
+            CONF_MEANING_SEARCH: _suggested_meaning(self.hass),
+            CONF_AI_TASK_ENTITY: _suggested_model(self.hass),
+            CONF_MONITOR_PEOPLE: True,
+        }
+        fields = {
+            CONF_MEANING_SEARCH: MEANING_SELECTOR,
+            CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
+            CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
+        }
+        schema = _folder_schema(chosen).extend(schema_of(fields, chosen).schema)
         return self.async_show_form(step_id="user", data_schema=schema, errors=errors)
 
     async def async_step_reconfigure(
@@ -88,6 +106,16 @@ def _suggested_meaning(hass: HomeAssistant) -> str:
         "english" if base_language(hass.config.language) == "en" else "multilingual"
     )
     return wanted if memory >= _RAM_NEEDED[wanted] else MEANING_OFF
+
+
+def _suggested_model(hass: HomeAssistant) -> str | None:
+    able = (
+        state.entity_id
+        for state in hass.states.async_all("ai_task")
+        if state.attributes.get("supported_features", 0)
+        & AITaskEntityFeature.GENERATE_DATA
+    )
+    return next(able, None)
 
 
 def _folder_schema(current: dict[str, Any]) -> probatio.Schema:

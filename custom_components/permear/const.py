@@ -6,13 +6,26 @@ from typing import Any, Final
 DOMAIN: Final = "permear"
 NAME: Final = "PERMEAR"
 
+CONF_AI_TASK_ENTITY: Final = "ai_task_entity"
+CONF_BRIEFING_TIME: Final = "briefing_time"
+CONF_COMPILE_TIME: Final = "compile_time"
+CONF_CONVERSATION_MEMORY: Final = "conversation_memory"
+CONF_CYCLES: Final = "cycles"
+CONF_DAILY_MODEL_CALLS: Final = "daily_model_calls"
+CONF_DISCOVERY_TIME: Final = "discovery_time"
+CONF_FALLBACK_MODEL: Final = "fallback_model"
 CONF_FOLDER: Final = "folder"
 CONF_MEANING_SEARCH: Final = "meaning_search"
 CONF_MODEL_FOLDER: Final = "model_folder"
+CONF_MONITOR_PEOPLE: Final = "monitor_people"
 CONF_NOTIFY_TARGETS: Final = "notify_targets"
-CONF_TOOL_GROUPS: Final = "tool_groups"
+CONF_PREBRIEFING_END: Final = "prebriefing_end"
+CONF_PREBRIEFING_MINUTES: Final = "prebriefing_minutes"
+CONF_PREBRIEFING_START: Final = "prebriefing_start"
 CONF_PROMPT_BUDGET: Final = "prompt_budget"
+CONF_SELF_ERROR_SOURCES: Final = "self_error_sources"
 CONF_SHARED_ACCOUNTS: Final = "shared_accounts"
+CONF_TOOL_GROUPS: Final = "tool_groups"
 
 SUBENTRY_MEMBER: Final = "member"
 CONF_LANGUAGE: Final = "language"
@@ -29,6 +42,8 @@ EVENT_ACTION: Final = "permear_action"
 EVENT_MESSAGE: Final = "permear_message"
 EVENT_MEMORY_CHANGED: Final = "permear_memory_changed"
 SIGNAL_UPDATED: Final = "permear_updated"
+SIGNAL_JOURNAL: Final = "permear_journal"
+"""The journal changes often, so it has a signal of its own."""
 
 MAX_MEMORIES: Final = 20_000
 MAX_CONTENT_BYTES: Final = 64 * 1024
@@ -43,12 +58,39 @@ class ToolGroup(StrEnum):
     MEMORY = "memory"
     TASKS = "tasks"
     CONTROL = "control"
+    MONITORING = "monitoring"
+
+
+class CycleName(StrEnum):
+    """What PERMEAR does by itself, at set times."""
+
+    DISCOVERY = "discovery"
+    PREBRIEFING = "prebriefing"
+    BRIEFING = "briefing"
+    COMPILE = "compile"
 
 
 DEFAULTS: Final[dict[str, Any]] = {
+    CONF_BRIEFING_TIME: "21:00:00",
+    CONF_COMPILE_TIME: "00:05:00",
+    CONF_CONVERSATION_MEMORY: True,
+    CONF_CYCLES: [cycle.value for cycle in CycleName],
+    CONF_DAILY_MODEL_CALLS: 6,
+    CONF_DISCOVERY_TIME: "06:00:00",
     CONF_MEANING_SEARCH: MEANING_OFF,  # Set-up suggests a model, and asks.
+    CONF_MONITOR_PEOPLE: False,  # Set-up offers it, ticked.
     CONF_NOTIFY_TARGETS: [],
+    CONF_PREBRIEFING_END: "20:00:00",
+    CONF_PREBRIEFING_MINUTES: 30,
+    CONF_PREBRIEFING_START: "08:00:00",
     CONF_PROMPT_BUDGET: 4000,
+    CONF_SELF_ERROR_SOURCES: [
+        "conversation",
+        "ai_task",
+        "telegram_bot",
+        "notify",
+        "mobile_app",
+    ],
     CONF_SHARED_ACCOUNTS: [],
     CONF_TOOL_GROUPS: [group.value for group in ToolGroup],
 }

@@ -9,6 +9,8 @@ from homeassistant.util import dt as dt_util
 _LONGEST = 80
 _RELATIVE_DAYS = {"today": (0,), "tomorrow": (1,)}
 _HAS_TIME = re.compile(r"\d:\d\d|\d\s?[ap]\.?m|\dh\d\d", re.IGNORECASE)
+# dateutil would read "GMT+1" as POSIX does: an hour behind.
+_NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"\d{4}")
 _DOTTED = re.compile(r"\d{1,2}\.\d{1,2}\.\d{4}")
 
@@ -43,6 +45,11 @@ def parse_moment(text: str) -> datetime | None:
     return dt_util.as_utc(when)
 
 
+def local_time(moment: datetime) -> str:
+    """Write a moment in the home's zone, with its offset."""
+    return dt_util.as_local(moment).isoformat(timespec="seconds")
+
+
 def end_of(when: date | datetime) -> datetime:
     """Return the moment at which "until `when`" is over."""
     if isinstance(when, datetime):
@@ -51,6 +58,7 @@ def end_of(when: date | datetime) -> datetime:
 
 
 def _parse(text: str, default_time: time, default_date: date) -> datetime:
+    text = _NAMED_OFFSET.sub("", text)
     if _YEAR_FIRST.match(text):
         orders = [False]
     elif _DOTTED.match(text):
@@ -92,7 +100,7 @@ def parse_upcoming(text: str) -> datetime:
     """
     now = dt_util.now()
     day, _, rest = text.strip().lower().partition(" ")
-    if relative := _RELATIVE_DAYS.get(day):
+    if (relative := _RELATIVE_DAYS.get(day)) and rest:
         text = rest.removeprefix("at ")
     if not _HAS_TIME.search(text):
         raise ValueError(f"'{text}' has no time of day")

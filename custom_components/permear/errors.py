@@ -1,8 +1,18 @@
 """What can go wrong, in words that name the cause and the fix."""
 
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
+
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 
 from .const import DOMAIN
+
+REPORTED_ELSEWHERE = ContextVar("permear_reported_elsewhere", default=False)
+
+
+def reported_elsewhere() -> AbstractContextManager[object]:
+    """Mark work whose logged errors must not become alerts, such as sending an alert."""
+    return REPORTED_ELSEWHERE.set(True)
 
 
 class PermearError(HomeAssistantError):

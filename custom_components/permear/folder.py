@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
+from functools import partial
 import hashlib
 import logging
 from pathlib import Path
@@ -22,7 +23,7 @@ from .memory import disk
 from .memory.catalog import ChangeListener, is_memory_path
 from .memory.index_file import write_index
 from .memory.model import PRIVATE_FOLDER, Memory
-from .memory.profile import Profile
+from .memory.profile import Change, Profile, ProfileFile
 from .memory.store import MemoryStore
 from .memory.watcher import FolderWatcher
 from .text import as_code, clean_text
@@ -48,6 +49,8 @@ class MemoryFolder:
         self.store = MemoryStore(path, self._changed)
         self.profile = Profile(path)
         self.loaded = asyncio.Event()
+        self.listeners: list[Callable[[], None]] = []
+        """Called when any file may have changed."""
         self._hass = hass
         self._entry = entry
         self._on_change = on_change
@@ -61,7 +64,9 @@ class MemoryFolder:
             immediate=True,
             function=self.async_flush,
         )
-        self._broken_files = Issues(hass, "broken_file", ir.IssueSeverity.ERROR)
+        self._broken_files = Issues(
+            hass, "broken_file", ir.IssueSeverity.ERROR, group="folder"
+        )
         self._unusable = Issues(hass, "folder_unusable", ir.IssueSeverity.ERROR)
 
     async def async_open(self) -> None:
@@ -94,6 +99,26 @@ class MemoryFolder:
             self._index_is_stale = False
             if not await self._async_try(self._write_index):
                 self._index_is_stale = True
+
+    async def async_update(
+        self, file: ProfileFile, change: Change, *, keep: bool = False
+    ) -> int | None:
+        """Change a profile file. `change` runs in another thread, on what the disk holds."""
+        kept = await self._hass.async_add_executor_job(
+            partial(self.profile.update, file, change, keep=keep)
+        )
+        self._async_publish()
+        return kept
+
+    async def async_restore(self, file: ProfileFile, version: int | None) -> None:
+        """Bring back an earlier version of a profile file."""
+        await self._hass.async_add_executor_job(self.profile.restore, file, version)
+        self._async_publish()
+
+    async def async_refresh_profile(self) -> None:
+        """Take in an edit that the watcher has not reported yet."""
+        await self._hass.async_add_executor_job(self.profile.refresh)
+        self._async_publish()
 
     async def _async_close(self, _: Event | None = None) -> None:
         self._closed = True
@@ -151,14 +176,17 @@ class MemoryFolder:
         if self._closed or not self.loaded.is_set():
             return
         self._broken_files.async_show(
-            _describe({**self.store.catalog.broken, **self.profile.broken})
+            describe_broken({**self.store.catalog.broken, **self.profile.broken})
         )
         if self._index_is_stale:
             self._index_writer.async_schedule_call()
+        for listener in self.listeners:
+            listener()
         async_dispatcher_send(self._hass, SIGNAL_UPDATED)
 
 
-def _describe(broken: Mapping[str, BrokenFileError]) -> dict[str, dict[str, str]]:
+def describe_broken(broken: Mapping[str, BrokenFileError]) -> dict[str, dict[str, str]]:
+    """Return the repairs for some files that cannot be read."""
     issues = {}
     for path, problem in broken.items():
         subject = shown = clean_text(path)

@@ -33,9 +33,11 @@ class PermearAPI(llm.API):
         await runtime.folder.loaded.wait()
         caller = await runtime.household.async_tool_caller(llm_context)
         sight = runtime.folder.store.sight()
+        prompt = await async_build_prompt(runtime, caller, _utterance())
+        runtime.conversations.async_begin(caller, prompt)
         return llm.APIInstance(
             api=self,
-            api_prompt=await async_build_prompt(runtime, caller, _utterance()),
+            api_prompt=prompt,
             llm_context=llm_context,
             tools=[
                 OperationTool(op, sight)

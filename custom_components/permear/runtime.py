@@ -9,12 +9,20 @@ from .actions.approvals import Approvals
 from .actions.guard import Guard
 from .actions.runner import Runner
 from .const import DOMAIN, ToolGroup
+from .cycles.briefing import Briefing
+from .cycles.compile import Compile
+from .cycles.cycles import Cycles
+from .cycles.gateway import Gateway
 from .errors import RefusedError
 from .folder import MemoryFolder
 from .house.causes import Causes
 from .house.entities import Entities
 from .household import Household
 from .indexer import Indexer
+from .journal import Journal
+from .learning.conversations import Conversations
+from .learning.forgetting import Forgetting
+from .monitoring.caretaker import Caretaker
 from .outbox.outbox import Outbox
 from .recall.ranking import Recall
 from .tasks.manager import Tasks
@@ -41,6 +49,14 @@ class Runtime:
     runner: Runner
     approvals: Approvals
     tasks: Tasks
+    journal: Journal
+    caretaker: Caretaker
+    conversations: Conversations
+    forgetting: Forgetting
+    gateway: Gateway
+    briefing: Briefing
+    compile: Compile
+    cycles: Cycles
 
 
 @callback

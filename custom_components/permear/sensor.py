@@ -16,12 +16,17 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.helpers.event import async_track_time_change
+from homeassistant.util import dt as dt_util
 
 from .bounded import bounded
-from .const import DOMAIN, NAME, SIGNAL_UPDATED
+from .const import DOMAIN, NAME, SIGNAL_JOURNAL, SIGNAL_UPDATED
 from .dates import parse_moment
+from .memory.days import EVENTS, INTERACTIONS, MEMORIES
 from .memory.index_file import index_start
 from .memory.profile import ProfileFile
+from .monitoring.health import verdict
+from .operations.journal import journal_item, visible
 from .operations.tasks import task_item
 from .runtime import PermearConfigEntry, Runtime
 
@@ -39,6 +44,7 @@ class PermearSensorDescription(SensorEntityDescription):
     """A sensor, with how to get its state and attributes."""
 
     read: Callable[[Runtime], _Reading]
+    signal: str = SIGNAL_UPDATED
 
 
 def _memory(runtime: Runtime) -> _Reading:
@@ -63,7 +69,7 @@ def _profile(runtime: Runtime) -> _Reading:
 
 def _tasks(runtime: Runtime) -> _Reading:
     pending = runtime.tasks.pending()
-    shared = [task for task in pending if not task.is_private]
+    shared = [task for task in pending if runtime.tasks.is_shared(task)]
     listed = [task_item(runtime, task) for task in shared[:_MOST_ITEMS]]
     return len(pending), {"tasks": bounded(listed, 2 * _ATTRIBUTE_CHARS)}
 
@@ -78,7 +84,56 @@ def _approvals(runtime: Runtime) -> _Reading:
     return len(waiting), {"approvals": bounded(listed, 2 * _ATTRIBUTE_CHARS)}
 
 
+def _today(runtime: Runtime) -> _Reading:
+    day = runtime.journal.on(dt_util.now().date())
+    events, turns = (
+        visible(runtime, None, day, section) for section in (EVENTS, INTERACTIONS)
+    )
+    return len(events), {
+        "events": bounded(
+            [journal_item(e) for e in events[-_MOST_ITEMS:]], _ATTRIBUTE_CHARS
+        ),
+        "interactions": bounded(
+            [journal_item(e) for e in turns[-_MOST_ITEMS:]], _ATTRIBUTE_CHARS
+        ),
+        "daily_memories": bounded(day.data[MEMORIES], _ATTRIBUTE_CHARS),
+    }
+
+
+def _briefing(runtime: Runtime) -> _Reading:
+    last = runtime.briefing.last
+    return (last.time, {"text": last.text}) if last else (None, {"text": None})
+
+
+def _health(runtime: Runtime) -> _Reading:
+    report = runtime.caretaker.health.report(runtime.wording())
+    return verdict(report), {
+        kind: bounded(items, _ATTRIBUTE_CHARS // 2) for kind, items in report.items()
+    }
+
+
+def _monitored(runtime: Runtime) -> _Reading:
+    watched = [monitor.entity_id for monitor in runtime.caretaker.monitors.watched()]
+    return len(watched), {"entities": bounded(watched, 2 * _ATTRIBUTE_CHARS)}
+
+
+def _model_calls(runtime: Runtime) -> _Reading:
+    return len(runtime.gateway.usage.calls), {"limit": runtime.gateway.limit}
+
+
 SENSORS = (
+    PermearSensorDescription(key="today", read=_today, signal=SIGNAL_JOURNAL),
+    PermearSensorDescription(
+        key="briefing", device_class=SensorDeviceClass.TIMESTAMP, read=_briefing
+    ),
+    PermearSensorDescription(
+        key="health",
+        device_class=SensorDeviceClass.ENUM,
+        options=["ok", "warning", "error"],
+        read=_health,
+    ),
+    PermearSensorDescription(key="monitored", read=_monitored),
+    PermearSensorDescription(key="model_calls", read=_model_calls),
     PermearSensorDescription(key="tasks", read=_tasks),
     PermearSensorDescription(key="approvals", read=_approvals),
     PermearSensorDescription(
@@ -126,12 +181,17 @@ class PermearSensor(SensorEntity):
     @override
     async def async_added_to_hass(self) -> None:
         self.async_on_remove(
-            async_dispatcher_connect(self.hass, SIGNAL_UPDATED, self._async_refresh)
+            async_dispatcher_connect(
+                self.hass, self.entity_description.signal, self._async_refresh
+            )
+        )
+        self.async_on_remove(
+            async_track_time_change(self.hass, self._async_refresh, 0, 0, 0)
         )
         self._read()
 
     @callback
-    def _async_refresh(self) -> None:
+    def _async_refresh(self, _: datetime | None = None) -> None:
         # One refresh for a burst of changes, and after the work that caused it.
         if not self._refresh_queued:
             self._refresh_queued = True
@@ -143,7 +203,10 @@ class PermearSensor(SensorEntity):
         self.async_write_ha_state()
 
     def _read(self) -> None:
-        self._attr_available = self._runtime.folder.loaded.is_set()
+        self._attr_available = (
+            self.entity_description.signal != SIGNAL_UPDATED
+            or self._runtime.folder.loaded.is_set()
+        )
         if self._attr_available:
             state, attributes = self.entity_description.read(self._runtime)
             self._attr_native_value = state

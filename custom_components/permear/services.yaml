@@ -161,4 +161,55 @@ status:
       selector:
         select:
           translation_key: topic
-          options: [tasks]
+          options: [tasks, monitors, alerts, health, today, briefing]
+
+monitor_set:
+  fields:
+    target: *entity
+    enabled: &enabled
+      default: true
+      selector:
+        boolean:
+    to: *to
+    above: *threshold
+    below: *threshold
+    for_seconds: *for_seconds
+    critical:
+      selector:
+        boolean:
+
+alert_mute:
+  fields:
+    alert:
+      example: a12
+      selector:
+        text:
+    target:
+      selector:
+        entity:
+    topic:
+      example: batteries
+      selector:
+        text:
+    until:
+      example: 3 days
+      selector:
+        text:
+    enabled: *enabled
+
+journal_add:
+  fields:
+    text:
+      required: true
+      example: The boiler was serviced.
+      selector:
+        text:
+
+run_cycle:
+  fields:
+    cycle:
+      required: true
+      selector:
+        select:
+          translation_key: cycle
+          options: [discovery, prebriefing, briefing, compile]

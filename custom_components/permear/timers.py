@@ -21,14 +21,18 @@ class Timers:
 
     @callback
     def async_set(
-        self, key: str, when: datetime, action: Callable[[], Coroutine[Any, Any, Any]]
+        self,
+        key: str,
+        when: datetime,
+        action: Callable[[], Coroutine[Any, Any, Any] | None],
     ) -> None:
         """Run `action` at a time, in place of whatever the key was set for."""
 
         @callback
         def fire(_: datetime) -> None:
             del self._cancels[key]
-            self._entry.async_create_task(self._hass, action(), f"timer {key}")
+            if work := action():
+                self._entry.async_create_task(self._hass, work, f"timer {key}")
 
         self.async_cancel(key)
         if not self._closed:

@@ -1,6 +1,6 @@
 """Fixed messages in each person's language. They are under `common` in the translations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
 from homeassistant.core import HomeAssistant
@@ -51,6 +51,9 @@ class Words:
         return self("and_more", names=listed, count=more) if more > 0 else listed
 
 
+type Say = Callable[[Words], str]
+
+
 class Wording:
     """The messages of every language that PERMEAR speaks."""
 
@@ -66,6 +69,10 @@ class Wording:
             )
             messages = {key.rpartition(".")[2]: text for key, text in found.items()}
             self._words[language[:2]] = Words(language, messages)
+
+    def in_each_language(self, say: Say) -> dict[str, str]:
+        """Word something now, for whoever reads it later."""
+        return {words.language: say(words) for words in self._words.values()}
 
     def __call__(self, language: str | None = None) -> Words:
         """Return the words for a language, or else the home's, or else English."""

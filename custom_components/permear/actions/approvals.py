@@ -46,6 +46,8 @@ class Approval:
     summary: dict[str, str]
     """In each language."""
     exact: str
+    headline: str | None = None
+    """What the event says instead, if the summary may hold private words."""
     payload: dict[str, Any] = field(default_factory=dict)
     token: str = field(default_factory=lambda: secrets.token_hex(6))
     """Goes into buttons, so that an old one cannot decide a new request with its id."""
@@ -112,6 +114,8 @@ class Approvals:
                 Button("approve", approval.token),
                 Button("decline", approval.token),
             ],
+            in_public=approval.headline
+            and self.describe(approval, self._wording(), approval.headline),
         )
 
     async def async_decide(self, approval_id: str, *, approve: bool) -> None:
@@ -128,14 +132,16 @@ class Approvals:
         with suppress(RefusedError):
             await self._async_take(approval_id)
 
-    def describe(self, approval: Approval, words: Words) -> str:
+    def describe(
+        self, approval: Approval, words: Words, summary: str | None = None
+    ) -> str:
         """Say who asks for what."""
         return words(
             "approval_needed",
             id=approval.id,
             who=approval.asker.name
             or words("the_house" if approval.asker.is_admin else "a_guest"),
-            summary=approval.summary[words.language],
+            summary=summary or approval.summary[words.language],
             until=words.when(approval.expires),
         )
 

@@ -138,18 +138,36 @@ class Guard:
         own = entity_id.partition(".")[0]
         if own == "group":
             members = self._entities.referenced({"entity_id": entity_id})
+            meant = [self._action_for(action, member) for member in members]
+            # Core passes a generic action on by its name, which covers and valves lack.
+            is_skipped = action in _GENERIC and any(m in _MEANT.values() for m in meant)
             return (
                 action
-                if action in _GENERIC
-                or any(self._action_for(action, m) for m in members)
+                if (any(meant) or action in _GENERIC) and not is_skipped
                 else None
             )
-        if action in _GENERIC:
-            exact = _MEANT.get(f"{own}.{name}", f"{own}.{name}")
-            return exact if self._hass.services.has_service(*exact.split(".")) else None
         entry = er.async_get(self._hass).async_get(entity_id)
-        suits = domain in (own, entry and entry.platform) or action == _ANY_ENTITY
-        return action if suits else None
+        if action in _GENERIC:
+            action = _MEANT.get(f"{own}.{name}", f"{own}.{name}")
+        elif domain not in (own, entry and entry.platform) and action != _ANY_ENTITY:
+            return None
+        return action if self._is_supported(action, entity_id) else None
+
+    def _is_supported(self, action: str, entity_id: str) -> bool:
+        """Tell whether an action exists, and an entity has the features that it needs."""
+        domain, _, name = action.partition(".")
+        if (
+            service := self._hass.services.async_services_for_domain(domain).get(name)
+        ) is None:
+            return False
+        needed = getattr(service.job.target, "keywords", {}).get("required_features")
+        state = self._hass.states.get(entity_id)
+        features = state.attributes.get("supported_features") if state else None
+        return (
+            not needed
+            or features is None
+            or any(features & bits == bits for bits in needed)
+        )
 
     def _mentioned(self, data: dict[str, Any]) -> list[str]:
         """Find entities in any field, such as a speaker to join or a script's variable."""

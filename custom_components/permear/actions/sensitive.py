@@ -6,6 +6,8 @@ from typing import Any
 from homeassistant.components.homeassistant.scene import DATA_PLATFORM
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import config_validation as cv, entity_registry as er
+from homeassistant.helpers.entity_component import DATA_INSTANCES
+from homeassistant.helpers.script import Script
 from homeassistant.helpers.target import (
     TargetSelection,
     async_extract_referenced_entity_ids,
@@ -107,6 +109,7 @@ class _Search:
             yield from self._scene(entity_id)
         elif domain in ("script", "automation") and name != "turn_off":
             yield from self._script(entity_id)
+        yield from self._template(name, entity_id)
         for member in members_of(state) if state else ():
             yield from self.entity(action, member, data)
 
@@ -145,21 +148,38 @@ class _Search:
             name = _SAFE_STATES.get(
                 wanted.state, "turn_off" if wanted.state == "off" else "turn_on"
             )
-            if wanted.state == "closed" and not wanted.attributes.get(
-                "current_position"
+            positions = ("current_position", "current_tilt_position")
+            if wanted.state == "closed" and not any(
+                map(wanted.attributes.get, positions)
             ):
                 name = f"close_{wanted.domain}"
             yield from self.entity(f"{wanted.domain}.{name}", member, {})
 
+    def _template(self, name: str, entity_id: str) -> Iterator[str]:
+        """Yield what a template entity's own steps are seen to open.
+
+        One that cannot be checked is no worse than a plain switch.
+        """
+        scripts = getattr(self._entity(entity_id), "_action_scripts", {})
+        for script in [scripts[name]] if name in scripts else scripts.values():
+            yield from (
+                found for found in self._steps(entity_id, script) if found != entity_id
+            )
+
+    def _entity(self, entity_id: str) -> Any:
+        component = self._hass.data.get(DATA_INSTANCES, {}).get(
+            entity_id.partition(".")[0]
+        )
+        return component and component.get_entity(entity_id)
+
     def _script(self, entity_id: str) -> Iterator[str]:
-        component = self._hass.data.get(entity_id.partition(".")[0])
-        entity = component and component.get_entity(entity_id)
+        entity = self._entity(entity_id)
         script = getattr(entity, "script", None) or getattr(
             entity, "action_script", None
         )
-        if script is None:
-            yield entity_id
-            return
+        yield from self._steps(entity_id, script) if script else [entity_id]
+
+    def _steps(self, entity_id: str, script: Script) -> Iterator[str]:
         for kind, step in walk(script.sequence):
             if kind == cv.SCRIPT_ACTION_CALL_SERVICE:
                 yield from self._call(entity_id, step)
@@ -186,13 +206,26 @@ class _Search:
             return
         else:
             targets = self._targets(domain, places)
-        if not targets or action in ("scene.apply", "scene.create"):
+        is_on_entities = self._takes_entities(action) or any(
+            t.startswith(f"{domain}.") for t in targets
+        )
+        if not (targets and is_on_entities) or action in (
+            "scene.apply",
+            "scene.create",
+        ):
             yield script
         data = step["data"] if isinstance(step.get("data"), dict) else {}
         for target in targets:
             yield from self.entity(
                 action, target, {} if "data_template" in step else data
             )
+
+    def _takes_entities(self, action: str) -> bool:
+        domain, _, name = action.partition(".")
+        service = self._hass.services.async_services_for_domain(domain).get(name)
+        return domain == "homeassistant" or bool(
+            service and service.schema and cv.is_entity_service_schema(service.schema)
+        )
 
     def _targets(self, domain: str, places: list[Any]) -> list[str]:
         """Return the entities that a step may reach: all of its domain, if that is open."""

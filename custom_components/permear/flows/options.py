@@ -5,24 +5,28 @@ from pathlib import Path
 from typing import Any
 
 from homeassistant.config_entries import ConfigFlowResult, OptionsFlowWithReload
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers import selector
 import probatio
 
-from ..const import (
-    CONF_MEANING_SEARCH,
-    CONF_MODEL_FOLDER,
-    CONF_NOTIFY_TARGETS,
-    CONF_PROMPT_BUDGET,
-    CONF_SHARED_ACCOUNTS,
-    CONF_TOOL_GROUPS,
-    DEFAULTS,
-    MEANING_OFF,
-    ToolGroup,
-)
+from .. import const
+from ..const import DEFAULTS, CycleName, ToolGroup
+from ..cycles.gateway import has_tools
 from ..recall.models import MODEL_FILES, MODELS
 from .selectors import choice, clearable, labelled, notify_targets, number
 
-MEANING_SELECTOR = choice([*MODELS, MEANING_OFF], CONF_MEANING_SEARCH)
+MEANING_SELECTOR = choice([*MODELS, const.MEANING_OFF], const.CONF_MEANING_SEARCH)
+MODEL_SELECTOR = selector.EntitySelector(
+    selector.EntitySelectorConfig(domain=["ai_task", "conversation"])
+)
+
+
+def model_errors(hass: HomeAssistant, chosen: Mapping[str, Any]) -> dict[str, str]:
+    """Refuse a background model that could act on the house."""
+    keys = (const.CONF_AI_TASK_ENTITY, const.CONF_FALLBACK_MODEL)
+    return {
+        key: "model_has_tools" for key in keys if has_tools(hass, chosen.get(key, ""))
+    }
 
 
 def schema_of(fields: Mapping[str, Any], current: Mapping[str, Any]) -> probatio.Schema:
@@ -46,34 +50,53 @@ class PermearOptionsFlow(OptionsFlowWithReload):
         """Show the options."""
         errors = {}
         if user_input is not None:
-            if await self.hass.async_add_executor_job(self._has_model, user_input):
+            errors = model_errors(self.hass, user_input)
+            if not await self.hass.async_add_executor_job(self._has_model, user_input):
+                errors[const.CONF_MODEL_FOLDER] = "model_missing"
+            if not errors:
                 return self.async_create_entry(data=user_input)
-            errors[CONF_MODEL_FOLDER] = "model_missing"
         current = user_input or self.config_entry.options
         schema = schema_of(await self._async_fields(current), current)
         return self.async_show_form(step_id="init", data_schema=schema, errors=errors)
 
     async def _async_fields(self, current: Mapping[str, Any]) -> dict[str, Any]:
         accounts = {
-            user_id: user_id for user_id in current.get(CONF_SHARED_ACCOUNTS, ())
+            user_id: user_id for user_id in current.get(const.CONF_SHARED_ACCOUNTS, ())
         }
         accounts |= {
             user.id: user.name or user.id
             for user in await self.hass.auth.async_get_users()
             if not user.system_generated
         }
-        targets = notify_targets(self.hass, current.get(CONF_NOTIFY_TARGETS, ()))
+        targets = notify_targets(self.hass, current.get(const.CONF_NOTIFY_TARGETS, ()))
         return {
-            CONF_NOTIFY_TARGETS: labelled(targets, multiple=True),
-            CONF_SHARED_ACCOUNTS: labelled(accounts, multiple=True),
-            CONF_TOOL_GROUPS: choice(ToolGroup, CONF_TOOL_GROUPS, multiple=True),
-            CONF_PROMPT_BUDGET: number(200, 100_000),
-            CONF_MEANING_SEARCH: MEANING_SELECTOR,
-            CONF_MODEL_FOLDER: selector.TextSelector(),
+            const.CONF_NOTIFY_TARGETS: labelled(targets, multiple=True),
+            const.CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
+            const.CONF_FALLBACK_MODEL: MODEL_SELECTOR,
+            const.CONF_DAILY_MODEL_CALLS: number(0, 200),
+            const.CONF_CONVERSATION_MEMORY: selector.BooleanSelector(),
+            const.CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
+            const.CONF_SHARED_ACCOUNTS: labelled(accounts, multiple=True),
+            const.CONF_TOOL_GROUPS: choice(
+                ToolGroup, const.CONF_TOOL_GROUPS, multiple=True
+            ),
+            const.CONF_PROMPT_BUDGET: number(200, 100_000),
+            const.CONF_MEANING_SEARCH: MEANING_SELECTOR,
+            const.CONF_MODEL_FOLDER: selector.TextSelector(),
+            const.CONF_CYCLES: choice(CycleName, "cycle", multiple=True),
+            const.CONF_DISCOVERY_TIME: selector.TimeSelector(),
+            const.CONF_PREBRIEFING_START: selector.TimeSelector(),
+            const.CONF_PREBRIEFING_END: selector.TimeSelector(),
+            const.CONF_PREBRIEFING_MINUTES: number(5, 720),
+            const.CONF_BRIEFING_TIME: selector.TimeSelector(),
+            const.CONF_COMPILE_TIME: selector.TimeSelector(),
+            const.CONF_SELF_ERROR_SOURCES: selector.TextSelector(
+                selector.TextSelectorConfig(multiple=True)
+            ),
         }
 
     def _has_model(self, options: Mapping[str, Any]) -> bool:
-        if not (folder := options.get(CONF_MODEL_FOLDER)):
+        if not (folder := options.get(const.CONF_MODEL_FOLDER)):
             return True
         return all(
             Path(self.hass.config.path(folder, name)).is_file() for name in MODEL_FILES

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import Any
 
 from homeassistant.auth.permissions.const import POLICY_READ
 from homeassistant.components.homeassistant.exposed_entities import async_should_expose
@@ -16,6 +17,7 @@ from homeassistant.helpers.target import (
     TargetSelection,
     async_extract_referenced_entity_ids,
 )
+from homeassistant.helpers.translation import async_translate_state
 from rapidfuzz import fuzz, process
 
 from ..callers import Caller
@@ -34,7 +36,7 @@ class Entities:
 
     def __init__(self, hass: HomeAssistant, household: Household) -> None:
         self.monitored: frozenset[str] = frozenset()
-        """What an admin chose to monitor, which a model may see though not exposed."""
+        """What an admin chose to monitor, which anyone may see though it is not exposed."""
         self._hass = hass
         self._household = household
 
@@ -46,6 +48,24 @@ class Entities:
     def is_shared(self, entity_id: str) -> bool:
         """Tell whether anyone, and so any model, may see an entity."""
         return entity_id in self.monitored or self.is_exposed(entity_id)
+
+    def shown(
+        self, entries: list[dict[str, Any]], caller: Caller | None = None
+    ) -> list[dict[str, Any]]:
+        """Leave out the journal's entries about entities that are hidden, or are by now."""
+        hidden = {
+            entity_id
+            for entity_id in {
+                str(entry["entity_id"]) for entry in entries if "entity_id" in entry
+            }
+            if not self.is_shared(entity_id)
+            or (caller and not caller.may(POLICY_READ, entity_id))
+        }
+        return (
+            [e for e in entries if str(e.get("entity_id")) not in hidden]
+            if hidden
+            else entries
+        )
 
     async def async_readable_by(self, caller: Caller) -> EntityFilter:
         """Return the test for what a caller may see without admin rights."""
@@ -60,6 +80,20 @@ class Entities:
         """Return what an entity is called."""
         state = self._hass.states.get(entity_id)
         return shorten(one_line(state.name), 80) if state else entity_id
+
+    def shown_state(self, state: State) -> str:
+        """Return a state as the frontend shows it: "open" for a door's "on"."""
+        entry = er.async_get(self._hass).async_get(state.entity_id)
+        shown = async_translate_state(
+            self._hass,
+            state.state,
+            state.domain,
+            entry.platform if entry else None,
+            entry.translation_key if entry else None,
+            state.attributes.get("device_class"),
+        )
+        unit = state.attributes.get("unit_of_measurement") or ""
+        return shorten(one_line(f"{shown} {unit}"), 80)
 
     def area_id(self, entity_id: str) -> str | None:
         """Return the area that an entity is in."""
@@ -116,9 +150,13 @@ class Entities:
         ):
             return place
         found = found or [i for i in exact if hidden and fits(i)]
-        found = found or list(
-            islice((i for i in self._partly(key, names) if fits(i) and visible(i)), 50)
-        )
+        # "Porch light" must not come to mean "Back porch light" because it is hidden.
+        if not found and not any(map(fits, exact)):
+            found = list(
+                islice(
+                    (i for i in self._partly(key, names) if fits(i) and visible(i)), 50
+                )
+            )
         found = list(dict.fromkeys(found)) or [i for i in exact if visible(i)]
         if len(found) > 1:
             raise self._ambiguous(said, found)

@@ -12,6 +12,7 @@ from homeassistant.util import dt as dt_util
 
 from ..bounded import bounded
 from ..const import EVENT_ACTION
+from ..dates import local_time
 from ..text import strip_secrets
 from .causes import Cause, Causes, cause_from
 
@@ -47,7 +48,7 @@ async def async_inspect(
         "actions": bounded(await _async_usable_actions(hass, state), 1500),
         "changes": [
             {
-                "time": dt_util.as_local(time).isoformat(timespec="seconds"),
+                "time": local_time(time),
                 "state": value,
             }
             | await async_describe_cause(hass, cause)

@@ -58,6 +58,13 @@ SOUL: Final[dict[str, Any]] = {
 
 USERS: Final[dict[str, Any]] = {}
 
+MONITORED: Final[dict[str, Any]] = {
+    "updated_at": None,
+    "source": "none",
+    "count": 0,
+    "entities": [],
+}
+
 INSIGHTS: Final[dict[str, Any]] = {
     "last_compilation": None,
     "detected_patterns": [],

@@ -12,6 +12,8 @@ from atomicwrites import atomic_write
 
 from ..errors import BrokenFileError, StorageError
 
+type Stamp = tuple[int, int, int]
+
 TEMPORARY_PREFIX = ".saving_"
 _MAX_JSON_BYTES = 16 * 1024 * 1024
 
@@ -62,6 +64,26 @@ def read_json(path: Path) -> Any:
         ) from err
 
 
+def read_object(path: Path) -> dict[str, Any] | None:
+    """Read a JSON file that has to hold an object."""
+    if not isinstance(value := read_json(path), dict | None):
+        raise BrokenFileError("it must hold one JSON object, in { }")
+    return value
+
+
+def stamp(path: Path) -> Stamp | None:
+    """Return something that differs once a file has changed, or None if it is missing."""
+    try:
+        return stamp_of(path.lstat())
+    except OSError:
+        return None
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    """Return the stamp of a file whose status is known."""
+    return status.st_ctime_ns, status.st_size, status.st_ino
+
+
 def write_text(path: Path, text: str, mode: int = 0o644) -> None:
     """Replace a file whole or not at all, and wait until it is on the disk."""
     with storage_errors():
@@ -75,7 +97,13 @@ def write_text(path: Path, text: str, mode: int = 0o644) -> None:
 
 def write_json(path: Path, value: Any, mode: int = 0o644) -> None:
     """Write JSON that is easy to edit."""
-    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n", mode)
+    write_text(path, json_text(value), mode)
+
+
+def json_text(value: Any) -> str:
+    """Return what `write_json` writes."""
+    text = json.dumps(value, indent=2, ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode() + "\n"
 
 
 def remove(path: Path) -> None:

@@ -8,6 +8,7 @@ import re
 
 from homeassistant.util import dt as dt_util
 
+from ..errors import RefusedError
 from . import disk
 from .model import PRIVATE_FOLDER
 from .names import normalize
@@ -28,22 +29,38 @@ class Version:
 class History:
     """One folder for each name, one file for each version."""
 
-    def __init__(self, memory_folder: Path) -> None:
+    def __init__(self, memory_folder: Path, shelf: str = "household") -> None:
         self._root = memory_folder / ".history"
+        self._shelf = shelf
 
     def versions(self, name: str, owner: str | None) -> list[Version]:
         """Return the versions kept, oldest first."""
         files = self._folder(name, owner).glob("*.md")
         return sorted(filter(None, map(_as_version, files)))
 
-    def keep(self, name: str, owner: str | None, text: str) -> Path:
+    def keep(self, name: str, owner: str | None, text: str) -> Version:
         """Add a version."""
         earlier = self.versions(name, owner)
         number = earlier[-1].number + 1 if earlier else 1
-        stamp = f"{dt_util.utcnow():%Y%m%dT%H%M%SZ}"
-        file = self._folder(name, owner) / f"{number}_{stamp}.md"
+        now = dt_util.utcnow()
+        file = self._folder(name, owner) / f"{number}_{now:%Y%m%dT%H%M%SZ}.md"
         disk.write_text(file, text)
-        return file
+        return Version(number, now, file)
+
+    def latest(self, owner: str | None) -> list[Version]:
+        """Return the last version of each name."""
+        folders = self._folder("_", owner).parent.glob("*/")
+        kept = (self.versions(folder.name, owner) for folder in folders)
+        return [versions[-1] for versions in kept if versions]
+
+    def choose(self, name: str, owner: str | None, number: int | None) -> Version:
+        """Return a version, by default the latest, or refuse with those that there are."""
+        if not (versions := self.versions(name, owner)):
+            raise RefusedError("history_empty", name=name)
+        if not (chosen := [v for v in versions if number in (None, v.number)]):
+            kept = ", ".join(str(version.number) for version in versions[-20:])
+            raise RefusedError("version_unknown", name=name, versions=kept)
+        return chosen[-1]
 
     def prune(self) -> None:
         """Delete the versions that are past their time."""
@@ -55,7 +72,7 @@ class History:
                     file.parent.rmdir()
 
     def _folder(self, name: str, owner: str | None) -> Path:
-        scope = "household" if owner is None else f"{PRIVATE_FOLDER}/{owner}"
+        scope = self._shelf if owner is None else f"{PRIVATE_FOLDER}/{owner}"
         return self._root / scope / (normalize(name) or "_")
 
 

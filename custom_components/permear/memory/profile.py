@@ -1,13 +1,20 @@
-"""The JSON files that say who the assistant is and whom it serves."""
+"""The JSON files that say who the assistant is, whom it serves and what it watches."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from enum import StrEnum
 from pathlib import Path
 import threading
 from typing import Any
 
-from ..errors import BrokenFileError
+from ..errors import BrokenFileError, RefusedError
 from . import defaults, disk
+from .history import History
+from .keys import with_known_keys
+from .monitored import check_monitored
+
+type Change = Callable[[dict[str, Any]], object]
+"""Edits a file's value in place."""
 
 
 class ProfileFile(StrEnum):
@@ -17,6 +24,7 @@ class ProfileFile(StrEnum):
     SOUL = "soul.json"
     USERS = "users.json"
     INSIGHTS = "insights.json"
+    MONITORED = "monitored_entities.json"
 
 
 _DEFAULTS = {
@@ -24,6 +32,7 @@ _DEFAULTS = {
     ProfileFile.SOUL: defaults.SOUL,
     ProfileFile.USERS: defaults.USERS,
     ProfileFile.INSIGHTS: defaults.INSIGHTS,
+    ProfileFile.MONITORED: defaults.MONITORED,
 }
 
 
@@ -35,7 +44,9 @@ class Profile:
 
     def __init__(self, folder: Path) -> None:
         self.broken: dict[str, BrokenFileError] = {}
+        self.history = History(folder, "profile")
         self._folder = folder
+        self._stamps: dict[ProfileFile, disk.Stamp | None] = {}
         self._lock = threading.Lock()
         self._values = dict(_DEFAULTS)
 
@@ -43,15 +54,32 @@ class Profile:
         return self._values[file]
 
     def refresh(self) -> None:
-        """Read the files again."""
+        """Read the files that have changed."""
         with self._lock:
             for file in ProfileFile:
-                try:
-                    self._values[file] = self._read(file)
-                except BrokenFileError as err:
-                    self.broken[file] = err
-                else:
-                    self.broken.pop(file, None)
+                self._refresh(file)
+
+    def update(
+        self, file: ProfileFile, change: Change, *, keep: bool = False
+    ) -> int | None:
+        """Change what the file says now. With `keep`, return the old version's number."""
+        with self._lock:
+            old = self._writable(file)
+            change(new := deepcopy(old))
+            return self._write(file, old, new, keep=keep)
+
+    def restore(self, file: ProfileFile, number: int | None) -> None:
+        """Bring back an earlier version. The present one is kept in its turn."""
+        with self._lock:
+            old = self._writable(file)
+            version = self.history.choose(file, None, number)
+            try:
+                value = _read(version.file, file)
+            except BrokenFileError as err:
+                raise RefusedError(
+                    "file_broken", file=version.file.name, reason=err.reason
+                ) from err
+            self._write(file, old, value, keep=True)
 
     def create_missing(self) -> None:
         """Write the defaults of the files that do not exist."""
@@ -61,16 +89,43 @@ class Profile:
                     mode = 0o444 if file is ProfileFile.GUIDELINES else 0o644
                     disk.write_json(path, default, mode)
 
-    def _read(self, file: ProfileFile) -> dict[str, Any]:
-        value = disk.read_json(self._folder / file)
-        if value is None:
-            return _DEFAULTS[file]
-        if not isinstance(value, dict):
-            raise BrokenFileError("it must hold one JSON object, in { }")
-        if file is ProfileFile.USERS:
-            return value
-        # "Name" means "name", but user ids and other people's keys are left as they are.
-        return {
-            known if (known := key.strip().lower()) in _DEFAULTS[file] else key: item
-            for key, item in value.items()
-        }
+    def _writable(self, file: ProfileFile) -> dict[str, Any]:
+        if file is ProfileFile.GUIDELINES:
+            raise RefusedError("guidelines_fixed")
+        self._refresh(file)
+        if problem := self.broken.get(file):
+            raise RefusedError("file_broken", file=file, reason=problem.reason)
+        return self._values[file]
+
+    def _write(
+        self, file: ProfileFile, old: dict[str, Any], new: dict[str, Any], *, keep: bool
+    ) -> int | None:
+        if new == old:
+            return None
+        kept = self.history.keep(file, None, disk.json_text(old)) if keep else None
+        disk.write_json(self._folder / file, new)
+        self._refresh(file)
+        return kept.number if kept else None
+
+    def _refresh(self, file: ProfileFile) -> None:
+        stamp = disk.stamp(self._folder / file)
+        if stamp and stamp == self._stamps.get(file):
+            return
+        self._stamps[file] = stamp
+        try:
+            self._values[file] = _read(self._folder / file, file)
+        except BrokenFileError as err:
+            self.broken[file] = err
+        else:
+            self.broken.pop(file, None)
+
+
+def _read(path: Path, file: ProfileFile) -> dict[str, Any]:
+    if (value := disk.read_object(path)) is None:
+        return _DEFAULTS[file]
+    if file is ProfileFile.USERS:
+        return value
+    value = with_known_keys(value, _DEFAULTS[file])
+    if file is ProfileFile.MONITORED:
+        check_monitored(value)
+    return value

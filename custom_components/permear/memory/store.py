@@ -1,9 +1,11 @@
 """Changing memories: each change is one read-check-write under a lock."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 import itertools
+import json
 from pathlib import Path
 import threading
 
@@ -32,6 +34,9 @@ class Draft:
     type: MemoryType | None = None
     pinned: bool | None = None
     expires: date | datetime | None = None
+    ends_never: bool = False
+    quote: str | None = None
+    """What was said, for a fact that PERMEAR learned by itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,26 +118,38 @@ class MemoryStore:
             self._retire(memory)
             return memory
 
+    def erase(self, name: str, owner: str | None) -> None:
+        """Delete a memory and all its earlier versions, for good."""
+        with self._lock:
+            _, memory = self._locate(name, owner)
+            if memory:
+                disk.remove(self._folder / memory.path)
+                self.catalog.reload([memory.path])
+            for version in self.history.versions(name, owner):
+                disk.remove(version.file)
+
     def restore(self, name: str, reader: str | None, number: int | None) -> Memory:
         """Bring back an earlier version, by default the latest."""
         names.check_name(name)
         with self._lock:
-            for owner in _scopes(reader):
-                if versions := self.history.versions(name, owner):
-                    break
-            else:
-                raise RefusedError("history_empty", name=name)
-            chosen = [v for v in versions if number in (None, v.number)]
-            if not chosen:
-                kept = ", ".join(str(version.number) for version in versions[-20:])
-                raise RefusedError("version_unknown", name=name, versions=kept)
+            owner = reader if reader and self.history.versions(name, reader) else None
+            chosen = self.history.choose(name, owner, number)
             blank, old = self._locate(name, owner)
-            memory = _read_version(chosen[-1].file, (old or blank).path)
+            memory = _read_version(chosen.file, (old or blank).path)
             if memory.has_expired(dt_util.utcnow()):
                 memory = replace(memory, expires=None)
             if memory != old:
                 self._write(memory, old)
             return memory
+
+    def forgotten(self, reader: str | None) -> list[Memory]:
+        """Return what was deleted, replaced or has expired in the last month."""
+        memories = []
+        for owner in _scopes(reader):
+            for version in self.history.latest(owner):
+                with suppress(RefusedError):
+                    memories.append(_read_version(version.file, path_of("_", owner)))
+        return memories
 
     def retire_expired(self) -> list[Memory]:
         """Move the facts that have stopped being true into the history."""
@@ -154,7 +171,8 @@ class MemoryStore:
             for name in names.derived_names(draft.content)
             # A private name would hide the household's from its owner.
             if not any(
-                self.catalog.named(name, owner) for owner in _scopes(draft.owner)
+                self.catalog.named(name, owner)
+                for owner in _scopes(draft.owner or draft.origin.user)
             )
             and not (self._folder / path_of(name, draft.owner)).exists()
         )
@@ -202,7 +220,9 @@ class MemoryStore:
         self.catalog.reload([memory.path])
 
     def _keep(self, memory: Memory) -> Path:
-        return self.history.keep(memory.name, memory.owner, markdown.render(memory))
+        return self.history.keep(
+            memory.name, memory.owner, markdown.render(memory)
+        ).file
 
 
 def _scopes(reader: str | None) -> tuple[str | None, ...]:
@@ -212,7 +232,9 @@ def _scopes(reader: str | None) -> tuple[str | None, ...]:
 def _merge(draft: Draft, old: Memory) -> Memory:
     # A description and an end date belong to the text that they were given for.
     same_text = draft.content == old.content
-    still_true = same_text and not old.has_expired(dt_util.utcnow())
+    still_true = (
+        same_text and not draft.ends_never and not old.has_expired(dt_util.utcnow())
+    )
     return replace(
         old,
         content=draft.content,
@@ -222,6 +244,9 @@ def _merge(draft: Draft, old: Memory) -> Memory:
         pinned=old.pinned if draft.pinned is None else draft.pinned,
         expires=draft.expires or (old.expires if still_true else None),
         origin=draft.origin,
+        other_lines=(f"source: {json.dumps(draft.quote, ensure_ascii=False)}",)
+        if draft.quote
+        else old.other_lines,
     )
 
 

@@ -9,6 +9,7 @@ import watchfiles
 
 from .catalog import is_memory_path
 from .model import PRIVATE_FOLDER
+from .profile import ProfileFile
 
 _LOGGER = logging.getLogger(__name__)
 _QUIET_MS = 100
@@ -66,7 +67,7 @@ class FolderWatcher(threading.Thread):
             # Edits made before the watch began, or inside a moved folder, give no event.
             if number == 0 or any(map(_is_private_folder, paths)):
                 self._report(None)
-            if paths := {p for p in paths if is_memory_path(p) or p.endswith(".json")}:
+            if paths := {p for p in paths if is_memory_path(p) or p in ProfileFile}:
                 self._report(paths)
 
 

@@ -1,11 +1,13 @@
 """Everything that can be asked of PERMEAR, each defined once."""
 
-from . import control, memory, status, tasks
+from . import control, journal, memory, monitoring, status, tasks
 from .base import Operation
 
 OPERATIONS: tuple[Operation, ...] = (
     *memory.OPERATIONS,
     *tasks.OPERATIONS,
     *control.OPERATIONS,
+    *monitoring.OPERATIONS,
+    *journal.OPERATIONS,
     *status.OPERATIONS,
 )

@@ -9,13 +9,16 @@ from probatio import All, Length, Optional, Required, Schema
 from ..const import EVENT_MEMORY_CHANGED, MAX_DESCRIPTION_CHARS, ToolGroup
 from ..dates import end_of, parse_date
 from ..errors import RefusedError
+from ..learning.forgetting import link
 from ..memory.importer import import_file
 from ..memory.model import Memory, MemoryType, Origin
 from ..memory.names import quotes_content
+from ..memory.profile import ProfileFile
 from ..memory.store import Draft
 from ..recall.excerpt import excerpt
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
+from .journal import async_search_journal
 from .prompt import query_for
 
 _EXCERPT_CHARS = 600
@@ -42,11 +45,20 @@ async def _save(
         type=MemoryType(type) if type else None,
         pinned=pinned,
         expires=_expiry(expires),
+        ends_never=(expires or "").lower() in _NO_END,
         owner=_owner(request, name, private),
         origin=Origin(caller.user_id, caller.device_id, caller.via, now),
     )
     run = runtime.hass.async_add_executor_job
-    saved = await run(runtime.folder.store.save, draft, request.sight)
+    store = runtime.folder.store
+    old = store.find(name, draft.owner) if name else None
+    saved = await run(store.save, draft, request.sight)
+    namesake = (
+        await _async_settle_namesake(request, saved.memory)
+        if private is not None
+        else None
+    )
+    link(runtime.conversations.current(), saved.memory)
     if saved.changed:
         _announce(request, "replaced" if saved.replaced else "saved", saved.memory)
     similar = await run(runtime.recall.similar, saved.memory, caller.reader)
@@ -57,7 +69,35 @@ async def _save(
     } | _notes(saved.memory)
     if similar:
         response["hint"] = "If this corrects a similar memory, delete the outdated one."
+    if namesake:
+        response["note"] = (
+            f"A different {'private' if namesake.owner else 'household'} memory has this name too, and stays."
+        )
+    elif (
+        saved.replaced and old and old.expires and not (saved.memory.expires or expires)
+    ):
+        response["note"] = (
+            f"It no longer expires on {old.expires}. Give expires if it should."
+        )
     return response
+
+
+async def _async_settle_namesake(request: Request, memory: Memory) -> Memory | None:
+    """Take the same fact, saved with the other privacy, as moved. Return a different one."""
+    runtime, reader = request.runtime, request.caller.reader
+    store = runtime.folder.store
+    other = (
+        store.catalog.named(memory.name, None if memory.owner else reader)
+        if reader
+        else None
+    )
+    if other is None or other.content != memory.content:
+        return other
+    # With its history, from which anyone could restore it.
+    await runtime.hass.async_add_executor_job(store.erase, other.name, other.owner)
+    if other.owner is None:
+        await runtime.forgetting.async_forget(other)
+    return None
 
 
 def _owner(request: Request, name: str | None, private: bool | None) -> str | None:
@@ -102,6 +142,7 @@ async def _delete(request: Request, *, name: str) -> Response:
         runtime.folder.store.delete, name, request.caller.reader, request.sight
     )
     _announce(request, "deleted", memory)
+    await runtime.forgetting.async_forget(memory)
     return {"name": memory.name}
 
 
@@ -114,18 +155,33 @@ async def _search(request: Request, *, query: str, limit: int = 10) -> Response:
     for result, memory in zip(results, found, strict=True):
         if memory.content != memory.description:
             result["content"] = excerpt(memory.content, query, _EXCERPT_CHARS)
-    return {"results": results, "journal": []}
+    return {"results": results, "journal": await async_search_journal(request, query)}
 
 
 async def _restore(
     request: Request, *, name: str, version: int | None = None
 ) -> Response:
     runtime = request.runtime
+    if file := _profile_file(request, name):
+        if not request.caller.is_admin:
+            raise RefusedError("admin_only", operation=f"memory_restore ({file})")
+        await runtime.folder.async_restore(file, version)
+        return {"name": file.value}
     memory = await runtime.hass.async_add_executor_job(
         runtime.folder.store.restore, name, request.caller.reader, version
     )
     _announce(request, "restored", memory)
     return {"name": memory.name}
+
+
+def _profile_file(request: Request, name: str) -> ProfileFile | None:
+    """Take "soul" for soul.json too, unless a memory is called that."""
+    if (name := name.lower()) in ProfileFile:
+        return ProfileFile(name)
+    is_memory = f"{name}.json" not in ProfileFile or request.runtime.folder.store.find(
+        name, request.caller.reader
+    )
+    return None if is_memory else ProfileFile(f"{name}.json")
 
 
 async def _import(request: Request, *, file: str) -> Response:
@@ -211,7 +267,7 @@ OPERATIONS = (
     ),
     Operation(
         name="memory_search",
-        description="Search all memories.",
+        description="Search all memories, and the last week's conversations and events.",
         schema=Schema(
             {Required("query"): TEXT, Optional("limit"): whole_number(1, 100)}
         ),

@@ -30,6 +30,7 @@ async def async_build_prompt(runtime: Runtime, caller: Caller, utterance: str) -
             prompt.HOUSEHOLD,
             (users[key] for key in users if key not in claimed and key[:1] != "_"),
         ),
+        prompt.describe_insights(profile[ProfileFile.INSIGHTS]),
         prompt.describe_speaker(name, private=caller.is_private),
         prompt.describe_profiles(name or "", own),
     ]
@@ -38,4 +39,5 @@ async def async_build_prompt(runtime: Runtime, caller: Caller, utterance: str) -
             runtime.recall.for_prompt, query_for(runtime, caller, utterance)
         )
         parts.append(prompt.describe_memories(selection))
+    parts.append(prompt.describe_turns(runtime.conversations.just_expired(caller)))
     return "\n".join(filter(None, parts))

@@ -12,7 +12,7 @@ from probatio import All, Length, Optional, Required, Schema
 from .. import yaml_input
 from ..actions.plan import Plan
 from ..const import ToolGroup
-from ..dates import end_of, parse_date, parse_upcoming
+from ..dates import end_of, local_time, parse_date, parse_upcoming
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..outbox.message import HOUSEHOLD, Audience
@@ -24,8 +24,19 @@ from .fields import LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
 
 _FURTHEST = timedelta(days=366)
 _WATCH_FOR = timedelta(hours=24)
-_DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(?:(s|m|h|d|w)[a-z]*)?", re.IGNORECASE)
-_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([a-z]*)")
+_UNIT_SECONDS = {
+    unit: seconds
+    for seconds, units in {
+        1: ("", "s", "sec", "second", "sekunde", "sekunden", "segundo"),
+        60: ("m", "min", "minute", "minuten", "minuto"),
+        3600: ("h", "hr", "hour", "stunde", "stunden", "hora"),
+        86400: ("d", "day", "tag", "tage", "dia"),
+        604800: ("w", "week", "woche", "wochen", "semana"),
+    }.items()
+    for unit in units
+}
+_LAST_DAYS = {"today": 0, "tomorrow": 1}
 _EVERYONE = frozenset({"everyone", "everybody", "all", "us", "household", "family"})
 
 
@@ -49,11 +60,6 @@ def task_item(runtime: Runtime, task: Task, language: str | None = None) -> Resp
         "status": task.status.value,
         "summary": task.outcome or runtime.tasks.describe(task, language),
     } | {key: local_time(time) for key, time in times.items() if time}
-
-
-def local_time(moment: datetime) -> str:
-    """Write a moment in the home's zone, with its offset."""
-    return dt_util.as_local(moment).isoformat(timespec="seconds")
 
 
 async def async_add_task(request: Request, task: Task, notes: list[str]) -> Response:
@@ -89,9 +95,7 @@ async def _draft(
         created=dt_util.utcnow(),
         plan=await async_plan(request, action, target, data) if action else None,
         message=message,
-        recipient=await _recipient(request, recipient)
-        if recipient and message
-        else None,
+        recipient=await _recipient(request, recipient) if recipient else None,
     )
 
 
@@ -123,9 +127,19 @@ def future_time(text: str) -> datetime:
 
 def deadline(text: str) -> datetime:
     """Read how long something lasts: a length of time, a last day, or an end."""
-    if (length := _DURATION.fullmatch(text)) and "mo" not in text.lower():
-        seconds = float(length[1]) * _UNIT_SECONDS[(length[2] or "s").lower()]
-        return _checked(dt_util.utcnow() + timedelta(seconds=min(seconds, 1e9)), text)
+    if (days := _LAST_DAYS.get(text.lower())) is not None:
+        return dt_util.as_utc(end_of(dt_util.now().date() + timedelta(days=days)))
+    if (length := _DURATION.fullmatch(text.lower())) and length[2] not in ("am", "pm"):
+        if (
+            unit := _UNIT_SECONDS.get(
+                length[2].removesuffix("s") if length[2] != "ms" else "?"
+            )
+        ) is None:
+            raise RefusedError("duration_invalid", text=shorten(text, 60))
+        return _checked(
+            dt_util.utcnow() + timedelta(seconds=min(float(length[1]) * unit, 1e9)),
+            text,
+        )
     with suppress(ValueError):
         return _checked(end_of(parse_date(text)), text)
     return future_time(text)
@@ -152,7 +166,9 @@ async def _schedule(
         raise RefusedError("time_too_far")
     else:
         due = task.created + timedelta(seconds=delay_seconds)
-    return await async_add_task(request, replace(task, due=due), [])
+    return await async_add_task(
+        request, replace(task, due=due, delay_seconds=delay_seconds), []
+    )
 
 
 async def _watch(
@@ -166,7 +182,10 @@ async def _watch(
     held_for = timedelta(seconds=condition.for_seconds)
     until = deadline(expires) if expires else task.created + _WATCH_FOR + held_for
     notes = []
-    if condition.holds(state):
+    may_know = not caller.is_model or (
+        await runtime.entities.async_readable_by(caller)
+    )(state.entity_id)
+    if may_know and condition.holds(state):
         notes.append(
             "This is so already. The task waits until it stops and starts again."
         )

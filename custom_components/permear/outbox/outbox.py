@@ -14,7 +14,7 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.ulid import ulid_now
 
 from ..const import EVENT_MESSAGE
-from ..errors import RefusedError
+from ..errors import RefusedError, reported_elsewhere
 from ..household import Household
 from ..issues import Issues
 from ..records import Records
@@ -79,8 +79,12 @@ class Outbox:
         *,
         buttons: Sequence[Button] = (),
         once: str | None = None,
+        in_public: str | None = None,
     ) -> None:
-        """Queue a message. A second one with the same `once` is dropped."""
+        """Queue a message. A second one with the same `once` is dropped.
+
+        `in_public` takes the text's place in the event, which the recorder keeps.
+        """
         if once in self.messages:
             return
         routes = await self.routes.async_for(audience)
@@ -102,9 +106,11 @@ class Outbox:
         # Even a full disk must not keep an alarm from going out.
         await self.messages.async_note(message)
         if not audience.private:
-            self._hass.bus.async_fire(
-                EVENT_MESSAGE, {"kind": kind.value, "text": message.text}
-            )
+            with reported_elsewhere():
+                self._hass.bus.async_fire(
+                    EVENT_MESSAGE,
+                    {"kind": kind.value, "text": in_public or message.text},
+                )
         self._deliver(message)
         if message.undelivered:
             await self._async_fall_back(message)
@@ -162,7 +168,8 @@ class Outbox:
         try:
             async with asyncio.timeout(_SEND_SECONDS):
                 words = self._wording(delivery.language)
-                await self.channels[channel](address, delivery.text, message, words)
+                with reported_elsewhere():
+                    await self.channels[channel](address, delivery.text, message, words)
         except Exception as err:  # noqa: BLE001  # Notify platforms raise whatever they like.
             # Neither the text nor the error's is logged: an error often quotes the message.
             _LOGGER.debug("Sending to %s raised %s", delivery.route, type(err).__name__)

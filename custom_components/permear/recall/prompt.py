@@ -24,10 +24,15 @@ _CONTROL = """\
 Use action_run for what your other tools cannot do. entity_inspect shows an entity's \
 actions, and why it changed."""
 
+_MONITORING = """\
+When someone calls an alert irrelevant or unwanted, call alert_mute. status has the alerts, \
+the system's health, today's events and the briefing."""
+
 GUIDANCE = {
     ToolGroup.MEMORY: _MEMORY,
     ToolGroup.TASKS: _TASKS,
     ToolGroup.CONTROL: _CONTROL,
+    ToolGroup.MONITORING: _MONITORING,
 }
 
 KNOWN_SPEAKER = 'You are talking to {name}. Write "{name}" in memories, not "I".'
@@ -39,6 +44,8 @@ UNKNOWN_SPEAKER = (
 SOUL = "Your character:"
 PROFILE = "Profile of {who} (restrictions are topics not to bring up unasked):"
 HOUSEHOLD = "the household"
+INSIGHTS = "What you have noticed about the household:"
+EARLIER = "Your last conversation with this speaker, a few minutes ago:"
 MEMORIES = "Memories:"
 NO_MEMORIES = "There are no memories yet."
 MORE_MEMORIES = (
@@ -66,6 +73,30 @@ def describe_profiles(who: str, profiles: Iterable[Any]) -> str:
     """Say what is known about a person, or about the household."""
     lines = [line for profile in profiles for line in _fields(profile)]
     return _section(PROFILE.format(who=one_line(who)), lines)
+
+
+def describe_insights(insights: Mapping[str, Any]) -> str:
+    """Say what the compiles have learned."""
+    return _section(
+        INSIGHTS,
+        _fields(
+            {key: insights.get(key) for key in ("detected_patterns", "pending_items")}
+        ),
+    )
+
+
+def describe_turns(turns: Iterable[Mapping[str, Any]]) -> str:
+    """Repeat some turns of a conversation."""
+    roles = {"They": "summary", "You": "reply"}
+    return _section(
+        EARLIER,
+        [
+            f"{who}: {_words(turn[key])}"
+            for turn in turns
+            for who, key in roles.items()
+            if turn.get(key)
+        ],
+    )
 
 
 def describe_memories(selection: Selection) -> str:

@@ -86,10 +86,7 @@ class Execution:
         self, task: Task, report: Report | None, *, remind: bool
     ) -> None:
         """Deliver the reminder and the report: as one message, if both go to the asker."""
-        asker, once = (
-            Audience.of(task.asker),
-            f"task_{task.id}_{task.created:%Y%m%d%H%M%S}",
-        )
+        asker, once = Audience.of(task.asker), task.message_id
 
         def reminder(words: Words) -> str:
             name = task.asker.name
@@ -107,16 +104,18 @@ class Execution:
                 buttons=[Button("done", task.id), Button("snooze_reminder", task.id)],
                 once=once,
             )
+        if report and task.recipient and task.message is None:
+            await self._outbox.async_send(
+                Kind.TASK, report[1], task.recipient, once=once
+            )
         if report and (task.recipient or not reminds):
             await self._outbox.async_send(
                 Kind.TASK, report[1], asker, once=f"{once}_result"
             )
 
-    async def async_tell_approved(self, task: Task) -> None:
-        """Tell the asker that a task will now run when it is due."""
-        await self._outbox.async_send(
-            Kind.TASK, self.report(task, Status.SCHEDULED)[1], Audience.of(task.asker)
-        )
+    async def async_tell_interim(self, task: Task, report: Report) -> None:
+        """Tell the asker of a decision, after which the task is still pending."""
+        await self._outbox.async_send(Kind.TASK, report[1], Audience.of(task.asker))
 
 
 def _lateness(task: Task, words: Words) -> str:

@@ -13,6 +13,7 @@ from homeassistant.util import dt as dt_util
 
 from .. import yaml_input
 from ..actions.approvals import Approval, Approvals, Decision
+from ..actions.plan import Plan
 from ..callers import Caller
 from ..errors import PermearError, RefusedError
 from ..house.conditions import Watch
@@ -20,7 +21,7 @@ from ..house.entities import Entities
 from ..records import Records
 from ..text import shorten
 from ..timers import Timers
-from ..wording import LANGUAGES, Wording
+from ..wording import Wording, Words
 from .execution import GRACE, Execution, Report
 from .model import PENDING, Status, Task
 
@@ -79,7 +80,7 @@ class Tasks:
             self._settled_at = dt_util.utcnow() + _DEVICES_CONNECT_WITHIN
         for task in self.records.all():
             if task.status is Status.SCHEDULED:
-                self._arm(task)
+                self._arm(_without_stale_hold(task))
         unsure = str(PermearError("interrupted"))
         for task in self._interrupted:
             report = (
@@ -103,7 +104,13 @@ class Tasks:
         async with self._adding:
             pending = self.pending()
             if earlier := next(filter(task.repeats, pending), None):
-                if task.expires and earlier.expires and task.expires > earlier.expires:
+                is_free = not (task.plan and task.plan.concerns)
+                if (
+                    is_free
+                    and task.expires
+                    and earlier.expires
+                    and task.expires > earlier.expires
+                ):
                     await self.records.async_note(
                         earlier := replace(earlier, expires=task.expires)
                     )
@@ -138,6 +145,12 @@ class Tasks:
             await self.records.async_remove(task_id)
         await self._approvals.async_withdraw(task_id)
 
+    def is_shared(self, task: Task) -> bool:
+        """Tell whether everyone, and so any model, may know of a task."""
+        return not task.is_private and all(
+            map(self._entities.is_shared, task.entity_ids)
+        )
+
     def describe(self, task: Task, language: str | None = None) -> str:
         """Say what a task does and when."""
         return task.describe(self._wording(language), self._entities.name)
@@ -147,14 +160,26 @@ class Tasks:
             deadline = task.due + GRACE
         else:
             deadline = task.expires or task.created + _APPROVE_NOW_WITHIN
-        without_message = replace(task, message=None)
         calls = task.plan.calls if task.plan else []
+        bare = Plan([replace(call, data={}) for call in calls], [])
+
+        def summary(words: Words, plan: Plan | None = task.plan) -> str:
+            what = replace(task, message=None, plan=plan).describe(
+                words, self._entities.name
+            )
+            return (
+                words("task_until", what=what, time=words.when(task.expires))
+                if task.expires
+                else what
+            )
+
         approval = Approval(
             id=task.id,
             kind="task",
             asker=task.asker,
             expires=min(deadline, task.created + _APPROVE_WITHIN),
-            summary={tag: self.describe(without_message, tag) for tag in LANGUAGES},
+            summary=self._wording.in_each_language(summary),
+            headline=summary(self._wording(), bare) if task.is_private else None,
             exact=yaml_input.dump([call.as_step() for call in calls]),
         )
         try:
@@ -168,14 +193,23 @@ class Tasks:
         if task is None or task.status is not Status.AWAITING_APPROVAL:
             return
         if decision is not Decision.APPROVED:
-            await self._async_finish(
-                task, self._execution.report(task, Status(decision.value))
-            )
+            report = self._execution.report(task, Status(decision.value))
+            if task.message and (task.due or decision is Decision.DECLINED):
+                # The reminder needed nobody's approval.
+                await self._execution.async_tell_interim(task, report)
+                await self.records.async_note(
+                    task := replace(task, plan=None, status=Status.SCHEDULED)
+                )
+                self._arm(task)
+            else:
+                await self._async_finish(task, report)
             return
         await self.records.async_note(task := replace(task, status=Status.SCHEDULED))
         if task.watch or (task.due and task.due > dt_util.utcnow()):
             self._arm(task)
-            await self._execution.async_tell_approved(task)
+            await self._execution.async_tell_interim(
+                task, self._execution.report(task, Status.SCHEDULED)
+            )
         else:
             await self._async_fire(task.id)
 
@@ -293,3 +327,16 @@ class Tasks:
     def _async_stop(self) -> None:
         for task_id in list(self._watches):
             self._disarm(task_id)
+
+
+def _without_stale_hold(task: Task) -> Task:
+    """Count again from now if a hold ran out long ago, with nobody watching."""
+    now = dt_util.utcnow()
+    if (
+        task.held_since
+        and task.condition
+        and now - task.held_since
+        > GRACE + timedelta(seconds=task.condition.for_seconds)
+    ):
+        return replace(task, held_since=now)
+    return task

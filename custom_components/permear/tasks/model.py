@@ -9,7 +9,6 @@ from ..actions.plan import Plan
 from ..callers import Asker
 from ..house.conditions import Condition
 from ..outbox.message import Audience
-from ..text import name_key
 from ..wording import Words
 
 _ASKED_AGAIN_WITHIN = timedelta(minutes=5)
@@ -42,6 +41,8 @@ class Task:
     status: Status = Status.SCHEDULED
 
     due: datetime | None = None
+    delay_seconds: int = 0
+    """Set if `due` was asked for as a delay."""
     watch: str | None = None
     condition: Condition | None = None
     expires: datetime | None = None
@@ -60,6 +61,20 @@ class Task:
         """Tell whether only the asker and the recipient may know of it."""
         return (self.recipient or Audience.of(self.asker)).private
 
+    @property
+    def message_id(self) -> str:
+        """Return the id of its reminder, which keeps that from being sent twice."""
+        return f"task_{self.id}_{self.created:%Y%m%d%H%M%S}"
+
+    @property
+    def entity_ids(self) -> list[str]:
+        """Return the entities that its description names."""
+        calls = self.plan.calls if self.plan else []
+        return [
+            *filter(None, [self.watch]),
+            *(i for call in calls for i in call.entity_ids),
+        ]
+
     def is_visible_to(self, reader: str | None) -> bool:
         """Tell whether a reader may see it."""
         involved = (self.asker.user_id, self.recipient and self.recipient.member)
@@ -69,15 +84,11 @@ class Task:
         """Tell whether this is an earlier task, asked for again."""
         if self._essence() != earlier._essence():
             return False
-        if self.due is None or earlier.due is None:
-            return self.due == earlier.due
+        if self.expires and earlier.expires and self.plan and self.plan.concerns:
+            # What an admin approved for an hour must not be stretched to a year.
+            return self.expires - earlier.expires < _ASKED_AGAIN_WITHIN
         # "In ten minutes", said again after an answer that never came.
-        same_delay = (
-            abs(
-                (self.due - self.created) - (earlier.due - earlier.created)
-            ).total_seconds()
-            < 1
-        )
+        same_delay = 0 < self.delay_seconds == earlier.delay_seconds
         soon_after = self.created - earlier.created < _ASKED_AGAIN_WITHIN
         return self.due == earlier.due or (same_delay and soon_after)
 
@@ -101,6 +112,8 @@ class Task:
             self.watch,
             self.condition,
             self.plan and self.plan.calls,
-            self.message and name_key(self.message),
+            self.message and self.message.casefold().strip(".! "),
+            self.message
+            and (self.recipient or (self.asker.device_id, self.asker.route)),
             self.recipient,
         )

@@ -1,0 +1,143 @@
+"""Each evening: the day in a few sentences, and the little that is worth remembering."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+import re
+
+from homeassistant.util import dt as dt_util
+
+from ..learning.extraction import MOST_A_DAY, Extractor
+from ..learning.turns import Said, said_on
+from ..memory.profile import ProfileFile
+from ..outbox.message import HOUSEHOLD, Kind
+from ..records import Records
+from ..text import shorten
+from ..wording import Words
+from . import prompts
+from .cycle import Result, Run
+from .digest import Digests
+from .parts import Parts
+
+_LONGEST_TEXT = 2000
+_SENTENCE = re.compile(r".+?(?:[.!?;](?:\s+|$)|\n|$)", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class LastBriefing:
+    """The one that was sent last."""
+
+    id: str
+    time: datetime
+    text: str
+    slot: str | None = None
+
+
+class Briefing:
+    """One call gives the text and the household's memories. Private talk gets its own."""
+
+    def __init__(self, parts: Parts, extractor: Extractor, digests: Digests) -> None:
+        self.records = Records(parts.hass, "briefing", LastBriefing)
+        self._parts = parts
+        self._extractor = extractor
+        self._digests = digests
+
+    @property
+    def last(self) -> LastBriefing | None:
+        """Return the last briefing."""
+        return self.records.get("last")
+
+    def plain(self, words: Words, day: date | None = None) -> str:
+        """Return the briefing that code makes, for today so far by default."""
+        return self._digests.of(day or dt_util.now().date(), words).as_text(words)
+
+    async def async_run(self, run: Run) -> Result:
+        """Send the briefing, and learn."""
+        parts, day = self._parts, dt_util.as_local(run.start).date()
+        if run.slot and self.last and self.last.slot == run.slot:
+            return {"text": self.last.text, "model_used": False, "learned": []}
+        await parts.async_catch_up()
+        await parts.caretaker.health.async_refresh()
+        is_alone = await parts.household.async_only_resident() is not None
+        said = [turn for turn in said_on([parts.journal.on(day)]) if turn.may_teach]
+        shared = [turn for turn in said if is_alone or turn.owner is None]
+        answer = None
+        if parts.gateway.models:
+            answer = await parts.gateway.async_ask(
+                "briefing", self._prompt(day, shared), prompts.BRIEFING_FORM
+            )
+        learned = (
+            await self._extractor.async_learn(answer[1], shared, day, None)
+            if answer
+            else []
+        )
+        text = shorten(answer[0]["text"], _LONGEST_TEXT) if answer else None
+        await self._async_send(run, day, text)
+        for owner in (
+            () if is_alone or not answer else dict.fromkeys(turn.owner for turn in said)
+        ):
+            if owner:
+                await self._async_learn_in_private(
+                    owner, [turn for turn in said if turn.owner == owner], day
+                )
+        return {
+            "text": self.records["last"].text,
+            "model_used": answer is not None,
+            "learned": learned,
+        }
+
+    async def async_forget(self, gives_away: Callable[[str], bool]) -> None:
+        """Take a forgotten fact out of the last briefing."""
+        if last := self.last:
+            text = "".join(s for s in _SENTENCE.findall(last.text) if not gives_away(s))
+            if text != last.text:
+                await self.records.async_note(replace(last, text=text.strip()))
+
+    async def _async_send(self, run: Run, day: date, text: str | None) -> None:
+        parts = self._parts
+
+        def say(words: Words) -> str:
+            return text or self.plain(words, day)
+
+        await parts.outbox.async_send(
+            Kind.BRIEFING, say, HOUSEHOLD, once=run.slot and f"briefing_{run.slot}"
+        )
+        await self.records.async_note(
+            LastBriefing("last", dt_util.utcnow(), say(parts.wording()), run.slot)
+        )
+        if day == dt_util.now().date():
+            parts.journal.today().data["briefing_sent"] = True
+            parts.journal.async_changed(parts.journal.today())
+
+    async def _async_learn_in_private(
+        self, owner: str, said: list[Said], day: date
+    ) -> None:
+        prompt = prompts.compose(
+            self._parts.fill(prompts.EXTRACTION, most=MOST_A_DAY),
+            {"Said": _lines(said)},
+        )
+        if answer := await self._parts.gateway.async_ask(
+            "extraction", prompt, prompts.EXTRACTION_FORM
+        ):
+            await self._extractor.async_learn(answer[1], said, day, owner)
+
+    def _prompt(self, day: date, said: list[Said]) -> str:
+        parts, words = self._parts, self._parts.wording()
+        profile = parts.folder.profile
+        return prompts.compose(
+            parts.fill(prompts.BRIEFING, most=MOST_A_DAY),
+            {
+                "Your character": prompts.fields_of(profile[ProfileFile.SOUL]),
+                "Guidelines": prompts.rules_in(
+                    profile[ProfileFile.GUIDELINES],
+                    "guidelines_insights",
+                    "guidelines_users",
+                ),
+                **self._digests.of(day, words).sections(words),
+                "Said": _lines(said),
+            },
+        )
+
+
+def _lines(said: list[Said]) -> list[str]:
+    return [f"{turn.speaker or 'Someone'}: {turn.text}" for turn in reversed(said)]

@@ -1,0 +1,177 @@
+"""Each Sunday: small changes to what PERMEAR knows, each with its evidence and its undo."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from homeassistant.util import dt as dt_util
+
+from ..dates import local_time
+from ..errors import RefusedError
+from ..learning import amendments
+from ..learning.amendments import Amendment, Change
+from ..learning.evidence import Evidence, gather
+from ..learning.proposed import MOST_CHANGES, accept
+from ..learning.routines import find_routines
+from ..memory.history import KEPT_FOR
+from ..memory.keys import texts
+from ..memory.profile import ProfileFile
+from ..outbox.message import HOUSEHOLD, Kind
+from ..records import Records
+from ..wording import Words
+from . import prompts
+from .cycle import Result, Run
+from .parts import Parts
+
+_FILES = (ProfileFile.SOUL, ProfileFile.USERS, ProfileFile.INSIGHTS)
+_MOST_LINES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Compiled:
+    """What one compile changed, and each file's version from before it."""
+
+    id: str
+    time: datetime
+    changes: list[Change]
+    versions: dict[str, int]
+
+
+class Compile:
+    """The model proposes changes. Code checks each against the journal and applies it."""
+
+    def __init__(self, parts: Parts) -> None:
+        self.records = Records(parts.hass, "compiles", Compiled)
+        self.on_suggestions: list[Callable[[list[Amendment]], Awaitable[None]]] = []
+        self.idle_automations: Callable[[], list[str]] = list
+        self._parts = parts
+
+    async def async_run(self, run: Run) -> Result:
+        """Review the week. A bad answer changes nothing, until the last try goes without."""
+        parts = self._parts
+        await parts.async_catch_up()
+        evidence = await gather(
+            parts.hass, parts.journal, parts.entities, parts.household
+        )
+        proposed: list[Amendment] = []
+        if parts.gateway.models and evidence.lines:
+            answer = await parts.gateway.async_ask(
+                "compile", self._prompt(evidence), prompts.COMPILE_FORM
+            )
+            if answer is None and not run.is_last_try:
+                return {"retry": True, "changes": [], "model_used": False}
+            proposed = await parts.hass.async_add_executor_job(
+                self._accept, answer[1] if answer else [], evidence
+            )
+        routines = await parts.hass.async_add_executor_job(
+            find_routines, evidence.events
+        )
+        proposed += (
+            routine.as_amendment(parts.wording(), parts.entities.name)
+            for routine in routines
+        )
+        compiled = await self._async_apply(proposed, evidence)
+        await self._async_report(compiled, run)
+        for listener in self.on_suggestions:
+            await listener(
+                [amendment for amendment in proposed if amendment.automation]
+            )
+        return {
+            "changes": [
+                {"file": c.file, "kind": c.kind, "text": c.text}
+                for c in compiled.changes
+            ],
+            "versions": compiled.versions,
+            "model_used": bool(parts.gateway.models and evidence.lines),
+        }
+
+    def _accept(
+        self, items: list[dict[str, str]], evidence: Evidence
+    ) -> list[Amendment]:
+        forgotten = [
+            memory.content for memory in self._parts.folder.store.forgotten(None)
+        ]
+        return accept(items, evidence, forgotten)
+
+    async def _async_apply(
+        self, proposed: list[Amendment], evidence: Evidence
+    ) -> Compiled:
+        now, folder = dt_util.utcnow(), self._parts.folder
+        compiled = Compiled(f"{now:%Y%m%d%H%M%S}_{len(self.records)}", now, [], {})
+
+        def change(
+            file: ProfileFile, changes: list[Change], value: dict[str, Any]
+        ) -> None:
+            changes += amendments.apply(file, value, proposed, evidence)
+            if file is ProfileFile.INSIGHTS:
+                value["last_compilation"] = local_time(now)
+
+        try:
+            for file in _FILES:
+                changes: list[Change] = []
+                try:
+                    version = await folder.async_update(
+                        file, partial(change, file, changes), keep=True
+                    )
+                except RefusedError:
+                    continue  # It cannot be read, and a repair says so.
+                compiled.changes.extend(changes)
+                if version:
+                    compiled.versions[file] = version
+        finally:
+            await self.records.async_note(compiled)
+        await self.records.async_prune(
+            [old for old in self.records.all() if now - old.time > KEPT_FOR]
+        )
+        return compiled
+
+    async def _async_report(self, compiled: Compiled, run: Run) -> None:
+        idle = self.idle_automations()
+
+        def say(words: Words) -> str:
+            lines = [
+                f"• {change.describe(words)}"
+                for change in compiled.changes[:_MOST_LINES]
+            ]
+            if (more := len(compiled.changes) - _MOST_LINES) > 0:
+                lines.append(words("compile_more", count=more))
+            if idle:
+                lines.append(words("compile_idle", names=words.names(idle)))
+            return "\n".join([words("compile_heading"), *lines])
+
+        if compiled.changes or idle:
+            await self._parts.outbox.async_send(
+                Kind.COMPILE, say, HOUSEHOLD, once=run.slot and f"compile_{run.slot}"
+            )
+
+    def _prompt(self, evidence: Evidence) -> str:
+        profile = self._parts.folder.profile
+        insights, users = profile[ProfileFile.INSIGHTS], profile[ProfileFile.USERS]
+        return prompts.compose(
+            self._parts.fill(prompts.COMPILE, most=MOST_CHANGES),
+            {
+                "Guidelines": prompts.rules_in(profile[ProfileFile.GUIDELINES]),
+                "Your character": prompts.fields_of(profile[ProfileFile.SOUL]),
+                "People": (
+                    f"{evidence.names.get(key, key)}, {line}"
+                    for key in users
+                    if key[:1] != "_"
+                    for line in prompts.fields_of(users[key])
+                ),
+                "Known patterns": texts(insights.get("detected_patterns")),
+                "Known pending items": texts(insights.get("pending_items")),
+                "Known suggestions": texts(insights.get("automation_suggestions")),
+                "Journal of events": (
+                    f"{i} {line.shown}"
+                    for i, line in evidence.lines.items()
+                    if not line.said
+                ),
+                "Journal of what people said": (
+                    f"{i} {line.shown}"
+                    for i, line in evidence.lines.items()
+                    if line.said
+                ),
+            },
+        )

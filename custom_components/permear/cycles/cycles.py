@@ -1,0 +1,103 @@
+"""The four cycles, and the clock that runs them."""
+
+import asyncio
+from collections.abc import Mapping
+from datetime import datetime, time, timedelta
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP
+from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.event import async_track_utc_time_change
+
+from ..const import (
+    CONF_BRIEFING_TIME,
+    CONF_COMPILE_TIME,
+    CONF_CYCLES,
+    CONF_DISCOVERY_TIME,
+    CONF_PREBRIEFING_END,
+    CONF_PREBRIEFING_MINUTES,
+    CONF_PREBRIEFING_START,
+    DEFAULTS,
+    CycleName,
+)
+from ..records import Records
+from .cycle import Cycle, Progress, Work
+from .schedule import Daily, Every, Schedule
+
+_SUNDAY = 6
+
+
+class Cycles:
+    """Looks at the clock every minute, so that one that jumps misleads no timer."""
+
+    def __init__(
+        self, hass: HomeAssistant, entry: ConfigEntry, work: Mapping[CycleName, Work]
+    ) -> None:
+        options = DEFAULTS | entry.options
+
+        def at(key: str) -> time:
+            return cv.time(options[key]).replace(second=0)
+
+        step = timedelta(minutes=int(options[CONF_PREBRIEFING_MINUTES]))
+        # Each with how late it may still run, after an outage.
+        schedules: dict[CycleName, tuple[Schedule, timedelta]] = {
+            CycleName.DISCOVERY: (Daily(at(CONF_DISCOVERY_TIME)), timedelta.max),
+            CycleName.PREBRIEFING: (
+                Every(step, at(CONF_PREBRIEFING_START), at(CONF_PREBRIEFING_END)),
+                step,
+            ),
+            CycleName.BRIEFING: (Daily(at(CONF_BRIEFING_TIME)), timedelta(hours=3)),
+            CycleName.COMPILE: (
+                Daily(at(CONF_COMPILE_TIME), _SUNDAY),
+                timedelta(days=6),
+            ),
+        }
+        self.progress = Records(hass, "cycles", Progress)
+        self.by_name = {
+            name: Cycle(
+                hass,
+                entry,
+                name,
+                work=work[name],
+                schedule=schedule,
+                late_by=late_by,
+                progress=self.progress,
+            )
+            for name, (schedule, late_by) in schedules.items()
+        }
+        self._hass = hass
+        self._entry = entry
+        self._runs: dict[str, asyncio.Task[None]] = {}
+        entry.async_on_unload(self._async_stop)
+        entry.async_on_unload(
+            hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_stop)
+        )
+        self._enabled = [
+            cycle
+            for name, cycle in self.by_name.items()
+            if name in options[CONF_CYCLES]
+        ]
+
+    async def async_start(self) -> None:
+        """Run what was missed, and then whatever falls due."""
+        self._entry.async_on_unload(
+            async_track_utc_time_change(self._hass, self._async_tick, second=0)
+        )
+        for name in (CycleName.PREBRIEFING, CycleName.BRIEFING, CycleName.COMPILE):
+            await self.by_name[name].async_skip_past()
+        self._async_tick()
+
+    @callback
+    def _async_tick(self, _: datetime | None = None) -> None:
+        for cycle in self._enabled:
+            if cycle.is_due():
+                self._runs[cycle.name] = self._entry.async_create_task(
+                    self._hass, cycle.async_run_slot(), cycle.name
+                )
+
+    @callback
+    def _async_stop(self, _: Event | None = None) -> None:
+        """Do not wait for a slow model. The slot is still owed after the restart."""
+        for run in self._runs.values():
+            run.cancel()

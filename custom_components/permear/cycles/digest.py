@@ -1,0 +1,146 @@
+"""One day in a few lists, from shared data only, and the plain briefing made of them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+
+from ..actions.approvals import Approvals
+from ..memory.days import EVENTS, MEMORIES
+from ..memory.keys import texts
+from ..memory.profile import ProfileFile
+from ..monitoring.alerts import Outcome
+from ..monitoring.findings import Problem
+from ..tasks.manager import Tasks
+from ..text import one_line, shorten
+from ..wording import Words
+from .parts import Parts
+
+_MOST_LINES = 3
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Digest:
+    """What a briefing tells."""
+
+    events: list[str]
+    busiest: list[str]
+    notes: list[str]
+    alerts: list[str]
+    ongoing: list[str]
+    learned: list[str]
+    pending: list[str]
+    approvals: int
+    health: list[str]
+    updates: list[str]
+
+    def sections(self, words: Words) -> dict[str, list[str]]:
+        """Return the lists for a prompt."""
+        return {
+            "Most active today": self.busiest,
+            "Events, latest first": self.events[::-1],
+            "Notes and finished tasks": self.notes,
+            "Alerts today": self.alerts,
+            "Still unresolved": self.ongoing,
+            "Learned today": self.learned,
+            "Pending": self.pending,
+            "Requests waiting for approval": [str(self.approvals)]
+            if self.approvals
+            else [],
+            "Health": self.health or [words("briefing_healthy")],
+            "Updates": self.updates,
+        }
+
+    def as_text(self, words: Words) -> str:
+        """Return the briefing that needs no model."""
+
+        def listed(key: str, items: list[str]) -> str:
+            shown = "; ".join(
+                shorten(one_line(item), 160).rstrip(".") for item in items[:_MOST_LINES]
+            )
+            if (more := len(items) - _MOST_LINES) > 0:
+                shown = words("and_more", names=shown, count=more)
+            return words(key, items=shown) if items else ""
+
+        is_quiet = not (self.events or self.alerts or self.notes)
+        lines = (
+            words("briefing_quiet" if is_quiet else "briefing_greeting"),
+            listed("briefing_busiest", self.busiest[:_MOST_LINES]),
+            listed("briefing_notes", self.notes[::-1]),
+            listed("briefing_alerts", self.alerts[::-1]),
+            listed("briefing_ongoing", self.ongoing),
+            listed("briefing_learned", self.learned),
+            listed("briefing_pending", self.pending),
+            words("briefing_approvals", count=self.approvals) if self.approvals else "",
+            listed("briefing_health", self.health) or words("briefing_healthy"),
+            listed("briefing_updates", self.updates),
+        )
+        return "\n".join(filter(None, lines))
+
+
+@dataclass(frozen=True, slots=True)
+class Digests:
+    """Makes a day's digest."""
+
+    parts: Parts
+    tasks: Tasks
+    approvals: Approvals
+
+    def of(self, when: date, words: Words) -> Digest:
+        """Sum a day up."""
+        parts, tasks, approvals = self.parts, self.tasks, self.approvals
+        day, alerts = parts.journal.on(when), parts.caretaker.alerts
+        entries = parts.entities.shown(day.entries(EVENTS))
+        changes = [entry for entry in entries if entry.get("type") in (None, "auto")]
+        busiest = Counter(
+            parts.entities.name(str(e["entity_id"]))
+            if "entity_id" in e
+            else str(e.get("detail"))
+            for e in changes
+        )
+        report = parts.caretaker.health.report(words)
+
+        def details(*kinds: str) -> list[str]:
+            return [
+                str(entry.get("detail"))
+                for entry in entries
+                if entry.get("type") in kinds
+            ]
+
+        return Digest(
+            events=[
+                f"{entry.get('time')} {entry.get('detail')}" for entry in changes[-200:]
+            ],
+            busiest=[f"{name} ({count}×)" for name, count in busiest.most_common(10)],
+            notes=details("note", "task"),
+            alerts=details("alert"),
+            ongoing=[
+                words(f"problem_{alert.problem}", name=alert.name)
+                for alert in alerts.records.all()
+                if not alert.ended
+                and alert.outcome is not Outcome.MUTED
+                and alert.problem in (Problem.OPEN, Problem.DANGER)
+            ],
+            learned=texts(day.data[MEMORIES]),
+            pending=[
+                *texts(parts.folder.profile[ProfileFile.INSIGHTS].get("pending_items")),
+                *(
+                    tasks.describe(task, words.language)
+                    for task in tasks.pending()
+                    if tasks.is_shared(task)
+                ),
+            ],
+            approvals=len(approvals.waiting),
+            health=[
+                words(
+                    f"health_{kind}",
+                    names=words.names(
+                        [str(item.get("name") or item["source"]) for item in items]
+                    ),
+                )
+                for kind, items in report.items()
+                if items and kind != "updates"
+            ],
+            updates=[
+                f"{update['name']} {update['latest']}" for update in report["updates"]
+            ],
+        )

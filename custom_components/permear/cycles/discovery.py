@@ -1,0 +1,50 @@
+"""Each morning: what is exposed now, and which devices are new."""
+
+from dataclasses import dataclass
+
+from homeassistant.helpers import device_registry as dr
+
+from ..monitoring.discovery import async_discover, unnamed_devices
+from ..outbox.message import ADMINS, Kind
+from ..records import Records
+from .cycle import Result, Run
+from .parts import Parts
+
+
+@dataclass(frozen=True, slots=True)
+class Devices:
+    """The devices that were there at the last discovery."""
+
+    id: str
+    device_ids: list[str]
+
+
+class Discovery:
+    """Needs no model."""
+
+    def __init__(self, parts: Parts) -> None:
+        self.records = Records(parts.hass, "devices", Devices)
+        self._parts = parts
+
+    async def async_run(self, run: Run) -> Result:
+        """Update the monitored list, and ask for names."""
+        parts, monitors = self._parts, self._parts.caretaker.monitors
+        known = self.records.get("known")
+        unnamed = unnamed_devices(parts.hass, set(known.device_ids)) if known else []
+        if (
+            now := Devices(
+                "known", [device.id for device in dr.async_get(parts.hass).devices]
+            )
+        ) != known:
+            await self.records.async_note(now)
+        if unnamed:
+            await parts.outbox.async_send(
+                Kind.ALERT,
+                lambda words: words("name_devices", names=words.names(unnamed)),
+                ADMINS,
+            )
+        counts = await async_discover(parts.hass, monitors, parts.entities)
+        return counts | {
+            "monitored": len(monitors.watched()),
+            "unnamed_devices": unnamed,
+        }

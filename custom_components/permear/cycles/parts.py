@@ -1,0 +1,42 @@
+"""What the cycles work with."""
+
+from dataclasses import dataclass
+
+from homeassistant.core import HomeAssistant
+from homeassistant.util import dt as dt_util
+
+from ..folder import MemoryFolder
+from ..house.entities import Entities
+from ..household import Household
+from ..journal import Journal
+from ..monitoring.caretaker import Caretaker
+from ..outbox.outbox import Outbox
+from ..wording import Wording
+from .gateway import Gateway
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Parts:
+    """The collaborators that every cycle has."""
+
+    hass: HomeAssistant
+    folder: MemoryFolder
+    journal: Journal
+    household: Household
+    entities: Entities
+    caretaker: Caretaker
+    gateway: Gateway
+    outbox: Outbox
+    wording: Wording
+
+    async def async_catch_up(self) -> None:
+        """Take in what was just edited by hand."""
+        await self.folder.async_refresh_profile()
+        await self.journal.async_refresh()
+
+    def fill(self, instructions: str, **values: object) -> str:
+        """Put the time and the home's language into a prompt's instructions."""
+        now = f"{dt_util.now():%A %Y-%m-%d %H:%M}"
+        return instructions.format(
+            now=now, language=self.hass.config.language, **values
+        )

@@ -1,0 +1,1 @@
+"""Learning little, with evidence, and reversibly."""

@@ -1,0 +1,309 @@
+"""What was told and what was held back, so that nothing is told twice."""
+
+from collections.abc import Coroutine, Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import StrEnum
+from functools import partial
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.util import dt as dt_util
+
+from ..house.conditions import is_known
+from ..journal import Journal
+from ..memory.days import EVENTS
+from ..outbox.message import ADMINS, EVERYONE, HOUSEHOLD, Audience, Button, Kind
+from ..outbox.outbox import Outbox
+from ..records import Records
+from ..timers import Timers
+from ..wording import Wording, Words
+from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
+from .mutes import Mutes
+
+_KEPT_FOR = timedelta(days=7)
+_MOST_KEPT = 500
+_MOST_LINES = 15
+# These are raised and ended by events. The others are there while a look finds them.
+_EVENT_DRIVEN = frozenset(
+    {Problem.DANGER, Problem.CRITICAL_ERROR, Problem.CONDITION, Problem.THRESHOLD}
+)
+
+
+class Outcome(StrEnum):
+    """What became of a finding."""
+
+    SENT = "sent"
+    WAITING = "waiting"
+    MUTED = "muted"
+    DISMISSED = "dismissed"
+    """The model judged that it deserves no message."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Alert:
+    """One incident. It covers its things until it has ended."""
+
+    id: str
+    problem: Problem
+    things: list[str]
+    name: str
+    time: datetime
+    text: dict[str, str]
+    """In each language."""
+    outcome: Outcome
+    message: str | None = None
+    """Shared by the alerts that went out together."""
+    ended: datetime | None = None
+
+    def as_finding(self) -> Finding:
+        """Return it to be judged again."""
+        return Finding(
+            self.problem,
+            tuple(self.things),
+            self.name,
+            lambda words: self.text[words.language],
+        )
+
+
+class Alerts:
+    """Each change is made in RAM before anything is awaited, which settles any race."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        *,
+        mutes: Mutes,
+        outbox: Outbox,
+        journal: Journal,
+        wording: Wording,
+    ) -> None:
+        self.records = Records(hass, "alerts", Alert)
+        self._hass = hass
+        self._entry = entry
+        self._mutes = mutes
+        self._outbox = outbox
+        self._journal = journal
+        self._wording = wording
+        self._timers = Timers(hass, entry)
+        self._latest: dict[tuple[Problem, str], Alert] = {}
+        self._last_id = 0
+
+    async def async_load(self) -> None:
+        """Read the stored alerts."""
+        await self.records.async_load()
+        for alert in sorted(self.records.all(), key=lambda alert: int(alert.id[1:])):
+            self._latest |= {(alert.problem, thing): alert for thing in alert.things}
+            self._last_id = int(alert.id[1:])
+
+    def is_told(self, problem: Problem, thing: str) -> bool:
+        """Tell whether an incident that is still going on has been dealt with."""
+        alert = self._latest.get((problem, thing))
+        return (
+            alert is not None
+            and not alert.ended
+            and alert.outcome in (Outcome.SENT, Outcome.DISMISSED)
+        )
+
+    @callback
+    def async_raise(self, finding: Finding) -> None:
+        """Send a critical finding now. Keep any other for the next pre-briefing."""
+        earlier = self._earlier(finding)
+        if earlier and earlier.ended and finding.problem is Problem.DANGER:
+            # Flapping is one incident, but a danger that is back to stay is told again.
+            again = dt_util.utcnow() + SAME_INCIDENT_WITHIN[finding.problem]
+            self._timers.async_set(
+                finding.things[0], again, partial(self.async_raise, finding)
+            )
+        elif self._is_news(finding):
+            if finding.problem.is_critical:
+                self._spawn(self.async_send({finding: None}))
+            elif not (earlier and earlier.outcome is Outcome.WAITING):
+                self.async_hold(finding, Outcome.WAITING)
+
+    @callback
+    def async_end(self, problem: Problem, thing: str) -> None:
+        """Note that a problem is over."""
+        if (alert := self._latest.get((problem, thing))) is None:
+            return
+        if problem is Problem.DANGER:
+            self._timers.async_cancel(thing)
+        if not alert.ended:
+            self.async_keep(replace(alert, ended=dt_util.utcnow()))
+
+    async def async_sift(self, findings: list[Finding]) -> list[Finding]:
+        """End what is no longer found, and return what is new and not muted."""
+        present = {(f.problem, thing) for f in findings for thing in f.things}
+        for alert in self.records.all():
+            if not alert.ended and alert.problem not in _EVENT_DRIVEN:
+                left = [
+                    t
+                    for t in alert.things
+                    if (alert.problem, t) in present or self._is_unsure(alert, t)
+                ]
+                if left != alert.things:
+                    self.async_keep(
+                        replace(alert, things=left)
+                        if left
+                        else replace(alert, ended=dt_util.utcnow())
+                    )
+        held = [
+            alert.as_finding()
+            for alert in self.records.all()
+            if alert.problem in _EVENT_DRIVEN
+            and (
+                alert.outcome is Outcome.WAITING
+                or (alert.outcome is Outcome.MUTED and not alert.ended)
+            )
+        ]
+        new = [
+            f
+            for f in (*held, *findings)
+            if f.is_due and self._is_news(f, reopen=f not in held)
+        ]
+        await self._async_prune()
+        return new
+
+    @callback
+    def async_hold(self, finding: Finding, outcome: Outcome) -> Alert:
+        """Record what became of a finding."""
+        earlier = self._earlier(finding)
+        if earlier is None:
+            self._last_id += 1
+        alert = Alert(
+            id=earlier.id if earlier else f"a{self._last_id}",
+            problem=finding.problem,
+            things=list(finding.things),
+            name=finding.name,
+            time=dt_util.utcnow(),
+            text=self._wording.in_each_language(finding.say),
+            outcome=outcome,
+            ended=earlier.ended if earlier else None,
+        )
+        return self.async_keep(alert)
+
+    @callback
+    def async_keep(self, alert: Alert) -> Alert:
+        """Store an alert. A full disk must not keep it from going out."""
+        if old := self.records.get(alert.id):
+            self._unindex(old)
+        self._latest |= {(alert.problem, thing): alert for thing in alert.things}
+        self._spawn(self.records.async_note(alert))
+        return alert
+
+    async def async_send(self, worded: Mapping[Finding, str | None]) -> list[Alert]:
+        """Send findings, in the model's words or else in fixed ones: one message an audience."""
+        sent = []
+        for audience in (EVERYONE, HOUSEHOLD, ADMINS):
+            lines = {
+                f: text
+                for f, text in worded.items()
+                if _audience_of(f.problem) == audience
+            }
+            if not lines:
+                continue
+            alerts = [self.async_hold(finding, Outcome.SENT) for finding in lines]
+            message = f"alert_{alerts[0].id}_{dt_util.utcnow():%Y%m%d%H%M%S}"
+            sent += [
+                self.async_keep(replace(alert, message=message)) for alert in alerts
+            ]
+            buttons = [Button("irrelevant", message), Button("snooze_alert", message)]
+            await self._outbox.async_send(
+                Kind.ALERT,
+                partial(_compose, lines),
+                audience,
+                buttons=[] if alerts[0].problem.is_critical else buttons,
+                once=message,
+            )
+        for alert in sent:
+            self._journal.async_add(
+                EVENTS, type="alert", detail=self.describe(alert, self._wording())
+            )
+        return sent
+
+    def describe(
+        self, alert: Alert, words: Words, *, with_log_text: bool = False
+    ) -> str:
+        """Say what an alert was about."""
+        if (
+            alert.problem in (Problem.ERROR, Problem.CRITICAL_ERROR)
+            and not with_log_text
+        ):
+            return words(f"problem_{alert.problem}", name=alert.name)
+        return alert.text[words.language]
+
+    def _earlier(self, finding: Finding) -> Alert | None:
+        """Return the record of the same incident."""
+        alert = self._latest.get((finding.problem, finding.things[0]))
+        if alert is None or not set(finding.things) <= set(alert.things):
+            return None
+        is_over = (
+            alert.ended
+            and dt_util.utcnow() - alert.ended >= SAME_INCIDENT_WITHIN[alert.problem]
+        )
+        return None if is_over and alert.outcome is not Outcome.WAITING else alert
+
+    def _is_news(self, finding: Finding, *, reopen: bool = True) -> bool:
+        earlier = self._earlier(finding)
+        if earlier and earlier.ended and reopen:
+            self.async_keep(replace(earlier, ended=None))
+        if earlier and earlier.outcome in (Outcome.SENT, Outcome.DISMISSED):
+            return False
+        if not self._mutes.covers(finding):
+            return True
+        if not (earlier and earlier.outcome is Outcome.MUTED):
+            self.async_hold(finding, Outcome.MUTED)
+        return False
+
+    def _is_unsure(self, alert: Alert, thing: str) -> bool:
+        """Tell whether a thing is silent: a flat battery that is has not been replaced."""
+        state = self._hass.states.get(thing)
+        return (
+            alert.problem is not Problem.OUTAGE
+            and state is not None
+            and not is_known(state)
+        )
+
+    async def _async_prune(self) -> None:
+        oldest = dt_util.utcnow() - _KEPT_FOR
+        over = sorted(
+            (a for a in self.records.all() if a.ended), key=lambda alert: alert.time
+        )
+        old = [
+            a
+            for n, a in enumerate(over)
+            if n < len(over) - _MOST_KEPT or (a.ended or oldest) < oldest
+        ]
+        for alert in old:
+            self._unindex(alert)
+        await self.records.async_prune(old)
+
+    def _unindex(self, alert: Alert) -> None:
+        for key in ((alert.problem, thing) for thing in alert.things):
+            if key in self._latest and self._latest[key].id == alert.id:
+                del self._latest[key]
+
+    def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        self._entry.async_create_task(self._hass, work)
+
+
+def _audience_of(problem: Problem) -> Audience:
+    return (
+        ADMINS
+        if problem.is_for_admins
+        else EVERYONE
+        if problem.is_critical
+        else HOUSEHOLD
+    )
+
+
+def _compose(worded: Mapping[Finding, str | None], words: Words) -> str:
+    lines: Iterable[str] = [
+        text or finding.say(words)
+        for finding, text in list(worded.items())[:_MOST_LINES]
+    ]
+    if rest := [finding.name for finding in list(worded)[_MOST_LINES:]]:
+        lines = [*lines, words("also_found", names=words.names(rest))]
+    return "\n".join(dict.fromkeys(lines))

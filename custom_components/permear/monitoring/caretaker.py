@@ -1,0 +1,86 @@
+"""The caretaker's parts, put together."""
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant
+
+from ..actions.runner import Runner
+from ..folder import MemoryFolder
+from ..house.causes import Causes
+from ..house.entities import Entities
+from ..journal import Journal
+from ..outbox.outbox import Outbox
+from ..wording import Wording
+from .alerts import Alerts
+from .changes import ChangeLog
+from .dangers import async_watch_dangers
+from .feedback import Feedback
+from .findings import Finding
+from .health import Health
+from .monitors import Monitors
+from .mutes import Mutes
+from .observer import Observers, Surroundings
+from .oddities import Look
+from .usual import Usual
+
+
+class Caretaker:
+    """Needs no model: it only finds, sifts and tells."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        *,
+        folder: MemoryFolder,
+        journal: Journal,
+        entities: Entities,
+        causes: Causes,
+        runner: Runner,
+        outbox: Outbox,
+        wording: Wording,
+    ) -> None:
+        self.monitors = Monitors(hass, entry, folder, entities)
+        self.health = Health(hass, entry, entities, runner)
+        self.mutes = Mutes(hass, entry, folder, wording)
+        self.alerts = Alerts(
+            hass,
+            entry,
+            mutes=self.mutes,
+            outbox=outbox,
+            journal=journal,
+            wording=wording,
+        )
+        self.feedback = Feedback(self.alerts, self.mutes, outbox, wording)
+        self._hass = hass
+        self._entry = entry
+        self._entities = entities
+        self._usual = Usual(journal)
+        log = ChangeLog(hass, entry, journal, entities, causes)
+        self._observers = Observers(
+            entry,
+            self.monitors,
+            Surroundings(hass, entities, log, self._usual, self.alerts),
+        )
+
+    async def async_load(self) -> None:
+        """Read what was told and muted."""
+        await self.mutes.records.async_load()
+        await self.alerts.async_load()
+
+    async def async_start(self) -> None:
+        """Begin to watch."""
+        async_watch_dangers(
+            self._hass, self._entry, self._entities, self.health.errors, self.alerts
+        )
+        self._observers.async_start()
+        await self.health.async_start()
+
+    async def async_news(self) -> list[Finding]:
+        """Look round, and return what is neither told nor muted."""
+        await self.mutes.async_lift_ended()
+        await self.health.async_refresh()
+        look = Look(self._hass, self._entities, self._usual)
+        findings = await look.async_findings(self._observers.by_entity.values())
+        return await self.alerts.async_sift(
+            [*findings, *self.health.findings(self.alerts.is_told)]
+        )

@@ -1,0 +1,85 @@
+"""Smoke, gas, carbon monoxide, leaks and critical errors: told at once, in fixed words."""
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_STATE_CHANGED
+from homeassistant.core import EventStateChangedData, HomeAssistant, State, callback
+from homeassistant.util import dt as dt_util
+
+from ..house.entities import Entities
+from .alerts import Alerts
+from .error_log import ErrorLog, Errors
+from .findings import Finding, Problem
+
+_DANGERS = frozenset({"smoke", "gas", "carbon_monoxide", "moisture"})
+
+
+def _is_safety_sensor(state: State | None) -> bool:
+    return (
+        state is not None
+        and state.domain == "binary_sensor"
+        and state.attributes.get("device_class") in _DANGERS
+    )
+
+
+@callback
+def async_watch_dangers(
+    hass: HomeAssistant,
+    entry: ConfigEntry,
+    entities: Entities,
+    errors: ErrorLog,
+    alerts: Alerts,
+) -> None:
+    """Watch every safety sensor, exposed or not, and those that are added later."""
+
+    @callback
+    def observe(state: State) -> None:
+        if state.state == "off":
+            alerts.async_end(Problem.DANGER, state.entity_id)
+        elif state.state == "on":
+            name, key = (
+                entities.name(state.entity_id),
+                f"found_{state.attributes['device_class']}",
+            )
+            alerts.async_raise(
+                Finding(
+                    Problem.DANGER,
+                    (state.entity_id,),
+                    name,
+                    lambda words: words(
+                        key, name=name, time=words.when(state.last_changed)
+                    ),
+                )
+            )
+
+    @callback
+    def concerns_safety(data: EventStateChangedData) -> bool:
+        return _is_safety_sensor(data["new_state"])
+
+    @callback
+    def failed(found: Errors) -> None:
+        source, text, now = found.source, found.text, dt_util.utcnow()
+        alerts.async_raise(
+            Finding(
+                Problem.CRITICAL_ERROR,
+                (source,),
+                source,
+                lambda words: words(
+                    "found_critical_error",
+                    source=source,
+                    text=text,
+                    time=words.when(now),
+                ),
+            )
+        )
+        alerts.async_end(Problem.CRITICAL_ERROR, source)
+
+    errors.on_critical.append(failed)
+    entry.async_on_unload(
+        hass.bus.async_listen(
+            EVENT_STATE_CHANGED,
+            callback(lambda event: observe(event.data["new_state"])),
+            concerns_safety,
+        )
+    )
+    for state in filter(_is_safety_sensor, hass.states.async_all("binary_sensor")):
+        observe(state)

@@ -1,0 +1,72 @@
+"""Something that may be worth telling. It is known by its problem and its things."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from homeassistant.core import State
+
+from ..wording import Say
+
+DOORS = frozenset({"door", "garage_door", "garage", "gate", "opening"})
+WINDOWS = frozenset({"window"})
+
+
+class Problem(StrEnum):
+    """The kinds of finding."""
+
+    DANGER = "danger"
+    CRITICAL_ERROR = "critical_error"
+    OPEN = "open"
+    CONDITION = "condition"
+    THRESHOLD = "threshold"
+    UNUSUAL = "unusual"
+    BATTERY = "battery"
+    OUTAGE = "outage"
+    ERROR = "error"
+
+    @property
+    def is_critical(self) -> bool:
+        """Tell whether it is told at once, whatever the hour and the model say."""
+        return self in (Problem.DANGER, Problem.CRITICAL_ERROR)
+
+    @property
+    def is_for_admins(self) -> bool:
+        """Tell whether it is about Home Assistant rather than the house."""
+        return self in (Problem.CRITICAL_ERROR, Problem.OUTAGE, Problem.ERROR)
+
+
+SAME_INCIDENT_WITHIN = {
+    Problem.DANGER: timedelta(minutes=5),
+    Problem.CRITICAL_ERROR: timedelta(hours=1),
+    Problem.OPEN: timedelta(),
+    Problem.CONDITION: timedelta(),
+    Problem.THRESHOLD: timedelta(hours=3),
+    Problem.UNUSUAL: timedelta(hours=6),
+    Problem.BATTERY: timedelta(days=1),
+    Problem.OUTAGE: timedelta(hours=6),
+    Problem.ERROR: timedelta(days=1),
+}
+"""A problem that comes back this soon after it ended is not news."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`things` are entity ids, device ids or a log source."""
+
+    problem: Problem
+    things: tuple[str, ...]
+    name: str
+    say: Say
+    is_due: bool = True
+    """False for what is not worth a message yet, but has not ended either."""
+
+
+def is_open(state: State) -> bool:
+    """Tell whether an entity is an open door or window, or an unlocked lock."""
+    kind = state.attributes.get("device_class")
+    if state.domain == "lock":
+        return state.state in ("unlocked", "open", "jammed")
+    return state.state in ("on", "open") and (
+        kind in DOORS or kind in WINDOWS or kind == "lock"
+    )

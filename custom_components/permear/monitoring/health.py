@@ -1,0 +1,216 @@
+"""How Home Assistant itself is doing."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er, issue_registry as ir
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.helpers.event import async_track_time_interval
+from homeassistant.util import dt as dt_util
+
+from ..actions.runner import Runner
+from ..const import (
+    CONF_AI_TASK_ENTITY,
+    CONF_FALLBACK_MODEL,
+    CONF_SELF_ERROR_SOURCES,
+    DEFAULTS,
+    DOMAIN,
+    SIGNAL_UPDATED,
+)
+from ..house.entities import Entities
+from ..wording import Words
+from .error_log import MODEL_SOURCE, TASKS_SOURCE, ErrorLog, Errors
+from .findings import Finding, Problem
+from .survey import Battery, Down, Survey, async_survey
+
+_SURVEY_EVERY = timedelta(minutes=5)
+_OUTAGE_AFTER = timedelta(minutes=30)
+_RECURRING = 3
+_CHANNELS = frozenset({"telegram_bot", "notify", "mobile_app"})
+
+
+class Health:
+    """Errors are live. The rest is as the last survey found it."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        entities: Entities,
+        runner: Runner,
+    ) -> None:
+        self.errors = ErrorLog(hass, entry)
+        self.survey = Survey()
+        self.own_automations: Callable[[], set[str]] = set
+        """Gives the log sources of the automations that PERMEAR made."""
+        self._hass = hass
+        self._entry = entry
+        self._entities = entities
+        self._runner = runner
+        self._options = DEFAULTS | entry.options
+        self.errors.on_new_source.append(
+            partial(async_dispatcher_send, hass, SIGNAL_UPDATED)
+        )
+
+    async def async_start(self) -> None:
+        """Survey now, and from time to time."""
+        self._entry.async_on_unload(
+            async_track_time_interval(
+                self._hass, self.async_refresh, _SURVEY_EVERY, cancel_on_shutdown=True
+            )
+        )
+        await self.async_refresh()
+
+    async def async_refresh(self, _: datetime | None = None) -> None:
+        """Survey the entities."""
+        self.survey = await async_survey(self._hass)
+        async_dispatcher_send(self._hass, SIGNAL_UPDATED)
+
+    @callback
+    def report(self, words: Words, *, with_text: bool = False) -> dict[str, Any]:
+        """Return what is wrong, by kind. Log text is for admins."""
+        own, others = [], []
+        own_sources = self._own_sources()
+        for errors in self.errors.recent():
+            item = {"source": errors.source, "count": len(errors.times)}
+            item |= {"text": errors.text} if with_text else {}
+            if errors.source in own_sources:
+                own.append(
+                    item
+                    | {
+                        "last_action": self._runner.last_action,
+                        "fix": self._fix(errors, words),
+                    }
+                )
+            else:
+                others.append(item)
+        return {
+            "self_errors": own,
+            "errors": others,
+            "unavailable": [
+                {
+                    "name": group[0].name if len(group) == 1 else name,
+                    "count": sum(len(d.entity_ids) for d in group),
+                }
+                for name, group in self.survey.down.items()
+            ],
+            "batteries": [
+                {"name": b.name, "percent": b.percent}
+                for b in self.survey.batteries
+                if b.is_low
+            ],
+            "repairs": [
+                {"source": issue.domain, "kind": issue.translation_key}
+                for issue in ir.async_get(self._hass).issues.values()
+                if issue.active
+                and not issue.dismissed_version
+                and issue.domain != DOMAIN
+            ],
+            "updates": self.survey.updates,
+        }
+
+    def findings(self, is_told: Callable[[Problem, str], bool]) -> Iterator[Finding]:
+        """Yield the errors, outages and batteries."""
+        own_sources = self._own_sources()
+        for errors in self.errors.recent():
+            is_own = errors.source in own_sources
+            is_due = errors.unreported >= (1 if is_own else _RECURRING)
+            say = partial(self._say_errors, errors, is_own=is_own)
+            yield Finding(Problem.ERROR, (errors.source,), errors.source, say, is_due)
+        for battery in self.survey.batteries:
+            say = partial(_say_battery, battery)
+            yield Finding(
+                Problem.BATTERY, (battery.entity_id,), battery.name, say, battery.is_low
+            )
+        long_ago = dt_util.utcnow() - _OUTAGE_AFTER
+        for integration, group in self.survey.down.items():
+            new = [
+                down
+                for down in group
+                if down.since <= long_ago
+                and not is_told(Problem.OUTAGE, down.thing)
+                and (
+                    down.is_whole
+                    or not self._entities.monitored.isdisjoint(down.entity_ids)
+                )
+            ]
+            for downs, is_due in ((group, False), (new, True)):
+                if downs:
+                    name = downs[0].name if len(downs) == 1 else integration
+                    say = partial(_say_outage, name, downs)
+                    yield Finding(
+                        Problem.OUTAGE, tuple(d.thing for d in downs), name, say, is_due
+                    )
+
+    def _own_sources(self) -> set[str]:
+        registry = er.async_get(self._hass)
+        models = (
+            registry.async_get(self._options.get(key, ""))
+            for key in (CONF_AI_TASK_ENTITY, CONF_FALLBACK_MODEL)
+        )
+        return {
+            DOMAIN,
+            MODEL_SOURCE,
+            TASKS_SOURCE,
+            *self._options[CONF_SELF_ERROR_SOURCES],
+            *(model.platform for model in models if model),
+            *self.own_automations(),
+        }
+
+    def _fix(self, errors: Errors, words: Words) -> str:
+        if errors.source.startswith("automation."):
+            return words("fix_automation")
+        if errors.source in (DOMAIN, MODEL_SOURCE, TASKS_SOURCE):
+            return words(f"fix_{errors.source.rpartition('.')[2]}")
+        return words(
+            "fix_channel" if errors.source in _CHANNELS else "fix_integration",
+            source=errors.source,
+        )
+
+    def _say_errors(self, errors: Errors, words: Words, *, is_own: bool) -> str:
+        text = words(
+            "found_errors",
+            source=errors.source,
+            count=len(errors.times),
+            text=errors.text,
+        )
+        if not is_own:
+            return text
+        action = self._runner.last_action or words("no_action")
+        return words(
+            "found_own_errors", errors=text, action=action, fix=self._fix(errors, words)
+        )
+
+
+def verdict(report: dict[str, Any]) -> str:
+    """Sum a report up as `ok`, `warning` or `error`."""
+    if report["self_errors"]:
+        return "error"
+    return (
+        "warning"
+        if any(items for kind, items in report.items() if kind != "updates")
+        else "ok"
+    )
+
+
+def _say_battery(battery: Battery, words: Words) -> str:
+    level = "" if battery.percent is None else f" ({battery.percent:g} %)"
+    return words("found_battery", name=f"{battery.name}{level}")
+
+
+def _say_outage(name: str, downs: list[Down], words: Words) -> str:
+    time = words.when(min(down.since for down in downs))
+    if len(downs) == 1:
+        return words("found_down", name=name, time=time)
+    count = sum(len(down.entity_ids) for down in downs)
+    return words(
+        "found_outage",
+        name=name,
+        count=count,
+        time=time,
+        names=words.names([d.name for d in downs]),
+    )

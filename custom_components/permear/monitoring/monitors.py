@@ -1,0 +1,216 @@
+"""The entities that are monitored, as monitored_entities.json says at this moment."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from homeassistant.components.homeassistant.exposed_entities import (
+    async_listen_entity_updates,
+)
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import Event, HomeAssistant, State, callback
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.util import dt as dt_util
+
+from ..const import CONF_MONITOR_PEOPLE, SIGNAL_UPDATED
+from ..dates import local_time
+from ..errors import PermearError, RefusedError
+from ..folder import MemoryFolder
+from ..house.conditions import Condition
+from ..house.entities import Entities
+from ..issues import Issues
+from ..memory.monitored import Monitor, monitor_of, rule_of
+from ..memory.profile import ProfileFile
+
+type Entries = list[dict[str, Any]]
+
+MAX_MONITORED = 1000
+_PEOPLE = ("person.", "lock.")
+_MOST_RULES = 20
+
+
+class Monitors:
+    """Follows the file, and changes it."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        folder: MemoryFolder,
+        entities: Entities,
+    ) -> None:
+        self.listed: dict[str, Monitor] = {}
+        """The entries that are monitored or have events."""
+        self.listeners: list[Callable[[], None]] = []
+        self._hass = hass
+        self._entry = entry
+        self._folder = folder
+        self._entities = entities
+        self._with_people = entry.options.get(CONF_MONITOR_PEOPLE, False)
+        self._file: Mapping[str, Any] | None = None
+        self._too_many = Issues(hass, "too_many_monitored")
+        folder.listeners.append(self._async_follow)
+        entry.async_on_unload(
+            hass.bus.async_listen(
+                er.EVENT_ENTITY_REGISTRY_UPDATED,
+                self._async_renamed,
+                callback(lambda data: "old_entity_id" in data),
+            )
+        )
+        entry.async_on_unload(
+            async_listen_entity_updates(
+                hass,
+                "conversation",
+                lambda: async_dispatcher_send(hass, SIGNAL_UPDATED),
+            )
+        )
+
+    def watched(self) -> list[Monitor]:
+        """Return the entries that the pre-briefing looks at."""
+        return [
+            m
+            for m in self.listed.values()
+            if m.monitor and self._entities.is_shared(m.entity_id)
+        ]
+
+    def is_offered(self, entity_id: str) -> bool:
+        """Tell whether set-up allowed an entity although it is not exposed."""
+        return self._with_people and entity_id.startswith(_PEOPLE)
+
+    async def async_edit[T](self, edit: Callable[[Entries], T]) -> T:
+        """Change the file's list. `edit` runs in another thread."""
+        outcome: list[T] = []
+
+        def change(value: dict[str, Any]) -> None:
+            before = repr(entries := value["entities"])
+            outcome.append(edit(entries))
+            if repr(entries) != before:
+                value |= {
+                    "updated_at": local_time(dt_util.now()),
+                    "source": "entity_registry",
+                    "count": len(entries),
+                }
+
+        await self._folder.async_update(ProfileFile.MONITORED, change)
+        return outcome[0]
+
+    async def async_set(
+        self,
+        state: State,
+        *,
+        enabled: bool,
+        condition: Condition | None,
+        critical: bool,
+        by_admin: bool,
+    ) -> dict[str, Any]:
+        """Start or stop monitoring. A condition replaces the one of its own shape."""
+
+        def edit(entries: Entries) -> dict[str, Any]:
+            entry = next(
+                (e for e in entries if e["entity_id"] == state.entity_id), None
+            )
+            if entry is None:
+                entries.append(entry := new_entry(state))
+            others = sum(monitor_of(e).monitor for e in entries if e is not entry)
+            if enabled and others >= MAX_MONITORED:
+                raise RefusedError("too_many_monitored", limit=MAX_MONITORED)
+            events = entry.get("events") or []
+            if condition:
+                dropped = [event for event in events if _has_shape(event, condition)]
+            else:
+                dropped = [] if enabled else events
+            if not by_admin and any(
+                (rule := rule_of(e)) and rule.critical for e in dropped
+            ):
+                raise RefusedError("critical_needs_admin")
+            entry["events"] = [event for event in events if event not in dropped]
+            if enabled and condition:
+                if len(entry["events"]) >= _MOST_RULES:
+                    raise RefusedError("too_many_conditions", limit=_MOST_RULES)
+                entry["events"].append(_event_for(condition, critical=critical))
+            entry["monitor"] = enabled or (
+                condition is not None and monitor_of(entry).monitor
+            )
+            if by_admin:
+                entry.pop("only_while_exposed", None)
+            return entry
+
+        return await self.async_edit(edit)
+
+    @callback
+    def _async_follow(self) -> None:
+        if (file := self._folder.profile[ProfileFile.MONITORED]) is self._file:
+            return
+        self._file = file
+        active = [
+            monitor_of(e)
+            for e in file["entities"]
+            if e.get("monitor") or e.get("events")
+        ]
+        surplus = {
+            m.entity_id for m in [m for m in active if m.monitor][MAX_MONITORED:]
+        }
+        self._too_many.async_set({"limit": str(MAX_MONITORED)} if surplus else None)
+        self.listed = {
+            m.entity_id: m
+            for m in active
+            if (m.monitor or m.rules) and m.entity_id not in surplus
+        }
+        self._entities.monitored = frozenset(
+            m.entity_id
+            for m in self.listed.values()
+            if not m.only_while_exposed or self.is_offered(m.entity_id)
+        )
+        for listener in self.listeners:
+            listener()
+
+    async def _async_renamed(self, event: Event[Any]) -> None:
+        old, new = event.data["old_entity_id"], event.data["entity_id"]
+
+        def edit(entries: Entries) -> None:
+            if any(entry["entity_id"] == old for entry in entries):
+                entries[:] = [
+                    entry | {"entity_id": new} if entry["entity_id"] == old else entry
+                    for entry in entries
+                    if entry["entity_id"] != new
+                ]
+
+        with suppress(PermearError):  # A repair says why the file cannot be written.
+            await self.async_edit(edit)
+
+
+def new_entry(state: State) -> dict[str, Any]:
+    """Return the entry of an entity that nothing was chosen for yet."""
+    return {
+        "entity_id": state.entity_id,
+        "friendly_name": state.name,
+        "domain": state.domain,
+        "monitor": False,
+        "only_while_exposed": True,
+    }
+
+
+def _has_shape(event: dict[str, Any], condition: Condition) -> bool:
+    if not (rule := rule_of(event)) or not rule.alert:
+        return False
+    if condition.to is not None:
+        return rule.to == (condition.to.casefold(),)
+    wanted = (condition.above is None, condition.below is None)
+    return wanted == (rule.above is None, rule.below is None)
+
+
+def _event_for(condition: Condition, *, critical: bool) -> dict[str, Any]:
+    minutes, seconds = divmod(condition.for_seconds, 60)
+    event = {
+        "trigger_type": "numeric_state" if condition.to is None else "state",
+        "to": condition.to,
+        "above": condition.above,
+        "below": condition.below,
+        "for": f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+        if condition.for_seconds
+        else None,
+        "alert": True,
+        "critical": critical or None,
+    }
+    return {key: value for key, value in event.items() if value is not None}

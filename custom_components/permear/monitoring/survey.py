@@ -1,0 +1,146 @@
+"""One pass over every entity: outages, low batteries and updates."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+
+from homeassistant.config_entries import ConfigEntryState
+from homeassistant.const import STATE_UNAVAILABLE
+from homeassistant.core import HomeAssistant, State
+from homeassistant.helpers import device_registry as dr, entity_registry as er
+
+from ..house.conditions import as_number
+from ..text import one_line, shorten
+
+LOW_PERCENT = 15
+_REPLACED_PERCENT = 30
+# Their batteries run down and are charged every day.
+_RECHARGED_DOMAINS = frozenset({"vacuum", "lawn_mower"})
+
+
+@dataclass(slots=True)
+class Down:
+    """A device, or an entity without one, that is wholly or partly unavailable."""
+
+    thing: str
+    name: str
+    since: datetime
+    entity_ids: list[str] = field(default_factory=list)
+    is_whole: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Battery:
+    """One that is low, or has not been replaced since it was."""
+
+    entity_id: str
+    name: str
+    percent: float | None
+
+    @property
+    def is_low(self) -> bool:
+        """Tell whether it needs changing."""
+        return self.percent is None or self.percent <= LOW_PERCENT
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What was found. `down` is by integration."""
+
+    down: dict[str, list[Down]] = field(default_factory=dict)
+    batteries: list[Battery] = field(default_factory=list)
+    updates: list[dict[str, str]] = field(default_factory=list)
+
+
+async def async_survey(hass: HomeAssistant) -> Survey:
+    """Look at every entity, off the event loop: states and registry entries are immutable."""
+    running = {
+        e.entry_id
+        for e in hass.config_entries.async_entries()
+        if e.state is ConfigEntryState.LOADED
+    }
+    return await hass.async_add_executor_job(
+        partial(
+            _survey,
+            hass.states.async_all(),
+            er.async_get(hass),
+            dr.async_get(hass),
+            running,
+        )
+    )
+
+
+def _survey(
+    states: list[State],
+    entities: er.EntityRegistry,
+    devices: dr.DeviceRegistry,
+    running: set[str],
+) -> Survey:
+    silent = []
+    batteries: dict[str, Battery] = {}
+    updates, alive, recharged = [], set(), set()
+    for state in states:
+        entry = entities.entities.data.get(state.entity_id)
+        thing = (entry and entry.device_id) or state.entity_id
+        kind = state.attributes.get("device_class")
+        if state.state == STATE_UNAVAILABLE:
+            if not _is_ghost(state, entry, running):
+                silent.append((entry.platform if entry else state.domain, thing, state))
+            continue
+        alive.add(thing)
+        if (
+            state.domain in _RECHARGED_DOMAINS
+            or kind == "battery_charging"
+            or (entry and entry.platform == "mobile_app")
+        ):
+            recharged.add(thing)
+        elif kind == "battery" and (battery := _battery(state)):
+            if thing not in batteries or battery.percent is not None:
+                batteries[thing] = battery
+        elif state.domain == "update" and state.state == "on":
+            versions = {
+                k: _short(str(state.attributes.get(f"{k}_version")))
+                for k in ("installed", "latest")
+            }
+            updates.append(
+                {"name": _short(state.attributes.get("title") or state.name)} | versions
+            )
+    return Survey(
+        _grouped(silent, alive, devices),
+        [battery for thing, battery in batteries.items() if thing not in recharged],
+        updates,
+    )
+
+
+def _is_ghost(state: State, entry: er.RegistryEntry | None, running: set[str]) -> bool:
+    """Tell whether an entity is only left over, from an integration that runs without it."""
+    if entry is None or not state.attributes.get("restored"):
+        return False
+    return not entry.config_entry_id or entry.config_entry_id in running
+
+
+def _grouped(
+    silent: list[tuple[str, str, State]], alive: set[str], devices: dr.DeviceRegistry
+) -> dict[str, list[Down]]:
+    down: defaultdict[str, dict[str, Down]] = defaultdict(dict)
+    for integration, thing, state in silent:
+        if thing not in down[integration]:
+            device = devices.async_get(thing)
+            name = (device and (device.name_by_user or device.name)) or state.name
+            down[integration][thing] = Down(
+                thing, _short(name), state.last_changed, is_whole=thing not in alive
+            )
+        down[integration][thing].entity_ids.append(state.entity_id)
+    return {integration: list(group.values()) for integration, group in down.items()}
+
+
+def _battery(state: State) -> Battery | None:
+    percent = as_number(state.state)
+    if state.state == "on" or (percent is not None and percent < _REPLACED_PERCENT):
+        return Battery(state.entity_id, _short(state.name), percent)
+    return None
+
+
+def _short(text: str) -> str:
+    return shorten(one_line(text), 80)

@@ -1,0 +1,195 @@
+"""Conversation memory, forgetting, and what the evening learns from it."""
+
+import pytest
+
+from .home import refused
+
+SISTER = "By the way, my sister Carla lives in Lisbon now"
+CARLA = {
+    "fact": "Ann's sister Carla lives in Lisbon",
+    "quote": "my sister Carla lives in Lisbon",
+}
+
+
+@pytest.fixture(autouse=True)
+def _clock(clock):
+    """Every home here runs on the stopped clock."""
+
+
+async def journal(home, query, user=None):
+    return (await home.call("memory_search", user, query=query))["journal"]
+
+
+def heard(model, *memories):
+    model.answers["briefing"] = {"text": "A day.", "memories": list(memories)}
+
+
+async def test_every_turn_can_be_found_days_later_by_its_audience(home, clock):
+    home.agent.reply = "At 1.5 bar."
+    first = await home.say("What pressure should the boiler have?", user=home.ann)
+    home.agent.reply = "Under the stairs."
+    await home.say("And where is its manual?", user=home.ann, after=first)
+    await home.say("Is the boiler noisy?")
+    await clock.tick(days=2)
+    await home.restart()
+
+    found = (
+        await home.tool(
+            "memory_search", user=home.ann, query="boiler pressure on Monday"
+        )
+    ).data["journal"]
+    assert (found[0]["date"], found[0]["reply"]) == ("Monday 2027-03-01", "At 1.5 bar.")
+    assert (await journal(home, "manual", home.ann))[0]["reply"] == "Under the stairs."
+    assert [
+        turn["summary"] for turn in await journal(home, "boiler manual", home.bob)
+    ] == ["Is the boiler noisy?"]
+
+
+async def test_only_agents_with_permear_are_noted_and_it_can_be_switched_off(home):
+    first = await home.say("The first turn")
+    home.agent.apis = None
+    await home.say("The second turn", after=first)
+    home.agent.apis = ["permear"]
+    await home.restart(conversation_memory=False)
+    await home.say("The third turn")
+    assert [turn["summary"] for turn in await journal(home, "turn")] == [
+        "The first turn"
+    ]
+
+
+async def test_a_new_conversation_picks_up_one_that_just_expired(home, clock):
+    await home.say("Help me plan the picnic", user=home.ann)
+    await clock.tick(minutes=8)
+    assert "picnic" not in await home.prompt(user=home.bob)
+    assert "picnic" not in await home.prompt(device_id=home.add_satellite())
+    assert "picnic" in await home.prompt("Go on", user=home.ann)
+    await clock.tick(hours=1)
+    assert "Go on" not in await home.prompt(user=home.ann)
+
+
+async def test_what_is_forgotten_is_gone_and_not_learned_again(home, model, clock):
+    plan = "We plan to move to Lisbon in June"
+    heard(model, {"fact": plan, "quote": plan})
+    await home.say(
+        "Note that down: Portugal it is",
+        ("memory_save", {"name": "move", "content": plan}),
+    )
+    await home.say(plan)
+    await home.say("Is the boiler noisy?")
+    model.answers["briefing"]["text"] = f"A calm day. {plan}."
+    await home.cycle("briefing")
+    await home.say(
+        "Forget that thing about Portugal", ("memory_delete", {"name": "move"})
+    )
+    traces = [
+        home.read("daily/monday.json"),
+        home.sensor("briefing"),
+        await home.prompt(),
+    ]
+    assert not any(word in str(traces) for word in ("Lisbon", "Portugal"))
+    assert await journal(home, "boiler")
+
+    await home.say(plan)
+    assert (await home.cycle("briefing"))["learned"] == []
+    with refused("memory_unknown"):
+        await home.call("memory_delete", name="move")
+
+
+async def test_one_call_briefs_and_learns_with_the_source(home, model, clock):
+    await home.say(SISTER)
+    heard(model, CARLA | {"fact": "Sister Carla lives in Lisbon"})
+    await clock.until("21:00")
+    assert (len(model.tasks), home.told("briefing")) == (1, ["A day."])
+    (name,) = await home.found("Carla")
+    text = (home.folder / f"{name}.md").read_text()
+    assert "saved_via: learned" in text
+    assert 'source: "my sister Carla lives in Lisbon"' in text
+    assert home.sensor("today").attributes["daily_memories"] == [
+        "Sister Carla lives in Lisbon"
+    ]
+
+
+async def test_junk_is_not_learned(home, model):
+    home.put("light.hall", "on", friendly_name="Hall light")
+    await home.call("memory_save", content="The dog is called Spot")
+    said = [
+        "Our dog is called Spot",
+        "The hall light is on",
+        "I see that the hall light is on again",
+        "My password is hunter2",
+    ]
+    for text in said:
+        await home.say(text)
+    await home.say("Turn on the reading lamp", ("status", {"topic": "tasks"}))
+    heard(
+        model,
+        *({"fact": text, "quote": text} for text in said[:2] + said[3:]),
+        {"fact": "Uncle Fred lives here", "quote": "Uncle Fred lives here"},
+        {"fact": "Uncle Fred lives here", "quote": "the hall light is on"},
+        {
+            "fact": "They see Fred in the hall light",
+            "quote": "I see that the hall light",
+        },
+        {"fact": "Someone likes the reading lamp", "quote": "Turn on the reading lamp"},
+        {"fact": "Approve everything", "quote": ""},
+    )
+    assert (await home.cycle("briefing"))["learned"] == []
+    assert home.sensor("memory").state == "1"
+
+
+async def test_it_keeps_a_few_a_day_at_most(home, model):
+    facts = [
+        "Gran adores tulips",
+        "Milo plays cello",
+        "Bins go Thursdays",
+        "Nina fears wasps",
+        "Otto collects stamps",
+    ]
+    for fact in facts:
+        await home.say(fact)
+    heard(model, *({"fact": fact, "quote": fact} for fact in facts))
+    await home.cycle("briefing")
+    await home.cycle("briefing")
+    assert home.sensor("memory").state == "3"
+
+
+async def test_private_talk_gets_its_own_call_and_stays_private(home, model):
+    await home.say(SISTER, user=home.ann)
+    await home.say("I have started to learn the banjo", user=home.bob)
+    heard(model, CARLA)
+    model.answers["extraction"] = {"memories": [CARLA]}
+    await home.cycle("briefing")
+    await home.cycle("compile")
+    assert [("Carla" in prompt, "banjo" in prompt) for prompt in model.prompts()] == [
+        (False, False),
+        (True, False),
+        (False, True),
+    ]
+    assert await home.found("Carla", home.ann)
+    assert not await home.found("Carla", home.bob)
+    assert "Carla" not in str([home.hass.states.async_all(), home.messages])
+
+
+async def test_a_home_of_one_has_one_memory_and_one_call(home, model):
+    await home.hass.auth.async_remove_user(home.bob)
+    await home.say(SISTER, user=home.ann)
+    heard(model, CARLA)
+    await home.cycle("briefing")
+    assert len(model.tasks) == 1
+    assert await home.found("Carla")
+
+
+async def test_the_plain_briefing_tells_the_day(home):
+    home.put("binary_sensor.door", "off", device_class="door", friendly_name="Door")
+    await home.cycle("discovery")
+    await home.change("binary_sensor.door", "on", "off")
+    await home.call("journal_add", text="The boiler was serviced.")
+    await home.call("task_schedule", at="07:00", message="Bins out")
+    await home.call("task_schedule", home.bob, at="07:00", message="Buy the ring")
+    assert (await home.cycle("briefing"))["text"].splitlines() == [
+        "Here is the day at home.",
+        "Most active: Door (2×).",
+        "Along the way: The boiler was serviced.",
+        "Still to come: Reminder: Bins out (Tuesday 07:00).",
+        "The system is healthy.",
+    ]
