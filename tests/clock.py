@@ -1,8 +1,10 @@
 """Moves a stopped clock, firing the timers that fall due."""
 
 from datetime import datetime, time, timedelta
+import math
 
 from homeassistant.util import dt as dt_util
+from homeassistant.util.async_ import get_scheduled_timer_handles
 from pytest_homeassistant_custom_component.common import async_fire_time_changed_exact
 
 
@@ -27,6 +29,23 @@ class Clock:
             )
             async_fire_time_changed_exact(self._hass)
             await self._hass.async_block_till_done()
+
+    async def step_to_each_timer(self, **length):
+        """Let time pass, so that each timer sees the very time that it was set for."""
+        loop, end = self._hass.loop, dt_util.utcnow() + timedelta(**length)
+        while (now := dt_util.utcnow()) < end:
+            timers = (
+                timer
+                for timer in get_scheduled_timer_handles(loop)
+                if not timer.cancelled()
+            )
+            wait = max(
+                min((timer.when() for timer in timers), default=math.inf) - loop.time(),
+                0,
+            )
+            await self.until(
+                min(end, now + timedelta(seconds=min(wait, 86400) + 0.001))
+            )
 
     def _moment(self, when):
         if not isinstance(when, str):

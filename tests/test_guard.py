@@ -32,6 +32,9 @@ LAMP = {"action": "light.turn_on", "target": {"entity_id": "light.hall"}}
 RISKY_SCRIPTS = {
     "plain": [UNLOCK],
     "old_spelling": [{"service": "lock.unlock", "entity_id": "lock.front"}],
+    "disguised": [
+        {"action": "shell_command.open", "data": {"entity_id": "light.hall"}}
+    ],
     "in_data": [{"action": "lock.unlock", "data": {"entity_id": "lock.front"}}],
     "everything": [{"action": "lock.unlock", "target": {"entity_id": "all"}}],
     "by_area": [{"action": "cover.open_cover", "target": {"area_id": "yard"}}],
@@ -378,17 +381,6 @@ async def test_a_template_entity_is_judged_by_its_own_steps(home):
             "action_run", home.bob, action="button.press", target=name
         )
         assert ran["status"] == status
-
-
-async def test_an_entity_in_a_steps_data_does_not_make_it_checkable(home):
-    home.hass.services.async_register("shell_command", "open", lambda _: None)
-    step = {"action": "shell_command.open", "data": {"entity_id": "light.hall"}}
-    assert await async_setup_component(
-        home.hass, "script", {"script": {"sly": {"sequence": [step]}}}
-    )
-    async_expose_entity(home.hass, "conversation", "script.sly", True)
-    ran = await home.call("action_run", home.bob, action="script.sly")
-    assert ran["status"] == "awaiting_approval"
 
 
 async def test_a_hidden_entitys_name_does_not_mean_a_similar_one(home):

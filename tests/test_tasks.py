@@ -329,6 +329,7 @@ async def test_requests_that_only_look_alike_are_separate_tasks(home, clock):
     await home.call("task_schedule", at="19:00", message="Freezer to 18")
     await clock.tick(minutes=3)
     await home.call("task_schedule", at="19:03", message="Freezer to 18")
+    await home.settle()
     assert home.sensor("tasks").state == "5"
 
 

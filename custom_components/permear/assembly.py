@@ -9,6 +9,8 @@ from .actions.approvals import Approvals
 from .actions.exposure import async_watch_exposure
 from .actions.guard import Guard
 from .actions.runner import Runner
+from .automations.manager import Automations
+from .automations.review import Reviewer
 from .const import (
     CONF_FOLDER,
     CONF_PROMPT_BUDGET,
@@ -32,6 +34,7 @@ from .house.entities import Entities
 from .household import Household
 from .indexer import Indexer
 from .journal import Journal
+from .learning.amendments import Amendment
 from .learning.conversations import Conversations
 from .learning.extraction import Extractor
 from .learning.forgetting import Forgetting
@@ -74,6 +77,16 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
     )
     answer_reminder_buttons(outbox, tasks)
 
+    automations = Automations(
+        hass,
+        entry,
+        reviewer=Reviewer(hass, entities, guard),
+        household=household,
+        entities=entities,
+        approvals=approvals,
+        outbox=outbox,
+        wording=wording,
+    )
     journal = Journal(hass, entry, path)
     caretaker = Caretaker(
         hass,
@@ -115,6 +128,13 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
             CycleName.COMPILE: weekly,
         },
     )
+    weekly.on_suggestions.append(partial(_async_suggest, automations))
+    weekly.idle_automations = lambda: [
+        s.name for s in automations.own() if not s.attributes.get("last_triggered")
+    ]
+    caretaker.health.own_automations = lambda: {
+        state.entity_id for state in automations.own()
+    }
     forgetting.elsewhere.append(briefing.async_forget)
     tasks.on_finished.append(partial(_note_outcome, journal, caretaker, tasks))
 
@@ -126,7 +146,7 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         briefing.records,
         weekly.records,
     )
-    for part in (wording, approvals, tasks, caretaker, *stored):
+    for part in (wording, approvals, tasks, automations, caretaker, *stored):
         await part.async_load()
     await journal.async_refresh()
     indexer.async_start()
@@ -145,6 +165,7 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         runner=runner,
         approvals=approvals,
         tasks=tasks,
+        automations=automations,
         journal=journal,
         caretaker=caretaker,
         conversations=conversations,
@@ -154,6 +175,14 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         compile=weekly,
         cycles=cycles,
     )
+
+
+async def _async_suggest(
+    automations: Automations, suggestions: list[Amendment]
+) -> None:
+    for suggestion in suggestions:
+        about = {line.entity_id for line in suggestion.lines if line.entity_id}
+        await automations.async_suggest(suggestion.automation, about)
 
 
 def _note_outcome(
@@ -180,5 +209,6 @@ async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
     async_watch_exposure(runtime.hass, entry, runtime.entities)
     await runtime.caretaker.async_start()
     await runtime.tasks.async_start(after_boot=after_boot)
+    await runtime.automations.async_start()
     await runtime.folder.loaded.wait()
     await runtime.cycles.async_start()

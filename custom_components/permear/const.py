@@ -15,6 +15,7 @@ CONF_DAILY_MODEL_CALLS: Final = "daily_model_calls"
 CONF_DISCOVERY_TIME: Final = "discovery_time"
 CONF_FALLBACK_MODEL: Final = "fallback_model"
 CONF_FOLDER: Final = "folder"
+CONF_MAX_AUTOMATIONS: Final = "max_automations"
 CONF_MEANING_SEARCH: Final = "meaning_search"
 CONF_MODEL_FOLDER: Final = "model_folder"
 CONF_MONITOR_PEOPLE: Final = "monitor_people"
@@ -59,6 +60,7 @@ class ToolGroup(StrEnum):
     TASKS = "tasks"
     CONTROL = "control"
     MONITORING = "monitoring"
+    AUTOMATIONS = "automations"
 
 
 class CycleName(StrEnum):
@@ -77,6 +79,7 @@ DEFAULTS: Final[dict[str, Any]] = {
     CONF_CYCLES: [cycle.value for cycle in CycleName],
     CONF_DAILY_MODEL_CALLS: 6,
     CONF_DISCOVERY_TIME: "06:00:00",
+    CONF_MAX_AUTOMATIONS: 20,
     CONF_MEANING_SEARCH: MEANING_OFF,  # Set-up suggests a model, and asks.
     CONF_MONITOR_PEOPLE: False,  # Set-up offers it, ticked.
     CONF_NOTIFY_TARGETS: [],

@@ -44,11 +44,13 @@ class ApprovalFlow(RepairsFlow):
     async def _async_decide(self, *, approve: bool) -> RepairsFlowResult:
         try:
             approvals = async_get_runtime(self.hass).approvals
-            await approvals.async_decide(self._approval_id, approve=approve)
+            failure = await approvals.async_decide(self._approval_id, approve=approve)
         except HomeAssistantError as err:
+            failure = str(err)
+        if failure:
             return self.async_abort(
                 reason="failed",
-                description_placeholders={"reason": as_markdown(str(err))},
+                description_placeholders={"reason": as_markdown(failure)},
             )
         return self.async_create_entry(data={})
 

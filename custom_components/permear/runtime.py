@@ -8,6 +8,7 @@ from homeassistant.core import HomeAssistant, callback
 from .actions.approvals import Approvals
 from .actions.guard import Guard
 from .actions.runner import Runner
+from .automations.manager import Automations
 from .const import DOMAIN, ToolGroup
 from .cycles.briefing import Briefing
 from .cycles.compile import Compile
@@ -49,6 +50,7 @@ class Runtime:
     runner: Runner
     approvals: Approvals
     tasks: Tasks
+    automations: Automations
     journal: Journal
     caretaker: Caretaker
     conversations: Conversations

@@ -161,7 +161,7 @@ status:
       selector:
         select:
           translation_key: topic
-          options: [tasks, monitors, alerts, health, today, briefing]
+          options: [tasks, automations, monitors, alerts, health, today, briefing]
 
 monitor_set:
   fields:
@@ -213,3 +213,18 @@ run_cycle:
         select:
           translation_key: cycle
           options: [discovery, prebriefing, briefing, compile]
+
+automation_propose:
+  fields:
+    config:
+      required: true
+      selector:
+        object:
+
+automation_remove:
+  fields:
+    id:
+      required: true
+      example: Close the blinds at sunset
+      selector:
+        text:

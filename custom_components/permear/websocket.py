@@ -32,5 +32,7 @@ async def _decide(
     caller = await runtime.household.async_service_caller(connection.context(msg))
     if not caller.is_admin:  # An admin account that is marked as shared.
         raise RefusedError("approver_not_admin")
-    await runtime.approvals.async_decide(msg["approval_id"], approve=msg["approve"])
-    connection.send_result(msg["id"])
+    failure = await runtime.approvals.async_decide(
+        msg["approval_id"], approve=msg["approve"]
+    )
+    connection.send_result(msg["id"], {"failure": failure})

@@ -44,6 +44,13 @@ class Words:
                 return self(unit, count=round(seconds / size))
         return self("seconds", count=round(seconds))
 
+    def exact_duration(self, seconds: float) -> str:
+        """Say a length of time in the largest unit that needs no rounding."""
+        for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+            if seconds >= 2 * size and seconds % size == 0:
+                return self(unit, count=round(seconds / size))
+        return self("seconds", count=f"{seconds:g}")
+
     def names(self, names: Sequence[str]) -> str:
         """List the first few of some names."""
         listed = ", ".join(shorten(one_line(name), 80) for name in names[:_MOST_NAMES])

@@ -50,10 +50,23 @@ def load(source: str | Mapping[str, Any] | list[Any]) -> Any:
         ) from err
 
 
+class _Dumper(yaml.SafeDumper):
+    """Keeps each text on one line, so that indenting the result cannot change it."""
+
+
+_Dumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, None if text.isprintable() else '"'
+    ),
+)
+
+
 def dump(value: Any, *, inline: bool = False) -> str:
     """Write plain data as YAML."""
-    return yaml.safe_dump(
+    return yaml.dump(
         value,
+        Dumper=_Dumper,
         allow_unicode=True,
         sort_keys=False,
         default_flow_style=inline,

@@ -53,7 +53,8 @@ class Approval:
     """Goes into buttons, so that an old one cannot decide a new request with its id."""
 
 
-type Outcome = Callable[[Approval, Decision], Awaitable[None]]
+type Outcome = Callable[[Approval, Decision], Awaitable[str | None]]
+"""Acts on a decision. If what was approved then fails, it says why."""
 
 
 class Approvals:
@@ -118,14 +119,14 @@ class Approvals:
             and self.describe(approval, self._wording(), approval.headline),
         )
 
-    async def async_decide(self, approval_id: str, *, approve: bool) -> None:
-        """Carry out a decision. The caller has checked that it is an admin's."""
+    async def async_decide(self, approval_id: str, *, approve: bool) -> str | None:
+        """Carry out an admin's decision. Return the reason if that failed."""
         approval = await self._async_take(approval_id)
         if approval.expires <= dt_util.utcnow():
             await self.on_decision[approval.kind](approval, Decision.EXPIRED)
             raise RefusedError("approval_unknown", id=approval_id)
         decision = Decision.APPROVED if approve else Decision.DECLINED
-        await self.on_decision[approval.kind](approval, decision)
+        return await self.on_decision[approval.kind](approval, decision)
 
     async def async_withdraw(self, approval_id: str) -> None:
         """Drop a request that its asker no longer wants."""
@@ -159,10 +160,11 @@ class Approvals:
         if not (press.user and press.user.is_active and press.user.is_admin):
             raise RefusedError("approver_not_admin")
         approval_id = next((a.id for a in self.waiting.all() if a.token == token), "?")
-        await self.async_decide(approval_id, approve=approve)
-        return press.words(
+        failure = await self.async_decide(approval_id, approve=approve)
+        outcome = press.words(
             "approved_by" if approve else "declined_by", name=press.user.name
         )
+        return f"{outcome} {failure}." if failure else outcome
 
     async def _async_expire(self, approval_id: str) -> None:
         with suppress(PermearError):

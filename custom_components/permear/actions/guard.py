@@ -247,6 +247,11 @@ def _validated(
     try:
         valid: dict[str, Any] = service.schema(data)
     except probatio.Invalid as err:
+        wrong = leaves(data.get(err.path[0])) if err.path else ()
+        if templates_allowed and any(
+            isinstance(v, str) and is_template_string(v) for v in wrong
+        ):
+            return data  # Its value is only known when it runs.
         raise RefusedError(
             "data_invalid", action=call.action, reason=shorten(str(err), 300)
         ) from err

@@ -83,6 +83,7 @@ class PermearOptionsFlow(OptionsFlowWithReload):
             const.CONF_PROMPT_BUDGET: number(200, 100_000),
             const.CONF_MEANING_SEARCH: MEANING_SELECTOR,
             const.CONF_MODEL_FOLDER: selector.TextSelector(),
+            const.CONF_MAX_AUTOMATIONS: number(0, 500),
             const.CONF_CYCLES: choice(CycleName, "cycle", multiple=True),
             const.CONF_DISCOVERY_TIME: selector.TimeSelector(),
             const.CONF_PREBRIEFING_START: selector.TimeSelector(),

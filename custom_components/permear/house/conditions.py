@@ -79,7 +79,9 @@ class Condition:
         text = words("entity_is", name=name, state=", ".join(parts))
         if self.for_seconds:
             return words(
-                "held_for", condition=text, duration=words.duration(self.for_seconds)
+                "held_for",
+                condition=text,
+                duration=words.exact_duration(self.for_seconds),
             )
         return text
 

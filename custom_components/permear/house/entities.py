@@ -82,18 +82,26 @@ class Entities:
         return shorten(one_line(state.name), 80) if state else entity_id
 
     def shown_state(self, state: State) -> str:
-        """Return a state as the frontend shows it: "open" for a door's "on"."""
-        entry = er.async_get(self._hass).async_get(state.entity_id)
-        shown = async_translate_state(
+        """Return a state as the frontend shows it, with its unit."""
+        unit = state.attributes.get("unit_of_measurement") or ""
+        return shorten(
+            one_line(f"{self.label(state.entity_id, state.state)} {unit}"), 80
+        )
+
+    def label(self, entity_id: str, value: str) -> str:
+        """Return what a state is called: "Open" for a door's "on"."""
+        entry, state = (
+            er.async_get(self._hass).async_get(entity_id),
+            self._hass.states.get(entity_id),
+        )
+        return async_translate_state(
             self._hass,
-            state.state,
-            state.domain,
+            value,
+            entity_id.partition(".")[0],
             entry.platform if entry else None,
             entry.translation_key if entry else None,
-            state.attributes.get("device_class"),
+            state.attributes.get("device_class") if state else None,
         )
-        unit = state.attributes.get("unit_of_measurement") or ""
-        return shorten(one_line(f"{shown} {unit}"), 80)
 
     def area_id(self, entity_id: str) -> str | None:
         """Return the area that an entity is in."""

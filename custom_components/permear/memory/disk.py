@@ -18,6 +18,10 @@ TEMPORARY_PREFIX = ".saving_"
 _MAX_JSON_BYTES = 16 * 1024 * 1024
 
 
+class ChangedMeanwhileError(Exception):
+    """Someone else wrote the file since it was read."""
+
+
 @contextmanager
 def storage_errors() -> Iterator[None]:
     """Turn the disk's complaints into an error that a person can read."""
@@ -84,8 +88,13 @@ def stamp_of(status: os.stat_result) -> Stamp:
     return status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def write_text(path: Path, text: str, mode: int = 0o644) -> None:
-    """Replace a file whole or not at all, and wait until it is on the disk."""
+def write_text(
+    path: Path, text: str, mode: int = 0o644, *, only_over: Stamp | None = None
+) -> None:
+    """Replace a file whole or not at all, and wait until it is on the disk.
+
+    With `only_over`, a file that no longer has that stamp is left alone.
+    """
     with storage_errors():
         _make_folder(path.parent)
         with atomic_write(
@@ -93,6 +102,11 @@ def write_text(path: Path, text: str, mode: int = 0o644) -> None:
         ) as file:
             os.fchmod(file.fileno(), mode)
             file.write(text)
+            if only_over:
+                file.flush()
+                os.fsync(file.fileno())  # The slow part comes before the last look.
+                if stamp(path) != only_over:
+                    raise ChangedMeanwhileError
 
 
 def write_json(path: Path, value: Any, mode: int = 0o644) -> None:

@@ -1,6 +1,6 @@
 """Everything that can be asked of PERMEAR, each defined once."""
 
-from . import control, journal, memory, monitoring, status, tasks
+from . import automations, control, journal, memory, monitoring, status, tasks
 from .base import Operation
 
 OPERATIONS: tuple[Operation, ...] = (
@@ -8,6 +8,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *tasks.OPERATIONS,
     *control.OPERATIONS,
     *monitoring.OPERATIONS,
+    *automations.OPERATIONS,
     *journal.OPERATIONS,
     *status.OPERATIONS,
 )

@@ -15,6 +15,7 @@ from ..memory.monitored import Monitor
 from ..monitoring.health import verdict
 from ..monitoring.observer import conditions_of
 from ..runtime import Runtime
+from . import automations
 from .base import READS, Operation, Request, Response
 from .fields import one_of
 from .journal import journal_item, visible
@@ -170,6 +171,7 @@ async def _briefing(request: Request) -> Response:
 
 TOPICS: dict[str, Callable[[Request], Awaitable[Response]]] = {
     "tasks": _tasks,
+    "automations": automations.async_list,
     "monitors": _monitors,
     "alerts": _alerts,
     "health": _health,
@@ -195,6 +197,6 @@ OPERATIONS = (
         schema=Schema({Required("topic"): one_of(TOPICS)}),
         handler=_status,
         annotations=READS,
-        groups=(ToolGroup.TASKS, ToolGroup.MONITORING),
+        groups=(ToolGroup.TASKS, ToolGroup.MONITORING, ToolGroup.AUTOMATIONS),
     ),
 )

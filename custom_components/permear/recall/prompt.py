@@ -28,11 +28,16 @@ _MONITORING = """\
 When someone calls an alert irrelevant or unwanted, call alert_mute. status has the alerts, \
 the system's health, today's events and the briefing."""
 
+_AUTOMATIONS = """\
+For what should happen every time ("every weekday", "whenever") use automation_propose. \
+Tell its replay, and that it does nothing until an admin approves it."""
+
 GUIDANCE = {
     ToolGroup.MEMORY: _MEMORY,
     ToolGroup.TASKS: _TASKS,
     ToolGroup.CONTROL: _CONTROL,
     ToolGroup.MONITORING: _MONITORING,
+    ToolGroup.AUTOMATIONS: _AUTOMATIONS,
 }
 
 KNOWN_SPEAKER = 'You are talking to {name}. Write "{name}" in memories, not "I".'

@@ -1,0 +1,1 @@
+"""Native automations: proposed, checked, replayed, approved and written."""

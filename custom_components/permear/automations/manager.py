@@ -1,0 +1,346 @@
+"""Proposals and removals, from the request to the admin's decision."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import Context, HomeAssistant, State
+from homeassistant.util import dt as dt_util
+
+from .. import yaml_input
+from ..actions.approvals import Approval, Approvals, Decision
+from ..callers import VIA_ACTION, Asker, Caller
+from ..const import CONF_MAX_AUTOMATIONS, DEFAULTS, NAME
+from ..errors import PermearError, RefusedError
+from ..house.entities import Entities
+from ..household import Household
+from ..issues import Issues
+from ..outbox.message import Audience, Kind
+from ..outbox.outbox import Outbox
+from ..records import Records
+from ..text import as_markdown, name_key, shorten
+from ..wording import Wording, Words
+from .installer import Installer
+from .proposal import ID_PREFIX, Proposal, controllers_of, gist_of
+from .replay import Replay, async_replay
+from .review import Reviewed, Reviewer
+from .summary import Summary
+
+ADD, REMOVE = "automation", "automation_removal"
+_DECIDE_WITHIN = timedelta(days=7)
+_SUGGESTIONS_A_WEEK = 3
+_SUGGEST_AGAIN_AFTER = timedelta(days=30)
+_MOST_KEPT = 500
+
+
+class Automations:
+    """PERMEAR's automations are those with its id, so an edit in the editor changes nothing."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        *,
+        reviewer: Reviewer,
+        household: Household,
+        entities: Entities,
+        approvals: Approvals,
+        outbox: Outbox,
+        wording: Wording,
+    ) -> None:
+        self.proposals = Records(hass, "proposals", Proposal)
+        self._hass = hass
+        self._limit = int((DEFAULTS | entry.options)[CONF_MAX_AUTOMATIONS])
+        self._reviewer = reviewer
+        self._household = household
+        self._entities = entities
+        self._approvals = approvals
+        self._outbox = outbox
+        self._wording = wording
+        self._installer = Installer(hass)
+        self._lock = asyncio.Lock()
+        self._failed = Issues(hass, "automation_failed")
+        approvals.on_decision |= {ADD: self._async_decided, REMOVE: self._async_decided}
+
+    async def async_load(self) -> None:
+        """Read the stored proposals."""
+        await self.proposals.async_load()
+        self._approvals.skip_ids([*self.proposals, *self.proposals.unreadable])
+
+    async def async_start(self) -> None:
+        """Own up to a decision that a crash interrupted."""
+        async with self._lock:
+            for proposal in self.proposals.all():
+                if not proposal.outcome and proposal.id not in self._approvals.waiting:
+                    exists = self._installer.entity_id(proposal.automation_id)
+                    reason = "" if exists else str(PermearError("interrupted"))
+                    await self._async_close(
+                        proposal.id,
+                        proposal.asker,
+                        proposal.alias,
+                        "added" if exists else "failed",
+                        reason,
+                    )
+
+    def own(self) -> list[State]:
+        """Return the automations that PERMEAR made."""
+        return [
+            s
+            for s in self._hass.states.async_all("automation")
+            if str(s.attributes.get("id")).startswith(ID_PREFIX)
+        ]
+
+    def waiting(self) -> list[Approval]:
+        """Return the proposals and removals that wait for an admin."""
+        return [
+            approval
+            for approval in self._approvals.waiting.all()
+            if approval.kind in (ADD, REMOVE)
+        ]
+
+    async def async_propose(
+        self, caller: Caller, source: Any
+    ) -> tuple[Approval, Replay, Reviewed]:
+        """Check and replay an automation, and ask the admins."""
+        reviewed = await self._reviewer.async_review(caller, source)
+        replay = await async_replay(self._hass, reviewed.config)
+        return (
+            await self._async_ask(
+                caller.as_asker(), reviewed, replay, is_suggestion=False
+            ),
+            replay,
+            reviewed,
+        )
+
+    async def async_suggest(self, source: Any, about: set[str]) -> None:
+        """Propose what a compile found, if it is harmless, new and only about some entities."""
+        with suppress(PermearError):
+            reviewed = await self._reviewer.async_review(
+                Caller(context=Context(), via=VIA_ACTION), source
+            )
+            week = [
+                p
+                for p in self.proposals.all()
+                if p.is_suggestion
+                and dt_util.utcnow() - p.time < _DECIDE_WITHIN - timedelta(hours=12)
+            ]
+            is_plain = not reviewed.opens and all(
+                call.entity_ids for call in reviewed.calls
+            )
+            if (
+                is_plain
+                and about.issuperset(reviewed.controlled)
+                and len(week) < _SUGGESTIONS_A_WEEK
+                and not self.is_settled(reviewed.config)
+            ):
+                replay = await async_replay(self._hass, reviewed.config)
+                await self._async_ask(
+                    Asker(name=NAME), reviewed, replay, is_suggestion=True
+                )
+
+    def is_settled(self, config: dict[str, Any]) -> bool:
+        """Tell whether the household has been asked about such an automation already."""
+        gist, now = gist_of(config), dt_util.utcnow()
+        return any(
+            p.gist == gist
+            and (
+                p.outcome not in ("expired", "failed")
+                or now - p.time < _SUGGEST_AGAIN_AFTER
+            )
+            for p in self.proposals.all()
+        )
+
+    async def async_remove(self, caller: Caller, said: str) -> tuple[str, bool]:
+        """Ask the admins to remove one, or withdraw a proposal. Tell whether it now waits."""
+        async with self._lock:
+            key, own = name_key(said), self.own()
+            for approval in self.waiting():
+                is_callers = caller.is_admin or approval.asker.user_id in (
+                    None,
+                    caller.user_id,
+                )
+                if (
+                    approval.kind == ADD
+                    and key in (approval.id, name_key(approval.payload["alias"]))
+                    and is_callers
+                ):
+                    await self._approvals.async_withdraw(approval.id)
+                    await self.proposals.async_note(
+                        replace(self.proposals[approval.id], outcome="withdrawn")
+                    )
+                    return approval.id, False
+            numbered = (
+                self.proposals[said].automation_id if said in self.proposals else said
+            )
+            found = [
+                s
+                for s in own
+                if numbered in (s.attributes["id"], s.entity_id)
+                or key == name_key(s.name)
+            ]
+            if len(found) != 1:
+                known = ", ".join(
+                    f"{s.name} ({s.attributes['id']})" for s in found or own
+                )
+                raise RefusedError(
+                    "automation_unknown",
+                    id=shorten(said, 100),
+                    known=shorten(known, 1000) or "-",
+                )
+            payload = {
+                "id": found[0].attributes["id"],
+                "alias": self._entities.name(found[0].entity_id),
+            }
+            if same := next((a for a in self.waiting() if a.payload == payload), None):
+                return same.id, True
+            approval = Approval(
+                id=self._approvals.next_id(),
+                kind=REMOVE,
+                asker=caller.as_asker(),
+                expires=dt_util.utcnow() + _DECIDE_WITHIN,
+                summary=self._wording.in_each_language(
+                    lambda words: words("remove_automation", alias=payload["alias"])
+                ),
+                exact=yaml_input.dump({"remove": payload}),
+                payload=payload,
+            )
+            await self._approvals.async_request(approval)
+            return approval.id, True
+
+    def summary(self, reviewed: Reviewed, words: Words) -> str:
+        """Say what an automation does, and what to think of before approving it."""
+        name_of = self._entities.name
+        lines = [Summary(words, name_of, self._entities.label).of(reviewed.config)]
+        if reviewed.opens:
+            lines.append(
+                words(
+                    "warning_opens",
+                    names=words.names([name_of(i) for i in reviewed.opens]),
+                )
+            )
+        others = {
+            other
+            for i in reviewed.controlled
+            for other in controllers_of(self._hass, i)
+        }
+        if others:
+            lines.append(
+                words("warning_shared", names=words.names(sorted(map(name_of, others))))
+            )
+        return "\n".join(lines)
+
+    async def _async_ask(
+        self, asker: Asker, reviewed: Reviewed, replay: Replay, *, is_suggestion: bool
+    ) -> Approval:
+        config, now = reviewed.config, dt_util.utcnow()
+        async with self._lock:
+            waiting = [approval for approval in self.waiting() if approval.kind == ADD]
+            if same := next(
+                (
+                    a
+                    for a in waiting
+                    if a.payload | {"id": None} == config | {"id": None}
+                ),
+                None,
+            ):
+                return same
+            self._check_room(
+                config["alias"], [approval.payload["alias"] for approval in waiting]
+            )
+            self._approvals.check_room()
+            proposal = Proposal(
+                id=self._approvals.next_id(),
+                alias=config["alias"],
+                asker=asker,
+                time=now,
+                gist=gist_of(config),
+                is_suggestion=is_suggestion,
+            )
+            payload = {"id": proposal.automation_id} | config
+            approval = Approval(
+                id=proposal.id,
+                kind=ADD,
+                asker=asker,
+                expires=now + _DECIDE_WITHIN,
+                summary=self._wording.in_each_language(
+                    lambda words: words(
+                        "add_automation",
+                        summary=self.summary(reviewed, words),
+                        replay=replay.describe(words),
+                    )
+                ),
+                headline=self._wording()(
+                    "add_automation", summary=f"“{proposal.alias}”", replay=""
+                ).strip()
+                if asker.is_private
+                else None,
+                exact=yaml_input.dump(payload),
+                payload=payload,
+            )
+            await self.proposals.async_put(proposal)
+            await self._approvals.async_request(approval)
+            await self.proposals.async_prune(
+                [p for p in self.proposals.all()[:-_MOST_KEPT] if p.outcome]
+            )
+            return approval
+
+    def _check_room(self, alias: str, waiting: list[str]) -> None:
+        if len(self.own()) + len(waiting) >= self._limit:
+            raise RefusedError("too_many_automations", limit=self._limit)
+        taken = (
+            state.name
+            for state in self._hass.states.async_all("automation")
+            if not state.attributes.get("restored")
+        )
+        if name_key(alias) in map(name_key, (*taken, *waiting)):
+            raise RefusedError("alias_taken", alias=alias)
+
+    async def _async_decided(
+        self, approval: Approval, decision: Decision
+    ) -> str | None:
+        payload, outcome, reason = approval.payload, decision.value, ""
+        async with self._lock:
+            try:
+                if decision is Decision.APPROVED and approval.kind == REMOVE:
+                    await self._installer.async_remove(payload["id"])
+                    outcome = "removed"
+                elif decision is Decision.APPROVED:
+                    await self._reviewer.async_review(
+                        await self._household.async_caller_again(approval.asker),
+                        payload,
+                    )
+                    self._check_room(payload["alias"], [])
+                    await self._installer.async_install(payload)
+                    outcome = "added"
+            except PermearError as err:
+                outcome, reason = "failed", str(err)
+            if decision is Decision.APPROVED:
+                self._failed.async_set(
+                    {
+                        "alias": as_markdown(payload["alias"]),
+                        "reason": as_markdown(reason),
+                    }
+                    if reason
+                    else None
+                )
+            await self._async_close(
+                approval.id, approval.asker, payload["alias"], outcome, reason
+            )
+        return reason or None
+
+    async def _async_close(
+        self, request_id: str, asker: Asker, alias: str, outcome: str, reason: str
+    ) -> None:
+        if proposal := self.proposals.get(request_id):
+            await self.proposals.async_note(replace(proposal, outcome=outcome))
+        if not (proposal and proposal.is_suggestion) or outcome in ("added", "failed"):
+            await self._outbox.async_send(
+                Kind.TASK,
+                lambda words: words(
+                    f"automation_{outcome}", alias=alias, reason=reason
+                ),
+                Audience.of(asker),
+            )

@@ -1,0 +1,139 @@
+"""How an automation would have behaved over the last seven days."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cache, partial
+from typing import Any
+
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.recorder import get_instance
+from homeassistant.helpers.sun import get_astral_event_date
+from homeassistant.util import dt as dt_util
+
+from ..actions.steps import as_list, walk
+from ..wording import Words
+from .spelling import Config
+from .timeline import MATCH_KEYS, NotReplayableError, Past, Series
+
+_WEEK = timedelta(days=7)
+_TAKES_TIME = frozenset(
+    {
+        cv.SCRIPT_ACTION_DELAY,
+        cv.SCRIPT_ACTION_WAIT_FOR_TRIGGER,
+        cv.SCRIPT_ACTION_WAIT_TEMPLATE,
+    }
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Replay:
+    """A count, or why there is none."""
+
+    runs: int | None = None
+    last: datetime | None = None
+    since: datetime | None = None
+    """Set if the recorded history is shorter than a week."""
+    may_overlap: bool = False
+    why_not: str = ""
+    detail: str = ""
+
+    def describe(self, words: Words) -> str:
+        """Say what was found."""
+        if self.runs is None:
+            return words(f"replay_{self.why_not}", detail=self.detail)
+        period = (
+            words("replay_since", time=words.when(self.since))
+            if self.since
+            else words("replay_week")
+        )
+        if self.last is None:
+            return words("replay_never", period=period)
+        text = words(
+            "replay_once" if self.runs == 1 else "replay_runs",
+            period=period,
+            count=self.runs,
+            time=words.when(self.last),
+        )
+        return (
+            f"{text} {words('replay_overlap')}"
+            if self.may_overlap and self.runs > 1
+            else text
+        )
+
+
+async def async_replay(hass: HomeAssistant, config: Config) -> Replay:
+    """Replay the triggers and conditions, in the recorder's thread."""
+    if "recorder" not in hass.config.components:
+        return Replay(why_not="no_recorder")
+    recorder = get_instance(hass)
+    await recorder.async_block_till_done()
+    try:
+        return await recorder.async_add_executor_job(
+            _replay, hass, config, dt_util.utcnow()
+        )
+    except NotReplayableError as err:
+        return Replay(why_not="not_covered", detail=str(err))
+
+
+def _replay(hass: HomeAssistant, config: Config, now: datetime) -> Replay:
+    watched, tested = (
+        set(_entity_ids(config[key])) for key in ("triggers", "conditions")
+    )
+    start, end = (now - _WEEK).timestamp(), now.timestamp()
+    sun = cache(partial(get_astral_event_date, hass))
+    # First with no states, so that what is not covered costs no query.
+    Past(end, end, {i: [(end, None)] for i in watched | tested}, sun).runs(config)
+    any_update = any(
+        t["trigger"] == "state" and MATCH_KEYS.isdisjoint(t) for t in config["triggers"]
+    )
+    states = _history(hass, watched | tested, now, every_update=any_update)
+    if missing := (watched | tested) - states.keys():
+        return Replay(why_not="no_history", detail=", ".join(sorted(missing)))
+    firsts = [states[i][0][0] for i in tested]
+    if all("entity_id" in trigger for trigger in config["triggers"]):
+        firsts.append(min(states[i][0][0] for i in watched))
+    known_from = max([start, *firsts])
+    runs = Past(known_from, end, states, sun).runs(config)
+    waits = any(kind in _TAKES_TIME for kind, _ in walk(config["actions"]))
+    return Replay(
+        runs=len(runs),
+        last=dt_util.utc_from_timestamp(runs[-1]) if runs else None,
+        since=dt_util.utc_from_timestamp(known_from)
+        if known_from > start + 1
+        else None,
+        may_overlap=waits and config.get("mode", "single") == "single",
+    )
+
+
+def _history(
+    hass: HomeAssistant, entity_ids: set[str], now: datetime, *, every_update: bool
+) -> dict[str, Series]:
+    from homeassistant.components.recorder import history  # noqa: PLC0415
+
+    if not entity_ids:
+        return {}
+    rows: dict[str, list[Any]] = history.get_significant_states(
+        hass,
+        now - _WEEK,
+        now + timedelta(seconds=1),
+        sorted(entity_ids),
+        significant_changes_only=not every_update,
+        minimal_response=not every_update,
+        no_attributes=True,
+        compressed_state_format=True,
+    )
+    return {
+        i: [(row["lu"], row["s"] or None) for row in found]
+        for i, found in rows.items()
+        if found
+    }
+
+
+def _entity_ids(node: Any) -> Iterator[str]:
+    for item in node if isinstance(node, list) else ():
+        yield from _entity_ids(item)
+    if isinstance(node, dict):
+        yield from as_list(node.get("entity_id"))
+        yield from _entity_ids(list(node.values()))

@@ -1,0 +1,191 @@
+"""Everything that is checked before an admin is asked, and again before it is written."""
+
+import asyncio
+from dataclasses import dataclass
+import json
+from typing import Any
+
+from homeassistant.components.automation.config import async_validate_config_item
+from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.template import is_template_string
+import probatio
+
+from ..actions.guard import Guard
+from ..actions.plan import Call
+from ..actions.sensitive import opened_by
+from ..actions.steps import CONTROL_FLOW, TARGET_KEYS, as_list, leaves, walk
+from ..callers import Caller
+from ..errors import RefusedError
+from ..house.entities import Entities
+from .reading import Reading
+from .spelling import Config, all_triggers, invalid, read
+
+_CALL_KEYS = ("action", "target", "data", *TARGET_KEYS)
+_RESULTS = {
+    "turn_on": {"on"},
+    "turn_off": {"off"},
+    "lock": {"locking", "locked"},
+    "unlock": {"unlocking", "unlocked"},
+    "open_cover": {"opening", "open"},
+    "close_cover": {"closing", "closed"},
+    "open_valve": {"opening", "open"},
+    "close_valve": {"closing", "closed"},
+}
+_OWN_EVENTS = frozenset({"*", "automation_triggered", "call_service", "state_changed"})
+_NUMBERS = ("counter.", "input_number.", "number.")
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    """An automation with ids for names, exactly as it would be written."""
+
+    config: Config
+    calls: list[Call]
+    opens: list[str]
+    """The locks and doors that it may open, and the scripts that cannot be checked."""
+    reads_hidden: bool
+
+    @property
+    def controlled(self) -> list[str]:
+        """Return the entities that it acts on."""
+        return list(dict.fromkeys(i for call in self.calls for i in call.entity_ids))
+
+
+class Reviewer:
+    """A refusal says how to correct the proposal."""
+
+    def __init__(self, hass: HomeAssistant, entities: Entities, guard: Guard) -> None:
+        self._hass = hass
+        self._entities = entities
+        self._guard = guard
+
+    async def async_review(self, caller: Caller, source: Any) -> Reviewed:
+        """Check what Home Assistant's validator misses, and then ask that too."""
+        config = read(source)
+        reading = Reading(
+            self._hass,
+            self._entities,
+            caller,
+            await self._entities.async_readable_by(caller),
+        )
+        for trigger in all_triggers(config):
+            await reading.async_trigger(trigger)
+        await reading.async_resolve(config["conditions"])
+        calls: list[Call] = []
+        for kind, step in list(walk(config["actions"])):
+            if kind == cv.SCRIPT_ACTION_CALL_SERVICE:
+                calls += await self._async_judge(caller, step)
+            elif kind in CONTROL_FLOW:
+                await reading.async_resolve(_conditions_in(kind, step))
+            else:
+                raise invalid(
+                    f"a step of the kind {kind} is not allowed; use `action:` with a target"
+                )
+            await asyncio.sleep(0)
+        reading.check_templates(config)
+        for trigger in config["triggers"]:
+            if _is_set_off_by(trigger, calls, reading):
+                raise RefusedError("triggers_itself", trigger=trigger["trigger"])
+        try:
+            await async_validate_config_item(self._hass, "proposal", _copy(config))
+        except (probatio.Invalid, HomeAssistantError) as err:
+            raise invalid(err) from err
+        opens = {
+            i
+            for call in calls
+            for i in opened_by(self._hass, call.action, call.entity_ids, call.data)
+        }
+        return Reviewed(_copy(config), calls, sorted(opens), reading.has_hidden)
+
+    async def _async_judge(self, caller: Caller, step: Config) -> list[Call]:
+        """Put a step through the guard, and rewrite it as the calls that were judged."""
+        data = step.get("data") or {}
+        if not isinstance(data, dict) or not isinstance(step["action"], str):
+            raise invalid("action must be a name, and data must be `key: value` lines")
+        if any(
+            map(
+                _is_template,
+                leaves(
+                    [
+                        v
+                        for k, v in data.items()
+                        if "entit" in k or k in TARGET_KEYS or _is_template(k)
+                    ]
+                ),
+            )
+        ):
+            raise RefusedError("template_not_allowed")
+        beside = {key: step[key] for key in TARGET_KEYS if key in step}
+        plan = await self._guard.async_plan(
+            caller, step["action"], step.get("target"), data | beside, in_proposal=True
+        )
+        rest = {key: value for key, value in step.items() if key not in _CALL_KEYS}
+        written = [_as_step(call) for call in plan.calls]
+        step.clear()
+        step |= (written[0] if len(written) == 1 else {"sequence": written}) | rest
+        return plan.calls
+
+
+def _as_step(call: Call) -> Config:
+    ids = call.entity_ids
+    step = {
+        "action": call.action,
+        "target": ids and {"entity_id": ids if len(ids) > 1 else ids[0]},
+        "data": call.data,
+    }
+    return {key: value for key, value in step.items() if value}
+
+
+def _conditions_in(kind: str, step: Config) -> list[Any]:
+    if kind == cv.SCRIPT_ACTION_CHECK_CONDITION:
+        return [step]
+    branches = (*as_list(step.get("choose")), *as_list(step.get("repeat")))
+    return [
+        step.get("if"),
+        *(
+            branch.get(key)
+            for branch in branches
+            for key in ("conditions", "while", "until")
+        ),
+    ]
+
+
+def _is_set_off_by(trigger: Config, calls: list[Call], reading: Reading) -> bool:
+    """Tell whether an automation's own actions could fire one of its triggers."""
+    kind = trigger["trigger"]
+    if kind == "event":
+        return not _OWN_EVENTS.isdisjoint(map(str, as_list(trigger.get("event_type"))))
+    watched = {leaf for leaf in leaves(trigger) if isinstance(leaf, str)}
+    watched |= {
+        i
+        for text in filter(_is_template, watched)
+        for i in reading.templates.entities(text)
+    }
+    own = [call for call in calls if watched.intersection(call.entity_ids)]
+    if kind == "numeric_state":
+        return any(
+            i.startswith(_NUMBERS)
+            for call in own
+            for i in watched.intersection(call.entity_ids)
+        )
+    results = [_RESULTS.get(call.action.partition(".")[2]) for call in own]
+    if kind != "state" or "attribute" in trigger or not all(results):
+        return bool(own)
+    caused = {state for result in results for state in result or ()}
+    if wanted := as_list(trigger.get("to")):
+        # Setting the brightness of a light that has just come on changes no state.
+        only_adjusts = caused == {"on"} and all(call.data for call in own)
+        return not (caused.isdisjoint(wanted) or only_adjusts)
+    return bool(own) and not caused.issuperset(as_list(trigger.get("from")) or ["any"])
+
+
+def _is_template(value: Any) -> bool:
+    return isinstance(value, str) and is_template_string(value)
+
+
+def _copy(config: Config) -> Config:
+    """Copy with no object shared, which YAML would write as an alias."""
+    copy: Config = json.loads(json.dumps(config))
+    return copy

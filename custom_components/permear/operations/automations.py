@@ -1,0 +1,81 @@
+"""Proposing and removing automations. An admin decides on both."""
+
+from typing import Any
+
+from probatio import Required, Schema
+
+from ..const import ToolGroup
+from ..dates import local_time
+from .base import Operation, Request, Response
+from .fields import LINE, STRUCTURED
+
+_WAITING = "awaiting_approval"
+
+
+async def _propose(request: Request, *, config: Any) -> Response:
+    runtime, caller = request.runtime, request.caller
+    approval, replay, reviewed = await runtime.automations.async_propose(caller, config)
+    words = runtime.wording(caller.language)
+    # A count of runs would tell a model about an entity that it may not see.
+    is_withheld = caller.is_model and reviewed.reads_hidden
+    return {
+        "id": approval.id,
+        "status": _WAITING,
+        "summary": runtime.automations.summary(reviewed, words),
+        "replay": words("replay_withheld") if is_withheld else replay.describe(words),
+        "runs": None if is_withheld else replay.runs,
+    }
+
+
+async def _remove(request: Request, *, id: str) -> Response:  # noqa: A002
+    request_id, is_waiting = await request.runtime.automations.async_remove(
+        request.caller, id
+    )
+    return {"id": request_id, "status": _WAITING if is_waiting else "cancelled"}
+
+
+async def async_list(request: Request) -> Response:
+    """Return PERMEAR's automations, and the requests that wait."""
+    automations = request.runtime.automations
+    made = [
+        {
+            "id": state.attributes["id"],
+            "alias": state.name,
+            "entity_id": state.entity_id,
+            "status": state.state,
+            "last_run": local_time(last)
+            if (last := state.attributes.get("last_triggered"))
+            else None,
+        }
+        for state in automations.own()
+    ]
+    waiting = [
+        {"id": a.id, "alias": a.payload["alias"], "status": _WAITING, "kind": a.kind}
+        for a in automations.waiting()
+    ]
+    return {"items": made, "waiting": waiting}
+
+
+OPERATIONS = (
+    Operation(
+        name="automation_propose",
+        description="Propose a lasting automation, for an admin to approve.",
+        schema=Schema(
+            {
+                Required(
+                    "config",
+                    description="Home Assistant YAML: alias, triggers, conditions, actions. Names work as entity_id",
+                ): STRUCTURED
+            }
+        ),
+        handler=_propose,
+        groups=(ToolGroup.AUTOMATIONS,),
+    ),
+    Operation(
+        name="automation_remove",
+        description="Ask to remove an automation that you proposed.",
+        schema=Schema({Required("id", description="Or its alias"): LINE}),
+        handler=_remove,
+        groups=(ToolGroup.AUTOMATIONS,),
+    ),
+)
