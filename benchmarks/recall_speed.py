@@ -1,6 +1,10 @@
 """Prompt, save and start times at 10,000 memories, and RAM in a real process."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+import gc
+import os
 from pathlib import Path
 import shutil
 import statistics
@@ -32,15 +36,29 @@ def _fill(folder: Path, memories: list[str]) -> None:
 async def _reread_ms(home: Home) -> float:
     """Time the baseline: reading every file, and doing nothing with it."""
 
-    def read() -> list[str]:
-        return [file.read_text() for file in home.folder.glob("*.md")]
+    def read() -> None:
+        # The fastest plain way; pathlib and text mode would flatter the ratios.
+        for entry in os.scandir(home.folder):
+            if entry.name.endswith(".md"):
+                with open(entry.path, "rb", buffering=0) as file:  # noqa: PTH123
+                    file.read().decode()
 
     return await median_ms(lambda _: home.hass.async_add_executor_job(read), 7)
+
+
+@asynccontextmanager
+async def _longest_hold(during: str) -> AsyncIterator[None]:
+    # Otherwise the benchmark's own garbage decides when Python pauses to collect.
+    gc.collect()
+    async with loop_holds() as holds:
+        yield
+    print(f"  longest hold of the loop, {during}: {max(holds):.1f} ms")
 
 
 async def _warm_start_ms(home: Home) -> float:
     entries = home.hass.config_entries
     await entries.async_unload(home.entry.entry_id)
+    gc.collect()
     start = time.perf_counter()
     await entries.async_setup(home.entry.entry_id)
     while home.sensor("memory").attributes.get("search") != "meaning":  # noqa: ASYNC110
@@ -66,34 +84,43 @@ async def _prompt_ms(home: Home, questions: list[str]) -> float:
     return await median_ms(build, len(questions))
 
 
-async def _save_ms(home: Home) -> float:
-    texts = household("en", 200).memories
+async def _save_ms(home: Home, texts: list[str]) -> float:
     return await median_ms(
         lambda run: home.call("memory_save", content=f"{texts[run]} ({run})")
     )
 
 
-async def times(size: int, keep_cache_in: Path) -> None:
+async def times(size: int, keep_in: Path) -> None:
     """Print the times for one store size."""
-    store = household("en", size)
+    store, options = household("en", size), meaning_options("english")
+    questions = [question.text for question in store.questions]
+    new = household("en", 200).memories
     async with empty_home() as home:
         _fill(home.folder, store.memories)
         await home.start()
-        print(f"{size} memories\n  save, words only: {await _save_ms(home):.1f} ms")
-        async with loop_holds() as holds:
+        print(f"{size} memories")
+        print(f"  prompt, words only: {await _prompt_ms(home, questions):.1f} ms")
+        print(f"  save, words only: {await _save_ms(home, new):.1f} ms")
+        async with _longest_hold("reload and first indexing"):
             start = time.perf_counter()
-            await home.restart(**meaning_options("english"))
+            await home.restart(**options)
             await home.until_meaning(1200)
             print(f"  first indexing: {time.perf_counter() - start:.0f} s")
-        print(f"  longest hold of the loop meanwhile: {max(holds):.1f} ms")
         reread = await _reread_ms(home)
-        prompt = await _prompt_ms(home, [question.text for question in store.questions])
+        prompt = await _prompt_ms(home, questions)
         warm = statistics.median([await _warm_start_ms(home) for _ in range(5)])
         print(f"  baseline, reading each file: {reread:.1f} ms")
         print(f"  prompt: {prompt:.1f} ms, {reread / prompt:.1f} times faster")
         print(f"  warm start: {warm:.0f} ms, {warm / reread:.1f} times the baseline")
-        print(f"  save, with meaning: {await _save_ms(home):.1f} ms")
-        shutil.copytree(home.hass.config.config_dir, keep_cache_in)
+        print(f"  save, with meaning: {await _save_ms(home, new[100:]):.1f} ms")
+        async with _longest_hold("warm start"):
+            await home.restart()
+            await asyncio.sleep(3)
+        async with _longest_hold("prompts and saves"):
+            await _prompt_ms(home, questions)
+            await _save_ms(home, new[150:])
+        config = Path(home.hass.config.config_dir)
+        shutil.copytree(config, keep_in, ignore=shutil.ignore_patterns(".storage"))
 
 
 async def added_ram(folder: Path, model: str) -> float:
