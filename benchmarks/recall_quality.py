@@ -15,7 +15,7 @@ from custom_components.permear.recall.encoder import Encoder
 from tests import models
 
 from .harness import empty_home, meaning_options
-from .stores import HOUSEHOLD, Store, household, locomo
+from .stores import HOUSEHOLD, LOOKALIKES, Store, household, locomo, lookalikes
 
 type Tally = defaultdict[str, list[bool]]
 
@@ -131,6 +131,9 @@ async def main() -> None:
     if arguments.household or not arguments.locomo:
         languages = sorted(file.stem for file in HOUSEHOLD.glob("*.json"))
         await report("Household", [household(language, 1000) for language in languages])
+        await report(
+            "Look-alikes", [lookalikes(f) for f in sorted(LOOKALIKES.glob("*.json"))]
+        )
 
 
 if __name__ == "__main__":

@@ -1,11 +1,12 @@
 """Stores of memories, with questions whose answers are known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 import json
 from pathlib import Path
 import random
 
 HOUSEHOLD = Path(__file__).parent / "household"
+LOOKALIKES = HOUSEHOLD / "lookalikes"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,16 @@ def household(language: str, size: int, seed: int | None = None) -> Store:
         for f in facts
     ]
     return Store(language, memories, questions)
+
+
+def lookalikes(file: Path) -> Store:
+    """Ask for fillers, each of which stands among dozens that read much the same."""
+    store = household(file.stem, 1000, seed=1)
+    questions = [
+        Question(question, [store.memories.index(text)])
+        for question, text in json.loads(file.read_bytes()).items()
+    ]
+    return replace(store, questions=questions)
 
 
 def locomo(file: Path) -> Store:

@@ -16,9 +16,7 @@ _MISSING = -1
 _SAMPLE_ROWS = 1500
 _SHRINKAGE = 20
 _REFIT_AFTER = 1.25
-_NEAR_COPY = 0.7
-_COPY_PENALTY = 0.06
-_MOST_COPIES = 5
+_NEIGHBOURS = 5
 
 
 def meaning_text(memory: Memory) -> str:
@@ -105,16 +103,18 @@ class MeaningIndex:
         cosines: Scores = self._of(rows) @ query
         return cosines
 
-    def crowding(self, ranked: Rows) -> Scores:
-        """Return a penalty for each row that has near copies ranked above it."""
-        centred = self._of(ranked) - self._centre
+    def crowding(self, rows: Rows) -> Scores:
+        """Return how much each row resembles its nearest neighbours among these."""
+        centred = self._of(rows, missing=self._centre) - self._centre
         centred /= np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9
-        copies = np.tril(centred @ centred.T > _NEAR_COPY, -1).sum(axis=1)
-        penalty: Scores = _COPY_PENALTY * np.minimum(copies, _MOST_COPIES)
-        return penalty
+        likeness = centred @ centred.T
+        np.fill_diagonal(likeness, 0)
+        nearest = np.sort(likeness, axis=1)[:, -_NEIGHBOURS:]
+        crowding: Scores = nearest.sum(axis=1) / _NEIGHBOURS
+        return crowding
 
-    def _of(self, rows: Rows) -> Matrix:
+    def _of(self, rows: Rows, missing: Matrix | float = 0) -> Matrix:
         places = np.array(self._vector_rows)[rows]
-        found = np.zeros((len(rows), len(self._centre)), np.float32)
+        found = np.full((len(rows), len(self._centre)), missing, np.float32)
         found[places != _MISSING] = self.vectors.matrix[places[places != _MISSING]]
         return found

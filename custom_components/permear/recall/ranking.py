@@ -21,7 +21,11 @@ type Encode = Callable[[Sequence[str]], Matrix]
 _WORD_WEIGHT = 0.6
 _HALF_WORD_SCORE = 12
 _CONTEXT_BOOST = 0.12
-_CANDIDATES = 150
+_CANDIDATES = 250
+# A crowd of look-alikes is close to many queries, and would fill every place.
+_CROWD_PENALTY = 0.35
+# The best matches keep their places, since the answer may be one of the crowd.
+_SURE_PLACES = 3
 _RELATED_COSINE = 0.12
 _SIMILAR_COSINE = 0.6
 _SIMILAR_SHARE = 0.35
@@ -94,7 +98,8 @@ class Recall:
             whole = 0.0
             if (own := self._table.rows.get(memory.path)) is not None:
                 visible[own] = True
-            rows, words = self._rank(Query(text), vector, visible, _SIMILAR_LIMIT)
+            scores, words = self._score(Query(text), vector, visible)
+            rows = self._best(scores, visible, _CANDIDATES)
             if own is not None:
                 whole, rows = words[own], rows[rows != own]
             alike = words[rows] > _SIMILAR_SHARE * whole
@@ -201,25 +206,32 @@ class Recall:
         self, query: Query, vector: Matrix | None, visible: Mask, limit: int
     ) -> tuple[Rows, Scores]:
         """Return at least the best `limit` rows in order, and all rows' word scores."""
+        scores, words = self._score(query, vector, visible)
+        rows = self._best(scores, visible, max(limit, _CANDIDATES))
+        if self._meaning and vector is not None:
+            top = rows[:_CANDIDATES]
+            penalty = _CROWD_PENALTY * self._meaning.crowding(top)
+            penalty[:_SURE_PLACES] = -np.inf
+            top[:] = top[np.argsort(penalty - scores[top], kind="stable")]
+        return rows, words
+
+    def _score(
+        self, query: Query, vector: Matrix | None, visible: Mask
+    ) -> tuple[Scores, Scores]:
+        """Return each row's score, and its score by words alone."""
         if query.language and query.language not in self._languages:
             self._languages.add(query.language)
             self._words.vocabulary.add_language(query.language)
         words = self._words.score(query.text, visible)
         scores = _WORD_WEIGHT * words / (words + _HALF_WORD_SCORE)
-        meaning = self._meaning if vector is not None else None
-        if meaning and vector is not None:
-            scores += meaning.score(vector)
+        if self._meaning and vector is not None:
+            scores += self._meaning.score(vector)
         at_hand = [self._words.mentions(name, len(visible)) for name in query.names]
         if query.speaker:
             at_hand.append(self._table.saved_by(query.speaker))
         for mask in at_hand:
             scores[mask] += _CONTEXT_BOOST * np.maximum(scores[mask], 0.001)
-
-        rows = self._best(scores, visible, max(limit, _CANDIDATES))
-        if meaning:
-            top = rows[:_CANDIDATES]
-            top[:] = top[np.argsort(meaning.crowding(top) - scores[top], kind="stable")]
-        return rows, words
+        return scores, words
 
     def _best(self, scores: Scores, eligible: Mask, limit: int) -> Rows:
         """Order by score, and the newer first among equals."""
