@@ -8,6 +8,7 @@ from homeassistant.util import dt as dt_util
 import numpy as np
 import pytest
 from pytest_homeassistant_custom_component.common import async_fire_time_changed
+from threadpoolctl import threadpool_info
 
 from custom_components.permear.recall.encoder import Encoder
 
@@ -95,6 +96,20 @@ async def test_a_fact_is_found_in_other_words(wise_home):
     await home.until(found)
 
 
+async def test_look_alikes_leave_room_for_other_matches(bare_home, english_model):
+    home = bare_home
+    tools = ("wrench", "plunger", "bucket", "hose", "drill", "saw", "pliers", "ladder")
+    rooms = ("bathroom", "kitchen", "cellar", "garage", "shed")
+    crowd = [f"Tom keeps the {t} in the {room}" for t in tools for room in rooms]
+    home.write_all([FACTS[0], *crowd, *FILLER[:30]])
+    await home.start(
+        meaning_search="english", model_folder=str(english_model), prompt_budget=300
+    )
+    await home.until_meaning()
+    assert "m0" in await home.found("does Tom know a handyman?")
+    assert (await home.found("the wrench in the bathroom"))[0] == "m1"
+
+
 async def test_meaning_lets_no_private_memory_through(wise_home):
     home = wise_home
     await home.call(
@@ -108,6 +123,11 @@ async def test_meaning_lets_no_private_memory_through(wise_home):
         user=home.ann,
     )
     assert "necklace" not in turn.prompt + str(turn.results)
+
+
+async def test_the_model_takes_one_core(wise_home):
+    pools = [pool for pool in threadpool_info() if pool["user_api"] == "blas"]
+    assert {pool["num_threads"] for pool in pools} == {1}
 
 
 async def test_odd_queries(wise_home):

@@ -1,7 +1,6 @@
 """Brings meaning search up in the background, once the memories outgrow the prompt."""
 
 import asyncio
-from contextlib import nullcontext
 from enum import StrEnum
 import hashlib
 import logging
@@ -161,6 +160,9 @@ class Indexer:
         # Imported here, so that homes that never need it do not pay its RAM.
         from .recall.encoder import Encoder  # noqa: PLC0415
 
+        # BLAS would take every core, and stall a question whenever one is busy.
+        # The limit is the whole process's, so overlapping calls cannot set and lift it.
+        threadpool_limits(1, "blas")
         encoder = Encoder(self._folder)
         encoder.encode(["A model that cannot encode fails here."])
         if self._download:
@@ -174,10 +176,7 @@ class Indexer:
         self._recall.start_meaning(encoder.encode, vectors)
 
     def _index_some(self) -> bool:
-        done, total = self._recall.progress
-        # BLAS would take every core. The limit is for the whole process, so it is brief.
-        with threadpool_limits(1, "blas") if total - done > 1 else nullcontext():
-            more = all(self._recall.index_some(_BATCH) for _ in range(_BATCHES_A_JOB))
+        more = all(self._recall.index_some(_BATCH) for _ in range(_BATCHES_A_JOB))
         self._recall.save_vectors()
         return more
 
