@@ -159,7 +159,7 @@ def _split(text: str) -> tuple[_FrontMatter, str]:
     line = text.count("\n", 0, opening.end())
     if not (closing := _CLOSING.search(text, opening.end())):
         raise BrokenFileError("the front matter has no closing ---", line)
-    block = text[opening.end() : closing.start()].rstrip()
+    block = text[opening.end() : closing.start()].rstrip("\n")
     return _FrontMatter(block, line + 1), text[closing.end() :]
 
 
