@@ -106,9 +106,16 @@ async def times(size: int, keep_in: Path) -> None:
             await home.restart(**options)
             await home.until_meaning(1200)
             print(f"  first indexing: {time.perf_counter() - start:.0f} s")
-        reread = await _reread_ms(home)
-        prompt = await _prompt_ms(home, questions)
-        warm = statistics.median([await _warm_start_ms(home) for _ in range(5)])
+        # In turns, so that a busy moment slows the baseline and the rest alike.
+        rounds = [
+            (
+                await _reread_ms(home),
+                await _prompt_ms(home, questions),
+                await _warm_start_ms(home),
+            )
+            for _ in range(5)
+        ]
+        reread, prompt, warm = map(statistics.median, zip(*rounds, strict=True))
         print(f"  baseline, reading each file: {reread:.1f} ms")
         print(f"  prompt: {prompt:.1f} ms, {reread / prompt:.1f} times faster")
         print(f"  warm start: {warm:.0f} ms, {warm / reread:.1f} times the baseline")
