@@ -7,6 +7,7 @@ input_boolean:
   porch:
   coffee_maker:
   heater:
+  vacuum:
   front_door:
   front_door_unlocked:
 
@@ -45,6 +46,12 @@ template:
         state: "{{ is_state('input_boolean.heater', 'on') }}"
         turn_on: {action: input_boolean.turn_on, entity_id: input_boolean.heater}
         turn_off: {action: input_boolean.turn_off, entity_id: input_boolean.heater}
+  - vacuum:
+      - name: Vacuum
+        unique_id: vacuum
+        state: "{{ 'cleaning' if is_state('input_boolean.vacuum', 'on') else 'docked' }}"
+        start: {action: input_boolean.turn_on, entity_id: input_boolean.vacuum}
+        return_to_base: {action: input_boolean.turn_off, entity_id: input_boolean.vacuum}
   - sensor:
       - name: Living room temperature
         unique_id: living_room_temperature

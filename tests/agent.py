@@ -31,6 +31,8 @@ class ScriptedAgent(conversation.ConversationEntity):
         self.calls = []
         self.reply = "OK."
         self.turns = []
+        self.held = {}
+        """For some texts, an event that the answer waits for."""
 
     async def _async_handle_message(self, user_input, log):
         await log.async_provide_llm_data(
@@ -46,6 +48,8 @@ class ScriptedAgent(conversation.ConversationEntity):
             log.conversation_id,
         )
         self.turns.append(turn)
+        if user_input.text in self.held:
+            await self.held[user_input.text].wait()
         calls, self.calls = self.calls, []
         if calls:
             asked = conversation.AssistantContent(

@@ -97,7 +97,7 @@ async def test_actions_are_described_as_they_are_defined(home):
     assert (
         written.keys() == described.keys() == ENGLISH["services"].keys() == icons.keys()
     )
-    for operation in OPERATIONS:
+    for operation in (op for op in OPERATIONS if op.is_action):
         fields = {
             str(key): isinstance(key, probatio.Required)
             for key in operation.schema.schema

@@ -17,6 +17,7 @@ from .issues import async_withdraw_all
 from .llm_api import PermearAPI
 from .runtime import PermearConfigEntry
 from .services import async_setup_services
+from .telegram.inbox import Telegram
 from .websocket import async_setup_websocket
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
@@ -35,23 +36,28 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
     """Wire the parts together."""
     runtime = entry.runtime_data = await async_assemble(hass, entry)
+    telegram = Telegram(runtime, entry)
+    await telegram.async_listen()
     entry.async_on_unload(llm.async_register_api(hass, PermearAPI(runtime)))
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
 
     opening = entry.async_create_background_task(
         hass, runtime.folder.async_open(), "open the memory folder"
     )
+
+    async def async_begin(*, after_boot: bool) -> None:
+        await async_start(entry, after_boot=after_boot)
+        telegram.async_start()
+
     if hass.state is CoreState.running:
         await opening
-        await async_start(entry, after_boot=False)
+        await async_begin(after_boot=False)
         return True
 
     # A large folder must not hold up Home Assistant's start. Requests wait for it.
     @callback
     def start(_: HomeAssistant) -> None:
-        entry.async_create_background_task(
-            hass, async_start(entry, after_boot=True), "start"
-        )
+        entry.async_create_background_task(hass, async_begin(after_boot=True), "start")
 
     entry.async_on_unload(async_at_started(hass, start))
     return True

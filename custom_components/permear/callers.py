@@ -1,6 +1,7 @@
 """The rights and the audience behind a request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from homeassistant.auth.models import User
 from homeassistant.core import Context
@@ -27,6 +28,15 @@ class Asker:
         return self.user_id if self.is_private else None
 
 
+@dataclass(slots=True)
+class TurnLog:
+    """What PERMEAR did in one turn of a chat, for its receipts."""
+
+    was_prompted: bool = False
+    done: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    """Each operation that changed something, with its response."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Caller:
     """Who is asking now."""
@@ -47,6 +57,9 @@ class Caller:
     language: str | None = None
     route: str | None = None
     """The outbox route of the chat that the request came from."""
+    person: str | None = None
+    """The person behind a chat message, who may have no account."""
+    turn: TurnLog | None = None
 
     @property
     def user_id(self) -> str | None:

@@ -9,6 +9,7 @@ NAME: Final = "PERMEAR"
 CONF_AI_TASK_ENTITY: Final = "ai_task_entity"
 CONF_BRIEFING_TIME: Final = "briefing_time"
 CONF_COMPILE_TIME: Final = "compile_time"
+CONF_CONVERSATION_AGENT: Final = "conversation_agent"
 CONF_CONVERSATION_MEMORY: Final = "conversation_memory"
 CONF_CYCLES: Final = "cycles"
 CONF_DAILY_MODEL_CALLS: Final = "daily_model_calls"
@@ -26,6 +27,7 @@ CONF_PREBRIEFING_START: Final = "prebriefing_start"
 CONF_PROMPT_BUDGET: Final = "prompt_budget"
 CONF_SELF_ERROR_SOURCES: Final = "self_error_sources"
 CONF_SHARED_ACCOUNTS: Final = "shared_accounts"
+CONF_TELEGRAM_CHATS: Final = "telegram_chats"
 CONF_TOOL_GROUPS: Final = "tool_groups"
 
 SUBENTRY_MEMBER: Final = "member"
@@ -95,6 +97,7 @@ DEFAULTS: Final[dict[str, Any]] = {
         "mobile_app",
     ],
     CONF_SHARED_ACCOUNTS: [],
+    CONF_TELEGRAM_CHATS: [],
     CONF_TOOL_GROUPS: [group.value for group in ToolGroup],
 }
 """The options that have a default."""

@@ -1,5 +1,7 @@
 """The people of the home: who is asking, what they may do, and who can hear."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from homeassistant.auth.models import User
@@ -47,6 +49,7 @@ class Household:
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self._hass = hass
         self._entry = entry
+        self._speaking: dict[str, Caller] = {}
         self._shared_accounts = entry.options.get(CONF_SHARED_ACCOUNTS, ())
 
     async def async_service_caller(
@@ -70,6 +73,8 @@ class Household:
     async def async_tool_caller(self, llm_context: llm.LLMContext) -> Caller:
         """Identify the person behind a model's request."""
         context = llm_context.context or Context()
+        if speaker := self._speaking.get(context.id):
+            return speaker
         user = account = await self._hass.auth.async_get_user(context.user_id or "")
         # A satellite speaks aloud, whoever's context started the conversation.
         if not self._is_personal(user) or self.satellite_of(llm_context.device_id):
@@ -85,6 +90,36 @@ class Household:
             device_id=llm_context.device_id,
             language=llm_context.language,
         )
+
+    async def async_chat_caller(
+        self, telegram_id: int, route: str, *, is_alone: bool
+    ) -> Caller:
+        """Identify the sender of a Telegram message. One who is not linked is a guest."""
+        member = next(
+            (m for m in await self.async_members() if m.telegram_id == telegram_id),
+            None,
+        )
+        user = member.user if member else None
+        return Caller(
+            context=Context(user_id=user.id if user else None),
+            via="telegram",
+            user=user,
+            account=user,
+            is_admin=user is not None and user.is_admin,
+            is_private=user is not None and is_alone,
+            language=member.language if member else None,
+            route=route,
+            person=member.person if member else None,
+        )
+
+    @contextmanager
+    def speaking(self, caller: Caller) -> Iterator[None]:
+        """Have an agent's tool calls count as this caller's, whose audience it cannot know."""
+        self._speaking[caller.context.id] = caller
+        try:
+            yield
+        finally:
+            del self._speaking[caller.context.id]
 
     async def async_caller_again(self, asker: Asker) -> Caller:
         """Return who asked for something, with the rights that they have now."""
@@ -134,7 +169,8 @@ class Household:
     async def async_speaker(self, caller: Caller) -> Member | None:
         """Return whom "I" and "me" mean."""
         return (
-            await self.async_member(caller.user_id) or await self.async_only_resident()
+            await self.async_member(caller.user_id or caller.person)
+            or await self.async_only_resident()
         )
 
     async def async_named(self, name: str) -> Member:

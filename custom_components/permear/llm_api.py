@@ -32,6 +32,8 @@ class PermearAPI(llm.API):
         runtime = self._runtime
         await runtime.folder.loaded.wait()
         caller = await runtime.household.async_tool_caller(llm_context)
+        if caller.turn:
+            caller.turn.was_prompted = True
         sight = runtime.folder.store.sight()
         prompt = await async_build_prompt(runtime, caller, _utterance())
         runtime.conversations.async_begin(caller, prompt)

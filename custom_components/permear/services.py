@@ -18,7 +18,7 @@ from .runtime import async_get_runtime
 @callback
 def async_setup_services(hass: HomeAssistant) -> None:
     """Register the actions. They have no schema here: operations check their own."""
-    for operation in OPERATIONS:
+    for operation in (op for op in OPERATIONS if op.is_action):
         hass.services.async_register(
             DOMAIN,
             operation.name,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 
 from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.translation import async_get_translations
 from homeassistant.util import dt as dt_util
 
@@ -27,6 +28,13 @@ class Words:
 
     def __contains__(self, key: str) -> bool:
         return key in self._messages
+
+    def error(self, error: HomeAssistantError) -> str:
+        """Return an error's message, in this language if it is one of PERMEAR's."""
+        key = f"error {error.translation_key}"
+        if error.translation_domain == DOMAIN and key in self:
+            return self(key, **error.translation_placeholders or {})
+        return str(error)
 
     def when(self, moment: datetime) -> str:
         """Say a time as briefly as is clear today."""
@@ -75,6 +83,12 @@ class Wording:
                 self._hass, language, "common", [DOMAIN]
             )
             messages = {key.rpartition(".")[2]: text for key, text in found.items()}
+            errors = await async_get_translations(
+                self._hass, language, "exceptions", [DOMAIN]
+            )
+            messages |= {
+                f"error {key.split('.')[3]}": text for key, text in errors.items()
+            }
             self._words[language[:2]] = Words(language, messages)
 
     def in_each_language(self, say: Say) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import partial
@@ -110,7 +110,11 @@ class Approvals:
         await self._outbox.async_send(
             Kind.APPROVAL,
             partial(self.describe, approval),
-            ADMINS,
+            # Also to the group that asked, where an admin may well be.
+            ADMINS
+            if approval.asker.is_private
+            else replace(ADMINS, route=approval.asker.route),
+            details=approval.exact if approval.payload else None,
             buttons=[
                 Button("approve", approval.token),
                 Button("decline", approval.token),

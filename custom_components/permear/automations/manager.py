@@ -153,7 +153,7 @@ class Automations:
             for p in self.proposals.all()
         )
 
-    async def async_remove(self, caller: Caller, said: str) -> tuple[str, bool]:
+    async def async_remove(self, caller: Caller, said: str) -> tuple[Approval, bool]:
         """Ask the admins to remove one, or withdraw a proposal. Tell whether it now waits."""
         async with self._lock:
             key, own = name_key(said), self.own()
@@ -162,16 +162,18 @@ class Automations:
                     None,
                     caller.user_id,
                 )
-                if (
-                    approval.kind == ADD
-                    and key in (approval.id, name_key(approval.payload["alias"]))
-                    and is_callers
-                ):
+                alias = (
+                    name_key(approval.payload["alias"])
+                    if approval.kind == ADD
+                    else None
+                )
+                if key in (approval.id, alias) and is_callers:
                     await self._approvals.async_withdraw(approval.id)
-                    await self.proposals.async_note(
-                        replace(self.proposals[approval.id], outcome="withdrawn")
-                    )
-                    return approval.id, False
+                    if proposal := self.proposals.get(approval.id):
+                        await self.proposals.async_note(
+                            replace(proposal, outcome="withdrawn")
+                        )
+                    return approval, False
             numbered = (
                 self.proposals[said].automation_id if said in self.proposals else said
             )
@@ -195,7 +197,7 @@ class Automations:
                 "alias": self._entities.name(found[0].entity_id),
             }
             if same := next((a for a in self.waiting() if a.payload == payload), None):
-                return same.id, True
+                return same, True
             approval = Approval(
                 id=self._approvals.next_id(),
                 kind=REMOVE,
@@ -208,7 +210,7 @@ class Automations:
                 payload=payload,
             )
             await self._approvals.async_request(approval)
-            return approval.id, True
+            return approval, True
 
     def summary(self, reviewed: Reviewed, words: Words) -> str:
         """Say what an automation does, and what to think of before approving it."""

@@ -10,6 +10,7 @@ from homeassistant.helpers import selector
 import probatio
 
 from .. import const
+from ..chats import choices
 from ..const import DEFAULTS, CycleName, ToolGroup
 from ..cycles.gateway import has_tools
 from ..recall.models import MODEL_FILES, MODELS
@@ -69,8 +70,13 @@ class PermearOptionsFlow(OptionsFlowWithReload):
             if not user.system_generated
         }
         targets = notify_targets(self.hass, current.get(const.CONF_NOTIFY_TARGETS, ()))
+        chats = {
+            str(chat): str(chat) for chat in current.get(const.CONF_TELEGRAM_CHATS, ())
+        } | choices(self.hass)
         return {
             const.CONF_NOTIFY_TARGETS: labelled(targets, multiple=True),
+            const.CONF_TELEGRAM_CHATS: labelled(chats, multiple=True),
+            const.CONF_CONVERSATION_AGENT: selector.ConversationAgentSelector(),
             const.CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
             const.CONF_FALLBACK_MODEL: MODEL_SELECTOR,
             const.CONF_DAILY_MODEL_CALLS: number(0, 200),

@@ -6,6 +6,7 @@ programs leave values such as `Note: see #2` unquoted.
 
 from contextlib import suppress
 from datetime import date, datetime
+import hashlib
 import json
 import re
 
@@ -151,6 +152,11 @@ def render(memory: Memory) -> str:
     return "\n".join(
         ["---", *lines, *memory.other_lines, "---", "", memory.content, ""]
     )
+
+
+def revision_of(memory: Memory) -> str:
+    """Return something that differs once a memory has changed."""
+    return hashlib.sha256(f"{memory.path}{render(memory)}".encode()).hexdigest()[:16]
 
 
 def _split(text: str) -> tuple[_FrontMatter, str]:

@@ -8,6 +8,7 @@ from ..dates import end_of
 from ..text import one_line, shorten
 
 PRIVATE_FOLDER = "private"
+VIA_LEARNED = "learned"
 _SUMMARY_CHARS = 240
 
 
@@ -49,6 +50,16 @@ class Memory:
     other_lines: tuple[str, ...] = ()
     """Front matter that is not ours, kept as it was written."""
     modified: float = field(default=0.0, compare=False)
+
+    @property
+    def kinds(self) -> list[str]:
+        """Return what a list can be filtered by."""
+        flags = {
+            "pinned": self.pinned,
+            "private": self.owner,
+            "learned": self.origin.via == VIA_LEARNED,
+        }
+        return [self.type.value, *(kind for kind, is_so in flags.items() if is_so)]
 
     def has_expired(self, now: datetime) -> bool:
         """Tell whether the fact has stopped being true."""

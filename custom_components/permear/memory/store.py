@@ -15,9 +15,11 @@ from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
 from ..errors import BrokenFileError, RefusedError, StorageError
 from . import disk, markdown, names
 from .catalog import MAX_FILE_BYTES, Catalog, ChangeListener
-from .history import History
+from .history import History, Version
 from .model import Memory, MemoryType, Origin, path_of, summarize
 
+NEW = "new"
+_MOST_VERSIONS = 50
 # Shared by all stores, since a conversation can outlive a reload.
 _EDIT_NUMBERS = itertools.count(1)
 
@@ -35,6 +37,8 @@ class Draft:
     pinned: bool | None = None
     expires: date | datetime | None = None
     ends_never: bool = False
+    only_over: str | None = None
+    """The revision that it may replace, or `NEW`."""
     quote: str | None = None
     """What was said, for a fact that PERMEAR learned by itself."""
 
@@ -101,6 +105,10 @@ class MemoryStore:
         with self._lock:
             name = draft.name or self._derive_name(draft)
             blank, old = self._locate(name, draft.owner)
+            if draft.only_over not in (None, markdown.revision_of(old) if old else NEW):
+                if draft.only_over == NEW:
+                    raise RefusedError("name_taken", name=name)
+                raise RefusedError("edit_collision")
             new = _merge(draft, old or blank)
             if old and replace(new, origin=old.origin) == old:
                 return Saved(old, replaced=False, changed=False)
@@ -143,13 +151,37 @@ class MemoryStore:
             return memory
 
     def forgotten(self, reader: str | None) -> list[Memory]:
-        """Return what was deleted, replaced or has expired in the last month."""
-        memories = []
-        for owner in _scopes(reader):
-            for version in self.history.latest(owner):
-                with suppress(RefusedError):
-                    memories.append(_read_version(version.file, path_of("_", owner)))
-        return memories
+        """Return what was deleted, replaced or has expired in the last month, latest first."""
+        kept = [
+            (version, owner)
+            for owner in _scopes(reader)
+            for version in self.history.latest(owner)
+        ]
+        kept.sort(key=lambda pair: pair[0].replaced_at, reverse=True)
+        return [
+            memory for version, owner in kept if (memory := _readable(version, owner))
+        ]
+
+    def deleted(self, reader: str | None) -> list[Memory]:
+        """Return the memories that are only in the history."""
+        return [
+            m for m in self.forgotten(reader) if not self.catalog.named(m.name, m.owner)
+        ]
+
+    def with_history(
+        self, name: str, owner: str | None
+    ) -> tuple[Memory | None, list[tuple[Version, Memory]]]:
+        """Return a memory as its file has it now, and its earlier versions."""
+        with self._lock:
+            memory, versions = (
+                self._locate(name, owner)[1],
+                self.history.versions(name, owner),
+            )
+            return memory, [
+                (v, old)
+                for v in versions[-_MOST_VERSIONS:]
+                if (old := _readable(v, owner))
+            ]
 
     def retire_expired(self) -> list[Memory]:
         """Move the facts that have stopped being true into the history."""
@@ -248,6 +280,12 @@ def _merge(draft: Draft, old: Memory) -> Memory:
         if draft.quote
         else old.other_lines,
     )
+
+
+def _readable(version: Version, owner: str | None) -> Memory | None:
+    with suppress(RefusedError):
+        return _read_version(version.file, path_of(version.file.parent.name, owner))
+    return None
 
 
 def _read_version(file: Path, path: str) -> Memory:

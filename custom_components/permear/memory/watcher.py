@@ -39,18 +39,24 @@ class FolderWatcher(threading.Thread):
         """Watch until stopped."""
         while not self._stopping.is_set():
             try:
-                self._watch()
+                if self._watch():
+                    continue
             except (OSError, RuntimeError) as err:
                 _LOGGER.debug("Cannot watch %s: %s", self._folder, err)
             if not self._stopping.is_set():
                 self._report(None)
                 self._stopping.wait(_RETRY_SECONDS)
 
-    def _watch(self) -> None:
+    def _watch(self) -> bool:
+        """Return True if there are other folders to watch now."""
         folder = self._folder.resolve()
         inode = folder.stat().st_ino
         batches = watchfiles.watch(
             folder,
+            *folder.glob(f"{PRIVATE_FOLDER}/"),
+            *folder.glob(f"{PRIVATE_FOLDER}/*/"),
+            # A recursive watch holds the GIL while it looks at every file.
+            recursive=False,
             watch_filter=None,
             step=_QUIET_MS,
             debounce=_LONGEST_BURST_MS,
@@ -63,12 +69,16 @@ class FolderWatcher(threading.Thread):
         for number, batch in enumerate(batches):
             paths = {Path(path).relative_to(folder).as_posix() for _, path in batch}
             if "." in paths or folder.stat().st_ino != inode:
-                return  # The folder itself was replaced, and the watch went with it.
-            # Edits made before the watch began, or inside a moved folder, give no event.
-            if number == 0 or any(map(_is_private_folder, paths)):
+                return False  # The folder was replaced, and the watch went with it.
+            if any(map(_is_private_folder, paths)):
+                self._report(None)
+                return True
+            # Edits made before the watch began give no event.
+            if number == 0:
                 self._report(None)
             if paths := {p for p in paths if is_memory_path(p) or p in ProfileFile}:
                 self._report(paths)
+        return False
 
 
 def _is_private_folder(path: str) -> bool:

@@ -1,10 +1,11 @@
 """Everything that can be asked of PERMEAR, each defined once."""
 
-from . import automations, control, journal, memory, monitoring, status, tasks
+from . import automations, browsing, control, journal, memory, monitoring, status, tasks
 from .base import Operation
 
 OPERATIONS: tuple[Operation, ...] = (
     *memory.OPERATIONS,
+    *browsing.OPERATIONS,
     *tasks.OPERATIONS,
     *control.OPERATIONS,
     *monitoring.OPERATIONS,
@@ -12,3 +13,4 @@ OPERATIONS: tuple[Operation, ...] = (
     *journal.OPERATIONS,
     *status.OPERATIONS,
 )
+BY_NAME = {operation.name: operation for operation in OPERATIONS}

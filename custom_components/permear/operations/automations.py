@@ -28,10 +28,14 @@ async def _propose(request: Request, *, config: Any) -> Response:
 
 
 async def _remove(request: Request, *, id: str) -> Response:  # noqa: A002
-    request_id, is_waiting = await request.runtime.automations.async_remove(
+    approval, is_waiting = await request.runtime.automations.async_remove(
         request.caller, id
     )
-    return {"id": request_id, "status": _WAITING if is_waiting else "cancelled"}
+    return {
+        "id": approval.id,
+        "status": _WAITING if is_waiting else "cancelled",
+        "summary": f"“{approval.payload['alias']}”",
+    }
 
 
 async def async_list(request: Request) -> Response:

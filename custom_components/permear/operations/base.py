@@ -44,6 +44,8 @@ class Operation:
     groups: tuple[ToolGroup, ...] = ()
     """It is a tool while any of these is on. With none, it is only an action."""
     admin_only: bool = False
+    is_action: bool = True
+    """False for what only the panel and chat commands need."""
 
     async def async_run(
         self,
@@ -58,7 +60,10 @@ class Operation:
         fields = self._validate(arguments)
         await runtime.folder.loaded.wait()
         request = Request(runtime, caller, sight or runtime.folder.store.sight())
-        return await self.handler(request, **fields)
+        response = await self.handler(request, **fields)
+        if caller.turn and not self.annotations.read_only:
+            caller.turn.done.append((self.name, response))
+        return response
 
     def _validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(arguments, Mapping):

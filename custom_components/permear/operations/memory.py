@@ -2,10 +2,12 @@
 
 from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
 from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
+from ..callers import Caller
 from ..const import EVENT_MEMORY_CHANGED, MAX_DESCRIPTION_CHARS, ToolGroup
 from ..dates import end_of, parse_date
 from ..errors import RefusedError
@@ -25,30 +27,39 @@ _EXCERPT_CHARS = 600
 _NO_END = frozenset({"never", "none", "null"})
 
 
-async def _save(
-    request: Request,
+def draft_of(
+    caller: Caller,
+    owner: str | None,
     *,
-    content: str,
-    name: str | None = None,
-    description: str | None = None,
     type: str | None = None,  # noqa: A002
-    private: bool | None = None,
-    pinned: bool | None = None,
     expires: str | None = None,
-) -> Response:
-    runtime, caller = request.runtime, request.caller
+    **fields: Any,
+) -> Draft:
+    """Return what a caller wants saved."""
     now = dt_util.utcnow().isoformat(timespec="seconds")
-    draft = Draft(
-        content=content,
-        name=name,
-        description=description,
+    return Draft(
         type=MemoryType(type) if type else None,
-        pinned=pinned,
         expires=_expiry(expires),
         ends_never=(expires or "").lower() in _NO_END,
-        owner=_owner(request, name, private),
+        owner=owner,
         origin=Origin(caller.user_id, caller.device_id, caller.via, now),
+        **fields,
     )
+
+
+def may_erase(caller: Caller, memory: Memory) -> bool:
+    """Tell whether a caller may take a memory away beyond restoring."""
+    return caller.is_admin or (
+        caller.user_id is not None
+        and caller.user_id in (memory.owner, memory.origin.user)
+    )
+
+
+async def _save(
+    request: Request, *, private: bool | None = None, **fields: Any
+) -> Response:
+    runtime, caller, name = request.runtime, request.caller, fields.get("name")
+    draft = draft_of(caller, _owner(request, name, private), **fields)
     run = runtime.hass.async_add_executor_job
     store = runtime.folder.store
     old = store.find(name, draft.owner) if name else None
@@ -60,21 +71,25 @@ async def _save(
     )
     link(runtime.conversations.current(), saved.memory)
     if saved.changed:
-        _announce(request, "replaced" if saved.replaced else "saved", saved.memory)
+        announce(request, "replaced" if saved.replaced else "saved", saved.memory)
     similar = await run(runtime.recall.similar, saved.memory, caller.reader)
     response: Response = {
         "name": saved.memory.name,
         "replaced": saved.replaced,
+        "changed": saved.changed,
         "similar": [_headline(memory) for memory in similar],
     } | _notes(saved.memory)
     if similar:
         response["hint"] = "If this corrects a similar memory, delete the outdated one."
     if namesake:
         response["note"] = (
-            f"A different {'private' if namesake.owner else 'household'} memory has this name too, and stays."
+            f"Another {'private' if namesake.owner else 'household'} memory has this name too, and stays."
         )
     elif (
-        saved.replaced and old and old.expires and not (saved.memory.expires or expires)
+        saved.replaced
+        and old
+        and old.expires
+        and not (saved.memory.expires or draft.ends_never)
     ):
         response["note"] = (
             f"It no longer expires on {old.expires}. Give expires if it should."
@@ -91,7 +106,11 @@ async def _async_settle_namesake(request: Request, memory: Memory) -> Memory | N
         if reader
         else None
     )
-    if other is None or other.content != memory.content:
+    if (
+        other is None
+        or other.content != memory.content
+        or not may_erase(request.caller, other)
+    ):
         return other
     # With its history, from which anyone could restore it.
     await runtime.hass.async_add_executor_job(store.erase, other.name, other.owner)
@@ -141,7 +160,7 @@ async def _delete(request: Request, *, name: str) -> Response:
     memory = await runtime.hass.async_add_executor_job(
         runtime.folder.store.delete, name, request.caller.reader, request.sight
     )
-    _announce(request, "deleted", memory)
+    announce(request, "deleted", memory)
     await runtime.forgetting.async_forget(memory)
     return {"name": memory.name}
 
@@ -170,7 +189,7 @@ async def _restore(
     memory = await runtime.hass.async_add_executor_job(
         runtime.folder.store.restore, name, request.caller.reader, version
     )
-    _announce(request, "restored", memory)
+    announce(request, "restored", memory)
     return {"name": memory.name}
 
 
@@ -190,7 +209,7 @@ async def _import(request: Request, *, file: str) -> Response:
         import_file, store, Path(hass.config.config_dir), file, request.caller.user_id
     )
     if counts["imported"]:
-        _announce(request, "imported", None)
+        announce(request, "imported", None)
     return dict(counts)
 
 
@@ -207,7 +226,7 @@ def _notes(memory: Memory) -> Response:
     return {key: value for key, value in notes.items() if value}
 
 
-def _announce(request: Request, change: str, memory: Memory | None) -> None:
+def announce(request: Request, change: str, memory: Memory | None) -> None:
     """Tell the logbook. The recorder keeps events, so no memory's words go in one."""
     private = memory is not None and memory.owner is not None
     name = None

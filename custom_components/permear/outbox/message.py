@@ -98,6 +98,8 @@ class Message:
     audience: Audience
     deliveries: list[Delivery]
     buttons: list[Button] = field(default_factory=list)
+    details: str | None = None
+    """More than a notification has room for."""
     answered: bool = False
 
     @property

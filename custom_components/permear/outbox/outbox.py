@@ -80,6 +80,7 @@ class Outbox:
         buttons: Sequence[Button] = (),
         once: str | None = None,
         in_public: str | None = None,
+        details: str | None = None,
     ) -> None:
         """Queue a message. A second one with the same `once` is dropped.
 
@@ -98,6 +99,7 @@ class Outbox:
             text=text(self._wording(audience.language)),
             audience=audience,
             buttons=list(buttons),
+            details=details,
             deliveries=[
                 Delivery(route=route, text=text(words), language=words.language)
                 for route, words in speakers.items()
@@ -235,6 +237,6 @@ class Outbox:
                     )
                 except HomeAssistantError as err:
                     if user:
-                        reason = str(err)
+                        reason = self._wording().error(err)
                         audience = Audience(member=user.id, private=True)
                         await self.async_send(Kind.TASK, lambda _: reason, audience)

@@ -19,23 +19,27 @@ class Routes:
     def __init__(
         self, hass: HomeAssistant, entry: ConfigEntry, household: Household
     ) -> None:
-        self.shared = [
-            f"notify:{t}" for t in entry.options.get(CONF_NOTIFY_TARGETS, ())
-        ]
-        """Where household messages go. Other channels add theirs."""
+        chosen = [f"notify:{t}" for t in entry.options.get(CONF_NOTIFY_TARGETS, ())]
+        self.shared_finders: list[Callable[[], Iterable[str]]] = [lambda: chosen]
+        """Each channel's places for household messages."""
         self.finders: list[Callable[[Member], Iterable[str]]] = []
         """Other channels' ways of reaching one member privately."""
         self._hass = hass
         self._household = household
+
+    @property
+    def shared(self) -> list[str]:
+        """Return where household messages go."""
+        return [route for find in self.shared_finders for route in find()]
 
     async def async_for(self, audience: Audience) -> dict[str, str | None]:
         """Return each route with its reader's language, where that is known."""
         members = await self._household.async_members()
         member = next((m for m in members if m.key == audience.member), None)
         routes = self._origin(audience, member)
-        if not routes and audience.admins:
+        if audience.admins:
             admins = (m for m in members if m.user and m.user.is_admin)
-            routes = [route for admin in admins for route in self._private(admin)]
+            routes += [route for admin in admins for route in self._private(admin)]
         elif not routes and member:
             routes = self._private(member)
         if not routes and not (audience.private or audience.admins):

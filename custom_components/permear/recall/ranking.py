@@ -89,6 +89,17 @@ class Recall:
                 related |= self._meaning.cosines(vector, rows) >= _RELATED_COSINE
             return list(self._memories(rows[related][:limit]))
 
+    def newest(
+        self, reader: str | None, kind: str | None, limit: int
+    ) -> tuple[list[Memory], int]:
+        """Return the memories that changed last, and how many there are in all."""
+        with self._lock:
+            eligible = self._table.visible(reader) & (
+                self._table.of_kind(kind) if kind else True
+            )
+            rows = self._best(np.zeros(len(eligible), np.float32), eligible, limit)
+            return list(self._memories(rows)), int(np.count_nonzero(eligible))
+
     def similar(self, memory: Memory, reader: str | None) -> list[Memory]:
         """Return other memories that may say the same, or the opposite."""
         text = meaning_text(memory)
@@ -120,10 +131,14 @@ class Recall:
             table = self._table
             visible = table.visible(query.reader)
             feedback = self._best(
-                np.zeros(len(visible), np.float32), visible & table.feedback(), most
+                np.zeros(len(visible), np.float32),
+                visible & table.of_kind("feedback"),
+                most,
             )
             return select_best(
-                self._memories(np.flatnonzero(visible & table.pinned())[:most]),
+                self._memories(
+                    np.flatnonzero(visible & table.of_kind("pinned"))[:most]
+                ),
                 self._memories(feedback),
                 self._memories(self._rank(query, vector, visible, most)[0]),
                 self.budget,
@@ -133,7 +148,7 @@ class Recall:
         """Tell whether any reader has more than fits into a prompt."""
         with self._lock:
             table = self._table
-            counted = table.pinned() if pinned_only else True
+            counted = table.of_kind("pinned") if pinned_only else True
             return not all(
                 fits(
                     self._memories(np.flatnonzero(table.visible(reader) & counted)),

@@ -1,7 +1,8 @@
 """Numbers the memories, and says which rows a reader may see."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import partial
 import math
 
 from homeassistant.util import dt as dt_util
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..dates import end_of
-from ..memory.model import Memory, MemoryType
+from ..memory.model import Memory
 from .words import Mask
 
 _GONE = 0
@@ -28,8 +29,7 @@ class Table:
         self._savers = array("I")
         self._ends = array("d")
         self._modified = array("d")
-        self._pinned = array("b")
-        self._feedback = array("b")
+        self._kinds: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
 
     def extend(self, memories: list[Memory]) -> None:
         """Append rows."""
@@ -44,8 +44,9 @@ class Table:
             end_of(m.expires).timestamp() if m.expires else math.inf for m in memories
         )
         self._modified.extend(m.modified for m in memories)
-        self._pinned.extend(m.pinned for m in memories)
-        self._feedback.extend(m.type is MemoryType.FEEDBACK for m in memories)
+        for row, memory in enumerate(memories, len(self.memories) - len(memories)):
+            for kind in memory.kinds:
+                self._kinds[kind].append(row)
 
     def remove(self, memory: Memory) -> int:
         """Mark a memory's row as gone, and return it."""
@@ -67,13 +68,11 @@ class Table:
         saved: Mask = np.array(self._savers) == self._user_numbers.get(user_id, _GONE)
         return saved
 
-    def pinned(self) -> Mask:
-        """Mark the pinned rows."""
-        return np.array(self._pinned, np.bool_)
-
-    def feedback(self) -> Mask:
-        """Mark the rows that say how to behave."""
-        return np.array(self._feedback, np.bool_)
+    def of_kind(self, kind: str) -> Mask:
+        """Mark the rows that are pinned, or of a type, and so on."""
+        mask = np.zeros(len(self.memories), np.bool_)
+        mask[np.array(self._kinds[kind], np.intp)] = True
+        return mask
 
     def modified(self) -> NDArray[np.float64]:
         """Return when each row's file was last written."""

@@ -1,0 +1,234 @@
+"""Leafing through memories and editing them, for the panel and for chat commands."""
+
+from dataclasses import replace
+from typing import Any
+
+from homeassistant.helpers import device_registry as dr
+from probatio import All, Length, Optional, Required, Schema
+
+from ..callers import Caller
+from ..const import MAX_DESCRIPTION_CHARS
+from ..dates import local_time
+from ..errors import RefusedError
+from ..memory.markdown import revision_of
+from ..memory.model import Memory, MemoryType, summarize
+from ..memory.store import NEW
+from ..text import shorten
+from .base import READS, Operation, Request, Response
+from .fields import FLAG, LINE, TEXT, one_of, whole_number
+from .memory import announce, draft_of, may_erase
+from .prompt import async_build_prompt, query_for
+
+_MOST_MATCHES = 200
+_KINDS = (*MemoryType, "pinned", "private", "learned", "deleted")
+
+
+def _item(memory: Memory) -> Response:
+    return {
+        "name": memory.name,
+        "description": shorten(memory.description, 300),
+        "type": memory.type.value,
+        "private": memory.owner is not None,
+        "pinned": memory.pinned,
+        "expires": memory.expires and memory.expires.isoformat(),
+        "via": memory.origin.via,
+    }
+
+
+def _owner(caller: Caller, *, private: bool) -> str | None:
+    if private and caller.reader is None:
+        raise RefusedError("private_needs_user")
+    return caller.reader if private else None
+
+
+async def _list(
+    request: Request,
+    *,
+    query: str = "",
+    kind: str | None = None,
+    offset: int = 0,
+    limit: int = 25,
+) -> Response:
+    runtime, caller = request.runtime, request.caller
+    asked, run = query_for(runtime, caller, query), runtime.hass.async_add_executor_job
+    if kind == "deleted":
+        found = await run(runtime.folder.store.deleted, caller.reader)
+        found = [
+            memory
+            for memory in found
+            if query.casefold() in f"{memory.name} {memory.content}".casefold()
+        ]
+    elif query:
+        found = [
+            memory
+            for memory in await run(runtime.recall.search, asked, _MOST_MATCHES)
+            if not kind or kind in memory.kinds
+        ]
+    else:
+        found, total = await run(
+            runtime.recall.newest, caller.reader, kind, offset + limit
+        )
+        return {"items": [_item(memory) for memory in found[offset:]], "total": total}
+    return {
+        "items": [_item(memory) for memory in found[offset : offset + limit]],
+        "total": len(found),
+    }
+
+
+async def _open(request: Request, *, name: str, private: bool = False) -> Response:
+    hass, store = request.runtime.hass, request.runtime.folder.store
+    owner = _owner(request.caller, private=private)
+    memory, versions = await hass.async_add_executor_job(
+        store.with_history, name, owner
+    )
+    if not (latest := memory or (versions[-1][1] if versions else None)):
+        raise RefusedError("memory_unknown", name=name)
+    user = await hass.auth.async_get_user(latest.origin.user or "")
+    device = dr.async_get(hass).async_get(latest.origin.device or "")
+    return _item(latest) | {
+        "name": memory.name if memory else name,
+        "content": latest.content,
+        "description": ""
+        if latest.description == summarize(latest.content)
+        else latest.description,
+        "revision": memory and revision_of(memory),
+        "saved_by": user and user.name,
+        "saved_on": device and (device.name_by_user or device.name),
+        "saved_at": latest.origin.time,
+        "notes": list(latest.other_lines),
+        "may_erase": may_erase(request.caller, latest),
+        "versions": [
+            {
+                "version": version.number,
+                "until": local_time(version.replaced_at),
+                "content": shorten(old.content, 2000),
+            }
+            for version, old in reversed(versions)
+        ],
+    }
+
+
+async def _edit(
+    request: Request,
+    *,
+    revision: str = NEW,
+    was_private: bool = False,
+    private: bool = False,
+    **fields: Any,
+) -> Response:
+    """Save what a person typed, unless the memory has changed since they opened it."""
+    runtime, caller = request.runtime, request.caller
+    store, run = runtime.folder.store, runtime.hass.async_add_executor_job
+    owner, old_owner = (
+        _owner(caller, private=private),
+        _owner(caller, private=was_private),
+    )
+    fields = {"description": summarize(fields["content"]), "expires": "never"} | fields
+    draft = replace(
+        draft_of(caller, owner, **fields),
+        only_over=revision if "name" in fields else None,
+    )
+    moved = None
+    if revision != NEW and owner != old_owner:
+        moved, _ = await run(store.with_history, draft.name or "", old_owner)
+        if moved is None or revision_of(moved) != revision:
+            raise RefusedError("edit_collision")
+        if not may_erase(caller, moved):
+            raise RefusedError("erase_not_allowed")
+        draft = replace(draft, only_over=NEW)
+    saved = await run(store.save, draft, request.sight)
+    if moved:
+        await run(store.erase, moved.name, moved.owner)
+    if moved and owner:
+        await runtime.forgetting.async_forget(moved)
+    if saved.changed:
+        announce(request, "replaced" if saved.replaced else "saved", saved.memory)
+    return _item(saved.memory)
+
+
+async def _erase(request: Request, *, name: str, private: bool = False) -> Response:
+    runtime, store = request.runtime, request.runtime.folder.store
+    owner = _owner(request.caller, private=private)
+    memory, versions = await runtime.hass.async_add_executor_job(
+        store.with_history, name, owner
+    )
+    texts = [*(old for _, old in versions), *filter(None, [memory])]
+    if not texts:
+        raise RefusedError("memory_unknown", name=name)
+    if not all(may_erase(request.caller, text) for text in texts):
+        raise RefusedError("erase_not_allowed")
+    await runtime.hass.async_add_executor_job(store.erase, name, owner)
+    for text in {text.description: text for text in texts[-10:]}.values():
+        await runtime.forgetting.async_forget(text)
+    announce(request, "deleted", texts[-1])
+    return {"name": name}
+
+
+async def _preview(request: Request, *, text: str = "") -> Response:
+    prompt = await async_build_prompt(
+        request.runtime, replace(request.caller, is_model=True), text
+    )
+    return {"prompt": prompt, "characters": len(prompt)}
+
+
+_WHICH = Schema({Required("name"): LINE, Optional("private"): FLAG})
+
+OPERATIONS = (
+    Operation(
+        name="memory_list",
+        description="One page of memories: the newest, or the best matches.",
+        schema=Schema(
+            {
+                Optional("query"): TEXT,
+                Optional("kind"): one_of(_KINDS),
+                Optional("offset"): whole_number(0, 10**6),
+                Optional("limit"): whole_number(1, 100),
+            }
+        ),
+        handler=_list,
+        annotations=READS,
+        is_action=False,
+    ),
+    Operation(
+        name="memory_open",
+        description="A memory with its origin and its versions.",
+        schema=_WHICH,
+        handler=_open,
+        annotations=READS,
+        is_action=False,
+    ),
+    Operation(
+        name="memory_edit",
+        description="Add a memory, or replace the revision that was opened.",
+        schema=Schema(
+            {
+                Required("content"): TEXT,
+                Optional("name"): LINE,
+                Optional("description"): All(LINE, Length(max=MAX_DESCRIPTION_CHARS)),
+                Optional("type"): one_of(MemoryType),
+                Optional("pinned"): FLAG,
+                Optional("expires"): LINE,
+                Optional("private"): FLAG,
+                Optional("was_private"): FLAG,
+                Optional("revision"): LINE,
+            }
+        ),
+        handler=_edit,
+        is_action=False,
+    ),
+    Operation(
+        name="memory_erase",
+        description="Delete a memory and its history for good.",
+        schema=_WHICH,
+        handler=_erase,
+        is_action=False,
+    ),
+    Operation(
+        name="prompt_preview",
+        description="What an agent would be told.",
+        schema=Schema({Optional("text"): TEXT}),
+        handler=_preview,
+        annotations=READS,
+        is_action=False,
+    ),
+)

@@ -1,0 +1,1 @@
+"""The household's chat with the house, on Home Assistant's own `telegram_bot`."""

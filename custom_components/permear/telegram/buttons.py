@@ -1,0 +1,86 @@
+"""A press is judged by who pressed, and the message then shows what came of it."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from homeassistant.exceptions import HomeAssistantError
+
+from ..callers import Caller
+from ..chats import Chat
+from ..const import DOMAIN
+from ..errors import RefusedError
+from ..outbox.message import Press
+from ..runtime import Runtime
+from ..text import shorten
+from ..wording import Words
+from .bot import Bots
+from .memory import ChatMemory
+from .receipts import async_undo
+
+_LONGEST_OUTCOME = 180
+
+
+def button_data(subject: str, verb: str) -> str:
+    """Return what a button sends back. Telegram allows 64 bytes."""
+    return f"{DOMAIN} {subject} {verb}"
+
+
+def is_ours(data: object) -> bool:
+    """Tell PERMEAR's buttons from those of people's own automations."""
+    return str(data).startswith(f"{DOMAIN} ") and str(data).count(" ") == 2
+
+
+class Buttons:
+    """Answers the buttons of the outbox and of receipts."""
+
+    def __init__(self, runtime: Runtime, bots: Bots, memory: ChatMemory) -> None:
+        self._runtime = runtime
+        self._bots = bots
+        self._memory = memory
+        self._undoing = asyncio.Lock()
+
+    async def async_pressed(
+        self, chat: Chat, caller: Caller, press: dict[str, Any]
+    ) -> None:
+        """Act once, and show the outcome."""
+        words = self._runtime.wording(caller.language)
+        _, subject, verb = press["data"].split(" ")
+        try:
+            if verb == "undo":
+                outcome = await self._async_undo(chat, caller, subject, words)
+            else:
+                outcome = await self._runtime.outbox.async_press(
+                    subject, verb, Press(caller.user, words)
+                )
+        except HomeAssistantError as err:
+            await self._bots.async_answer(
+                chat, press["id"], words.error(err), is_refusal=True
+            )
+            return
+        # A press that is answered late, as after a restart, is still shown.
+        with suppress(HomeAssistantError):
+            await self._bots.async_answer(chat, press["id"], outcome, is_refusal=False)
+        message = press["message"]
+        rows = message.get("reply_markup", {}).get("inline_keyboard", ())
+        others = [
+            [[button["text"], button["callback_data"]] for button in row]
+            for row in rows
+            if f" {subject} " not in row[0]["callback_data"]
+        ]
+        text = f"{message.get('text', '')}\n\n{shorten(outcome, _LONGEST_OUTCOME)}"
+        await self._bots.async_edit(chat, message["message_id"], text, others)
+
+    async def _async_undo(
+        self, chat: Chat, caller: Caller, undo_id: str, words: Words
+    ) -> str:
+        async with self._undoing:
+            if (undo := self._memory.undo(chat, undo_id)) is None:
+                raise RefusedError("button_outdated")
+            await async_undo(self._runtime, caller, undo)
+            self._memory.async_use_up(chat, undo)
+        return (
+            words("undone")
+            if undo.revision
+            else words("task_cancelled", id=undo.fields["id"])
+        )

@@ -1,0 +1,216 @@
+"""Decides which of Telegram's events are for PERMEAR, and who they are from."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from functools import partial
+import re
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import Event, callback
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.util import dt as dt_util
+
+from ..callers import Caller
+from ..chats import CHANNEL, Chat, chosen_chats
+from ..const import CONF_TELEGRAM_CHATS
+from ..household import Member
+from ..outbox.message import Message
+from ..runtime import Runtime
+from ..text import one_line, shorten
+from ..wording import Words
+from .bot import Bots
+from .buttons import Buttons, button_data, is_ours
+from .commands import COMMANDS, Command
+from .memory import ChatMemory
+from .queues import MOST_QUEUED, Job, Queues
+from .talk import Talk
+
+type Data = Mapping[str, Any]
+
+_STALE_AFTER = timedelta(minutes=10)
+
+
+class Telegram:
+    """The way in, and the outbox's channel. It needs no bot to be there."""
+
+    def __init__(self, runtime: Runtime, entry: ConfigEntry) -> None:
+        hass = runtime.hass
+        self._memory = ChatMemory(hass, entry)
+        self._runtime = runtime
+        self._entry = entry
+        self._chosen = partial(
+            chosen_chats, hass, entry.options.get(CONF_TELEGRAM_CHATS, ())
+        )
+        self._bots = Bots(hass, self._memory)
+        self._talk = Talk(runtime, entry, self._bots, self._memory)
+        self._buttons = Buttons(runtime, self._bots, self._memory)
+        self._queues = Queues(hass, entry)
+        self._told_of_flood: set[Chat] = set()
+        self._told_of_delay: dict[tuple[Chat, int], datetime] = {}
+        runtime.outbox.channels[CHANNEL] = self._async_deliver
+        runtime.outbox.routes.shared_finders.append(
+            lambda: [chat.route for chat in self._chosen()]
+        )
+        runtime.outbox.routes.finders.append(self._private_routes)
+        runtime.forgetting.elsewhere.append(self._memory.async_forget)
+
+    async def async_listen(self) -> None:
+        """Listen already, since a bot fetches its backlog before Home Assistant has started."""
+        await self._memory.records.async_load()
+        for kind in ("text", "command", "attachment", "callback"):
+            self._entry.async_on_unload(
+                self._runtime.hass.bus.async_listen(
+                    f"telegram_{kind}", self._async_heard
+                )
+            )
+
+    @callback
+    def async_start(self) -> None:
+        """Begin to answer."""
+        self._talk.async_start()
+        self._queues.async_start()
+
+    def _private_routes(self, member: Member) -> list[str]:
+        return [
+            chat.route
+            for chat in self._chosen()
+            if chat.id == member.telegram_id and chat.is_private
+        ][:1]
+
+    async def _async_deliver(
+        self, address: str, text: str, message: Message, words: Words
+    ) -> None:
+        row = [
+            [words(f"button_{button.verb}"), button_data(message.id, button.verb)]
+            for button in message.buttons
+        ]
+        text = f"{text}\n\n{message.details}" if message.details else text
+        await self._bots.async_send(Chat.at(address), text, [row] if row else None)
+
+    @callback
+    def _async_heard(self, event: Event) -> None:
+        data = event.data
+        chat = Chat(
+            data.get("bot", {}).get("config_entry_id", ""), data.get("chat_id", 0)
+        )
+        # Core also passes on a listed user's messages in a group that is not listed.
+        if "user_id" not in data or chat not in self._chosen():
+            return
+        if event.event_type == "telegram_callback":
+            if is_ours(data.get("data")):
+                # Not behind a slow turn.
+                self._queues.async_add(
+                    (chat, "buttons"), partial(self._async_pressed, chat, data)
+                )
+            return
+        is_service_message = event.event_type == "telegram_text" and not data.get(
+            "text"
+        )
+        chat = self._memory.in_topic(chat, data.get("message_thread_id"))
+        if (
+            not is_service_message
+            and self._memory.is_new(chat, data["id"])
+            and (job := self._job_for(str(event.event_type), chat, data))
+        ):
+            self._enqueue(chat, data, job)
+
+    def _job_for(self, kind: str, chat: Chat, data: Data) -> Job | None:
+        mention = re.compile(
+            rf"(?<!\w)@{re.escape(data['bot'].get('username') or '?')}\b", re.IGNORECASE
+        )
+        if kind == "telegram_attachment":
+            return (
+                partial(self._async_notice, chat, data, "text_only")
+                if chat.is_private
+                else None
+            )
+        if kind == "telegram_command":
+            name, at, bot = data["command"].partition("@")
+            is_for_us = name.lower() in COMMANDS and (
+                not at or mention.fullmatch(f"@{bot}")
+            )
+            return (
+                partial(self._async_command, chat, data, name.lower())
+                if is_for_us
+                else None
+            )
+        replied_to = self._memory.sent(chat, data.get("reply_to_message_id"))
+        text = data["text"]
+        if not (chat.is_private or replied_to is not None or mention.search(text)):
+            return None
+        return partial(
+            self._async_text,
+            chat,
+            data,
+            mention.sub("", text).strip(" ,:") or text,
+            replied_to,
+        )
+
+    def _enqueue(self, chat: Chat, data: Data, job: Job) -> None:
+        now, notices = dt_util.utcnow(), (chat.whole, "notices")
+        if not self._queues.is_busy(chat.whole):
+            self._told_of_flood.discard(chat.whole)
+        if (
+            isinstance(sent := data.get("date"), datetime)
+            and now - dt_util.as_utc(sent) > _STALE_AFTER
+        ):
+            sender = (chat, data["user_id"])
+            self._memory.async_note_handled(chat, data["id"])
+            if sender not in self._told_of_delay or now - self._told_of_delay[
+                sender
+            ] > timedelta(minutes=1):
+                self._told_of_delay[sender] = now
+                self._queues.async_add(
+                    notices, partial(self._async_notice, chat, data, "too_old")
+                )
+        elif self._queues.async_add(chat.whole, job):
+            self._memory.async_note_handled(chat, data["id"])
+        elif chat.whole not in self._told_of_flood:
+            self._told_of_flood.add(chat.whole)
+            self._queues.async_add(
+                notices, partial(self._async_notice, chat, data, "too_many_messages")
+            )
+
+    async def _async_caller(self, chat: Chat, data: Data) -> Caller:
+        is_alone = chat.id == data["user_id"]
+        return await self._runtime.household.async_chat_caller(
+            data["user_id"], chat.route, is_alone=is_alone
+        )
+
+    async def _async_text(
+        self, chat: Chat, data: Data, text: str, replied_to: str | None
+    ) -> None:
+        caller = await self._async_caller(chat, data)
+        name = (
+            caller.user and caller.user.name
+        ) or f"Guest {data.get('from_first') or ''}"
+        await self._talk.async_turn(
+            chat, caller, shorten(one_line(name), 40), text, replied_to
+        )
+
+    async def _async_command(self, chat: Chat, data: Data, name: str) -> None:
+        caller = await self._async_caller(chat, data)
+        words = self._runtime.wording(caller.language)
+        command = Command(
+            self._runtime,
+            caller,
+            words,
+            chat,
+            data["user_id"],
+            " ".join(data.get("args") or ()),
+        )
+        try:
+            answer = await COMMANDS[name](command)
+        except HomeAssistantError as err:
+            answer = words.error(err)
+        await self._bots.async_send(chat, answer)
+
+    async def _async_pressed(self, chat: Chat, data: Data) -> None:
+        await self._buttons.async_pressed(
+            chat, await self._async_caller(chat, data), dict(data)
+        )
+
+    async def _async_notice(self, chat: Chat, data: Data, key: str) -> None:
+        words = self._runtime.wording((await self._async_caller(chat, data)).language)
+        await self._bots.async_send(chat, words(key, limit=MOST_QUEUED))

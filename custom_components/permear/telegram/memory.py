@@ -1,0 +1,171 @@
+"""What PERMEAR has to remember of each chat, since Telegram's events tell so little."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.util import dt as dt_util
+
+from ..chats import Chat
+from ..records import Records
+from ..text import shorten
+
+_MOST_IDS = 100
+_MOST_SENT = 100
+_MOST_WITH_TEXT = 40
+_LONGEST_TEXT = 1000
+_MOST_TURNS = 10
+_THREAD_LASTS = timedelta(hours=24)
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    """What a receipt's button does: an operation, with its fields."""
+
+    id: str
+    operation: str
+    fields: dict[str, str]
+    revision: str | None = None
+    """For a memory, what it must still say."""
+
+
+@dataclass(frozen=True, slots=True)
+class Traces:
+    """One chat's stored part."""
+
+    id: str
+    handled: list[int] = field(default_factory=list)
+    sent: dict[str, str] = field(default_factory=dict)
+    """PERMEAR's messages by their ids. A reply's event has the id alone."""
+    undos: list[Undo] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One exchange of a thread."""
+
+    time: datetime
+    name: str
+    said: str
+    reply: str
+    reader: str | None
+    """The user whose private data the reply could draw on."""
+
+
+class ChatMemory:
+    """Threads are in RAM only. The journal keeps conversations, if that is wanted."""
+
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
+        self.records = Records(hass, "chats", Traces)
+        self._hass = hass
+        self._entry = entry
+        self._seen: defaultdict[Chat, deque[int]] = defaultdict(
+            lambda: deque(maxlen=10 * _MOST_IDS)
+        )
+        self._threads: defaultdict[Chat, deque[Turn]] = defaultdict(
+            lambda: deque(maxlen=_MOST_TURNS)
+        )
+
+    def is_new(self, chat: Chat, message_id: int) -> bool:
+        """Tell whether a message is neither an edit nor a duplicate. Both repeat an id."""
+        if is_new := not self._knows(chat, message_id):
+            self._seen[chat.whole].append(message_id)
+        return is_new
+
+    def in_topic(self, chat: Chat, thread_id: int | None) -> Chat:
+        """Return the chat with its topic. A plain chain of replies has a thread id too."""
+        return (
+            chat
+            if thread_id is None or self._knows(chat, thread_id)
+            else replace(chat, topic=thread_id)
+        )
+
+    @callback
+    def async_note_handled(self, chat: Chat, message_id: int) -> None:
+        """Keep a message from acting again after a restart."""
+        traces = self._traces(chat)
+        self._store(replace(traces, handled=[*traces.handled, message_id][-_MOST_IDS:]))
+
+    @callback
+    def async_note_sent(self, chat: Chat, message_id: int, text: str) -> None:
+        """Keep a message, in case someone replies to it."""
+        traces = self._traces(chat)
+        sent = [*traces.sent.items(), (str(message_id), shorten(text, _LONGEST_TEXT))][
+            -_MOST_SENT:
+        ]
+        older = {
+            i: shorten(text, _LONGEST_TEXT // 5) for i, text in sent[:-_MOST_WITH_TEXT]
+        }
+        self._store(replace(traces, sent=dict(sent) | older))
+
+    def sent(self, chat: Chat, message_id: int | None) -> str | None:
+        """Return the text of one of PERMEAR's messages."""
+        return self._traces(chat).sent.get(str(message_id))
+
+    @callback
+    def async_add_undos(self, chat: Chat, undos: list[Undo]) -> None:
+        """Keep what some buttons do."""
+        if undos:
+            traces = self._traces(chat)
+            self._store(
+                replace(traces, undos=[*traces.undos, *undos][-_MOST_WITH_TEXT:])
+            )
+
+    def undo(self, chat: Chat, undo_id: str) -> Undo | None:
+        """Return what a button does, unless it was used."""
+        return next(
+            (undo for undo in self._traces(chat).undos if undo.id == undo_id), None
+        )
+
+    @callback
+    def async_use_up(self, chat: Chat, undo: Undo) -> None:
+        """Forget what a button does."""
+        traces = self._traces(chat)
+        self._store(
+            replace(traces, undos=[other for other in traces.undos if other != undo])
+        )
+
+    def thread(self, chat: Chat, reader: str | None) -> list[Turn]:
+        """Return the last turns of a chat or topic."""
+        oldest = dt_util.utcnow() - _THREAD_LASTS
+        return [
+            turn
+            for turn in self._threads[chat]
+            if turn.time > oldest and turn.reader in (None, reader)
+        ]
+
+    def add_turn(self, chat: Chat, turn: Turn) -> None:
+        """Carry a thread on."""
+        self._threads[chat].append(turn)
+
+    async def async_forget(self, gives_away: Callable[[str], bool]) -> None:
+        """Drop whatever repeats a forgotten memory."""
+        for turns in self._threads.values():
+            for turn in [
+                turn for turn in turns if gives_away(f"{turn.said} {turn.reply}")
+            ]:
+                turns.remove(turn)
+        for traces in self.records.all():
+            sent = {
+                i: "" if gives_away(text) else text for i, text in traces.sent.items()
+            }
+            if sent != traces.sent:
+                await self.records.async_note(replace(traces, sent=sent))
+
+    def _knows(self, chat: Chat, message_id: int) -> bool:
+        traces = self._traces(chat)
+        return (
+            message_id in self._seen[chat.whole]
+            or message_id in traces.handled
+            or str(message_id) in traces.sent
+        )
+
+    def _traces(self, chat: Chat) -> Traces:
+        key = f"{chat.bot}_{chat.id}"
+        return self.records.get(key) or Traces(key)
+
+    def _store(self, traces: Traces) -> None:
+        self._entry.async_create_task(self._hass, self.records.async_note(traces))

@@ -1,0 +1,67 @@
+"""One job at a time for each chat, so that a slow chat holds up no other."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable, Hashable
+import logging
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError
+
+from ..text import strip_secrets
+
+type Job = Callable[[], Awaitable[None]]
+
+_LOGGER = logging.getLogger(__name__)
+MOST_QUEUED = 20
+
+
+class Queues:
+    """Jobs wait until Home Assistant has started, since the agent may not be there before."""
+
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
+        self._hass = hass
+        self._entry = entry
+        self._waiting: dict[Hashable, deque[Job]] = {}
+        self._is_started = False
+
+    @callback
+    def async_start(self) -> None:
+        """Begin with what came during the start."""
+        self._is_started = True
+        for key in list(self._waiting):
+            self._work_on(key)
+
+    def is_busy(self, key: Hashable) -> bool:
+        """Tell whether a queue has anything left to do."""
+        return key in self._waiting
+
+    @callback
+    def async_add(self, key: Hashable, job: Job) -> bool:
+        """Queue a job, and tell whether there was room."""
+        if key in self._waiting:
+            if has_room := len(self._waiting[key]) < MOST_QUEUED:
+                self._waiting[key].append(job)
+            return has_room
+        self._waiting[key] = deque([job])
+        if self._is_started:
+            self._work_on(key)
+        return True
+
+    def _work_on(self, key: Hashable) -> None:
+        self._entry.async_create_background_task(
+            self._hass, self._async_work(key), "Telegram chat"
+        )
+
+    async def _async_work(self, key: Hashable) -> None:
+        jobs = self._waiting[key]
+        while jobs:
+            try:
+                await jobs.popleft()()
+            except HomeAssistantError as err:
+                _LOGGER.warning(
+                    "Cannot answer on Telegram: %s", strip_secrets(str(err))
+                )
+            except Exception:
+                _LOGGER.exception("Unexpected error in a Telegram chat")
+        del self._waiting[key]

@@ -1,0 +1,167 @@
+"""One turn with the agent.
+
+Each is a new conversation that is told the thread so far. That gives it fresh recall, outlives
+Home Assistant's five minutes, and lets different users take turns.
+"""
+
+import asyncio
+from dataclasses import replace
+import json
+import logging
+
+from homeassistant.components import conversation
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import callback
+from homeassistant.helpers import intent
+from homeassistant.helpers.event import async_track_state_change_event
+from homeassistant.util import dt as dt_util
+
+from ..agents import has_permear
+from ..callers import Caller, TurnLog
+from ..chats import Chat
+from ..const import CONF_CONVERSATION_AGENT
+from ..issues import Issues
+from ..recall import prompt
+from ..runtime import Runtime
+from ..text import as_code, clean_text, shorten
+from ..wording import Words
+from .bot import Bots
+from .buttons import button_data
+from .memory import ChatMemory, Turn
+from .receipts import receipts_for
+
+_LOGGER = logging.getLogger(__name__)
+_TURN_SECONDS = 300
+_LONGEST_REMEMBERED = 500
+_LONGEST_REPLY = 40_000
+
+
+class Talk:
+    """Passes a message to the chosen agent, and its answer back."""
+
+    def __init__(
+        self, runtime: Runtime, entry: ConfigEntry, bots: Bots, memory: ChatMemory
+    ) -> None:
+        self._runtime = runtime
+        self._entry = entry
+        self._bots = bots
+        self._memory = memory
+        self._agent: str | None = entry.options.get(CONF_CONVERSATION_AGENT)
+        self._lacking = Issues(runtime.hass, "agent_lacks_permear")
+
+    @callback
+    def async_start(self) -> None:
+        """Check the agent's settings, now and whenever it is reloaded."""
+        hass, agent = self._runtime.hass, self._agent
+        self._note_ticked(is_ticked=not agent or has_permear(hass, agent) is not False)
+        if agent:
+            check = callback(
+                lambda _: self._note_ticked(is_ticked=has_permear(hass, agent))
+            )
+            self._entry.async_on_unload(
+                async_track_state_change_event(hass, agent, check)
+            )
+
+    async def async_turn(
+        self, chat: Chat, caller: Caller, name: str, text: str, replied_to: str | None
+    ) -> None:
+        """Answer one message."""
+        runtime, words = self._runtime, self._runtime.wording(caller.language)
+        if self._agent is None:
+            await self._bots.async_send(chat, words("no_agent"))
+            return
+        log = TurnLog()
+        caller = replace(caller, is_model=True, turn=log)
+        typing = self._entry.async_create_background_task(
+            runtime.hass, self._bots.async_keep_typing(chat), "typing"
+        )
+        try:
+            reply = await self._async_converse(
+                caller, text, self._setting(chat, caller, replied_to)
+            )
+        finally:
+            typing.cancel()
+        if reply is not None:
+            self._note_ticked(is_ticked=log.was_prompted)
+        # A request to forget must not keep the forgotten thing in the thread.
+        if reply and not any(operation == "memory_delete" for operation, _ in log.done):
+            said, answered = (
+                shorten(part, _LONGEST_REMEMBERED) for part in (text, reply)
+            )
+            self._memory.add_turn(
+                chat, Turn(dt_util.utcnow(), name, said, answered, caller.reader)
+            )
+        await self._async_reply(chat, caller, words, reply)
+
+    async def _async_converse(
+        self, caller: Caller, text: str, setting: str
+    ) -> str | None:
+        """Return the agent's answer, or None if it failed."""
+        try:
+            with self._runtime.household.speaking(caller):
+                async with asyncio.timeout(_TURN_SECONDS):
+                    result = await conversation.async_converse(
+                        self._runtime.hass,
+                        text,
+                        None,
+                        caller.context,
+                        caller.language,
+                        self._agent,
+                        extra_system_prompt=setting,
+                    )
+        except Exception as err:  # noqa: BLE001  # Agents raise whatever they like.
+            # Not the error's text, which may quote the message.
+            _LOGGER.error(
+                "%s did not answer a Telegram message: %s",
+                self._agent,
+                type(err).__name__,
+            )
+            return None
+        response = result.response
+        if response.error_code in (
+            intent.IntentResponseErrorCode.UNKNOWN,
+            intent.IntentResponseErrorCode.FAILED_TO_HANDLE,
+        ):
+            return None
+        return shorten(
+            clean_text(str(response.speech.get("plain", {}).get("speech") or "")),
+            _LONGEST_REPLY,
+        )
+
+    async def _async_reply(
+        self, chat: Chat, caller: Caller, words: Words, reply: str | None
+    ) -> None:
+        receipts = receipts_for(self._runtime, caller, words)
+        self._memory.async_add_undos(chat, [undo for *_, undo in receipts])
+        lines = [line for line, *_ in receipts]
+        if reply is None or not (reply or receipts):
+            lines.insert(0, words("agent_failed"))
+        keyboard = [
+            [[label, button_data(undo.id, "undo")]] for _, label, undo in receipts
+        ]
+        await self._bots.async_send(
+            chat, "\n".join(lines), keyboard, markdown=reply or ""
+        )
+
+    def _setting(self, chat: Chat, caller: Caller, replied_to: str | None) -> str:
+        lines = [prompt.IN_CHAT if chat.is_private else prompt.IN_GROUP]
+        if thread := self._memory.thread(chat, caller.reader):
+            lines.append(prompt.THREAD)
+            lines += (
+                _quoted(who, text)
+                for turn in thread
+                for who, text in ((turn.name, turn.said), ("You", turn.reply))
+            )
+        if replied_to:
+            lines.append(_quoted(prompt.REPLIED_TO, replied_to))
+        return "\n".join(lines)
+
+    def _note_ticked(self, *, is_ticked: bool | None) -> None:
+        if is_ticked is not None:
+            self._lacking.async_set(
+                None if is_ticked else {"agent": as_code(self._agent or "")}
+            )
+
+
+def _quoted(who: str, text: str) -> str:
+    return f"{who}: {json.dumps(text, ensure_ascii=False)}"

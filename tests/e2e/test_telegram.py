@@ -1,0 +1,117 @@
+"""A family's day on Telegram, with the real Home Assistant and its real `telegram_bot`."""
+
+import pytest
+
+from demo import flows
+from demo.model.chat import ToolCall
+from demo.waiting import wait_for
+from tests.bot_api import ANN, BOB, FAMILY, install_in_home
+
+
+@pytest.fixture
+async def bot(bot_api, home, permear, agent):
+    bot = bot_api.add_bot()
+    await install_in_home(home.api, bot, ANN, FAMILY)
+    people = (await home.api.ws("person/list"))["storage"]
+    owner = next(person for person in people if person.get("user_id"))
+    await home.api.ws(
+        "person/update",
+        person_id=owner["id"],
+        name=owner["name"],
+        device_trackers=["device_tracker.phone"],
+    )
+    await home.api.post(
+        "/api/states/device_tracker.phone",
+        {"state": "home", "attributes": {"source_type": "router"}},
+    )
+    await flows.add_subentry(
+        home.api,
+        permear,
+        "member",
+        {"person": f"person.{owner['id']}", "telegram_id": str(ANN.id)},
+    )
+    await flows.set_options(
+        home.api,
+        permear,
+        {"telegram_chats": [str(ANN.id), str(FAMILY.id)], "conversation_agent": agent},
+    )
+    return bot
+
+
+async def test_the_vacuum_while_i_am_out(bot, home, model):
+    async def ask(text, *script):
+        model.script(*script)
+        bot.say(ANN, ANN, text)
+        return (await bot.next_message(ANN)).text
+
+    async def go(where):
+        await home.api.post(
+            "/api/states/device_tracker.phone",
+            {"state": where, "attributes": {"source_type": "router"}},
+        )
+
+    def watch(where, action):
+        return ToolCall(
+            "task_watch",
+            {"watch": "me", "to": where, "action": action, "target": "Vacuum"},
+        )
+
+    await ask(
+        "Start the vacuum when I leave", watch("not_home", "vacuum.start"), "Set."
+    )
+    assert "✓ Task 2" in await ask(
+        "Dock it when I'm back", watch("home", "vacuum.return_to_base"), "Set."
+    )
+    await ask("What's running?", ToolCall("status", {"topic": "tasks"}), "Two tasks.")
+    assert len(model.requests[-1].tool_results[0]["data"]["items"]) == 2
+    assert "Dock it when I'm back" in model.requests[-1].system_prompt
+
+    await go("not_home")
+    assert (await bot.next_message(ANN)).text == "Done: vacuum.start: Vacuum."
+    await ask(
+        "How is the cleaning going?",
+        ToolCall("entity_inspect", {"target": "Vacuum"}),
+        "It is **cleaning**.",
+    )
+    report = model.requests[-1].tool_results[0]["data"]
+    assert (report["state"], report["changes"][0]["cause"]) == ("cleaning", "permear")
+
+    await ask("Cancel task 2", ToolCall("task_cancel", {"id": "2"}), "Cancelled.")
+    await go("home")
+    assert await ask("/tasks") == "No tasks are pending."
+    assert (await home.api.state("vacuum.vacuum"))["state"] == "cleaning"
+    assert (bot.refusals, home.process.complaints()) == ([], [])
+
+
+async def test_an_approval_by_button_after_a_restart_and_irrelevant(bot, home, model):
+    await home.api.expose("lock.front_door_lock")
+    model.script(
+        ToolCall("action_run", {"action": "lock.unlock", "target": "Front door lock"}),
+        "I have asked.",
+    )
+    bot.say(FAMILY, BOB, "@house_bot let me in")
+    await bot.until(lambda: len(bot.sent(FAMILY)) == 2, "the reply and the request")
+    (request,) = (
+        message for message in bot.sent(FAMILY) if "Approve" in message.buttons
+    )
+    await home.restart()
+    assert (await bot.answer_to(bot.press(request, "Approve", BOB))).startswith(
+        "Only an administrator"
+    )
+    assert (await home.api.state("lock.front_door_lock"))["state"] == "locked"
+    await bot.answer_to(bot.press(request, "Approve", ANN))
+
+    async def is_unlocked():
+        return (await home.api.state("lock.front_door_lock"))["state"] == "unlocked"
+
+    await wait_for(is_unlocked, "the lock")
+    await home.api.ask(
+        "permear.monitor_set", target="Living room temperature", above=10
+    )
+    await home.api.ask("permear.run_cycle", cycle="prebriefing")
+    await bot.until(lambda: "Irrelevant" in bot.sent(FAMILY)[-1].buttons, "the alert")
+    model.script(ToolCall("alert_mute"), "Muted.")
+    bot.say(FAMILY, BOB, "That's irrelevant", reply_to=bot.sent(FAMILY)[-1])
+    await bot.until(lambda: bot.sent(FAMILY)[-1].text == "Muted.", "the answer")
+    (mute,) = (await home.api.ask("permear.status", topic="alerts"))["mutes"]
+    assert mute["text"].startswith("Living room temperature")
