@@ -21,6 +21,7 @@ from .model.pass_through import PassThrough
 from .model.server import RecordingServer
 from .model.stand_in import MODEL, StandIn
 from .story import tell_story
+from .week import fill_week
 
 _API_KEY_VARIABLE = "PERMEAR_DEMO_API_KEY"
 
@@ -81,7 +82,7 @@ async def _model_server(
 
 async def _stay_up(home: Home) -> None:
     print(
-        f"\nOpen {home.api.url} and talk to Assist."
+        f"\nOpen {home.api.url}/permear, which shows a made-up week, and talk to Assist."
         f"\n  Username: {home.username}"
         f"\n  Password: {home.password}"
         f"\n  Memories: {home.folder / 'memory'}"
@@ -98,7 +99,7 @@ async def _run(arguments: argparse.Namespace, folder: Path) -> bool:
         print("Starting Home Assistant...")
         async with run_home(folder) as home:
             try:
-                await flows.add_entry(home.api, "permear")
+                entry_id = await flows.add_entry(home.api, "permear")
                 provider = await add_provider(home.api, integration, server.url, model)
                 agent = await provider.add_agent()
                 await use_in_assist(home.api, agent)
@@ -106,6 +107,7 @@ async def _run(arguments: argparse.Namespace, folder: Path) -> bool:
             finally:
                 print(*home.process.complaints(), sep="", end="", file=sys.stderr)
             if not arguments.check:
+                await fill_week(home, entry_id)
                 await _stay_up(home)
             return recalled
 

@@ -15,6 +15,7 @@ from .config_flow import PermearConfigFlow
 from .const import DOMAIN
 from .issues import async_withdraw_all
 from .llm_api import PermearAPI
+from .panel import async_serve_files, async_show_panel
 from .runtime import PermearConfigEntry
 from .services import async_setup_services
 from .telegram.inbox import Telegram
@@ -27,9 +28,10 @@ _FOREIGN_ENTRY_VERSION = 2
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
-    """Register the actions and the websocket commands."""
+    """Register the actions, the websocket commands and the panel's files."""
     async_setup_services(hass)
     async_setup_websocket(hass)
+    await async_serve_files(hass)
     return True
 
 
@@ -40,6 +42,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> b
     await telegram.async_listen()
     entry.async_on_unload(llm.async_register_api(hass, PermearAPI(runtime)))
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    await async_show_panel(hass, entry)
 
     opening = entry.async_create_background_task(
         hass, runtime.folder.async_open(), "open the memory folder"

@@ -1,6 +1,16 @@
 """Everything that can be asked of PERMEAR, each defined once."""
 
-from . import automations, browsing, control, journal, memory, monitoring, status, tasks
+from . import (
+    automations,
+    browsing,
+    control,
+    journal,
+    memory,
+    monitoring,
+    overview,
+    status,
+    tasks,
+)
 from .base import Operation
 
 OPERATIONS: tuple[Operation, ...] = (
@@ -11,6 +21,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *monitoring.OPERATIONS,
     *automations.OPERATIONS,
     *journal.OPERATIONS,
+    *overview.OPERATIONS,
     *status.OPERATIONS,
 )
 BY_NAME = {operation.name: operation for operation in OPERATIONS}

@@ -115,6 +115,7 @@ async def _alerts(request: Request) -> Response:
                     f"outcome_{'sent' if alert.message else alert.outcome}"
                 ),
                 "critical": alert.problem.is_critical,
+                "muted": caretaker.mutes.covers(alert.as_finding()),
                 "ongoing": alert.ended is None,
             }
             for alert in caretaker.feedback.visible(is_admin=caller.is_admin)

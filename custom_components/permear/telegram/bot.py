@@ -58,17 +58,18 @@ class Bots:
                     chat, sent["chats"][0]["message_id"], plain
                 )
 
-    async def async_keep_typing(self, chat: Chat) -> None:
-        """Show the typing indicator until this is cancelled."""
+    async def async_keep_typing(self, chat: Chat, done: asyncio.Event) -> None:
+        """Show the typing indicator until something is done."""
         with suppress(HomeAssistantError):
-            while True:
+            while not done.is_set():
                 await self._async_call(
                     chat,
                     "send_chat_action",
                     chat_action="typing",
                     message_thread_id=chat.topic,
                 )
-                await asyncio.sleep(_TYPING_SECONDS)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(done.wait(), _TYPING_SECONDS)
 
     async def async_edit(
         self, chat: Chat, message_id: int, text: str, keyboard: Keyboard

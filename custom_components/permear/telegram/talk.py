@@ -72,15 +72,16 @@ class Talk:
             return
         log = TurnLog()
         caller = replace(caller, is_model=True, turn=log)
-        typing = self._entry.async_create_background_task(
-            runtime.hass, self._bots.async_keep_typing(chat), "typing"
+        done = asyncio.Event()
+        self._entry.async_create_background_task(
+            runtime.hass, self._bots.async_keep_typing(chat, done), "typing"
         )
         try:
             reply = await self._async_converse(
                 caller, text, self._setting(chat, caller, replied_to)
             )
         finally:
-            typing.cancel()
+            done.set()
         if reply is not None:
             self._note_ticked(is_ticked=log.was_prompted)
         # A request to forget must not keep the forgotten thing in the thread.
