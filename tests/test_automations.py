@@ -453,3 +453,16 @@ async def test_a_models_suggestion_is_only_about_its_evidence(home, model):
     await home.cycle("compile")
     asked = str(home.told("approval"))
     assert ("at sunset" in asked, "Lock" in asked) == (True, False)
+
+
+async def test_a_repair_names_the_old_automations_that_are_still_on(home):
+    await load_automations(
+        home, "- {id: permear_prebriefing, alias: Old, triggers: [], actions: []}"
+    )
+    assert home.repairs("old_automations")[0].translation_placeholders == {
+        "names": "Old"
+    }
+    await home.hass.services.async_call(
+        "automation", "turn_off", {"entity_id": "automation.old"}, blocking=True
+    )
+    assert not home.repairs("old_automations")

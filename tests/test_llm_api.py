@@ -11,6 +11,8 @@ from homeassistant.helpers import llm
 from homeassistant.setup import async_setup_component
 import pytest
 
+from custom_components.permear.const import ToolGroup
+
 PROVIDERS = [
     "anthropic",
     "google_generative_ai_conversation",
@@ -130,3 +132,21 @@ async def test_a_conversation_outlives_a_reload(home):
         "Remember Spot", ("memory_save", {"content": "The dog is Spot"}), after=turn
     )
     assert await home.found("Spot")
+
+
+@pytest.mark.parametrize(
+    ("groups", "limit"), [(list(ToolGroup), 8000), (["memory"], 2500)]
+)
+async def test_guidance_and_tools_stay_small(home, groups, limit):
+    await home.restart(tool_groups=groups)
+    turn = await home.say("Hello")
+    api = await llm.async_get_api(
+        home.hass,
+        "permear",
+        llm.LLMContext("scripted", Context(), None, "conversation", None),
+    )
+    tools = [
+        {"type": "function", "function": as_provider_sends("llama_cpp", tool)}
+        for tool in turn.tools
+    ]
+    assert len(api.api_prompt) + len(json.dumps(tools, separators=(",", ":"))) < limit

@@ -10,6 +10,7 @@ from .actions.exposure import async_watch_exposure
 from .actions.guard import Guard
 from .actions.runner import Runner
 from .automations.manager import Automations
+from .automations.predecessor import async_watch_predecessor
 from .automations.review import Reviewer
 from .const import (
     CONF_FOLDER,
@@ -207,6 +208,7 @@ async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
     runtime.outbox.async_start()
     runtime.approvals.async_start()
     async_watch_exposure(runtime.hass, entry, runtime.entities)
+    async_watch_predecessor(runtime.hass, entry)
     await runtime.caretaker.async_start()
     await runtime.tasks.async_start(after_boot=after_boot)
     await runtime.automations.async_start()

@@ -1,5 +1,7 @@
 """The panel in a real browser, against a real Home Assistant."""
 
+from itertools import product
+
 from playwright.async_api import expect
 import pytest
 
@@ -41,8 +43,12 @@ class Panel:
         await place.get_by_role("button", name=label).first.click()
 
 
-@pytest.mark.parametrize(("phone", "dark"), [(False, False), (True, True)])
-async def test_every_view_draws(browser, week, phone, dark):
+async def test_every_view_draws(browser, week):
+    for phone, dark in product((False, True), repeat=2):
+        await look_at_each_view(browser, phone, dark)
+
+
+async def look_at_each_view(browser, phone, dark):
     panel = Panel(await browser.open("/permear", phone=phone, dark=dark))
     for view, text in VIEWS.items():
         await panel.go(view)

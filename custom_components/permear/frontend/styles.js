@@ -21,6 +21,7 @@ main { max-width: 1120px; margin: 0 auto; padding: 16px; }
 .columns { grid-template-columns: repeat(auto-fit, minmax(min(100%, 400px), 1fr)); align-items: start; }
 .live { display: contents; }
 section { padding: 16px; }
+h2 .chip { margin-inline-start: 8px; vertical-align: middle; }
 h2 { margin: 0 0 8px; font-size: 18px; font-weight: 400; overflow-wrap: anywhere; }
 h3 { margin: 12px 0 2px; font-size: 14px; font-weight: 500; }
 p { margin: 0; white-space: pre-line; overflow-wrap: anywhere; }
@@ -28,6 +29,7 @@ a { color: var(--primary-color); }
 pre { margin: 8px 0 0; padding: 12px; max-height: 420px; overflow: auto; font-size: 12px; border-radius: 8px;
   white-space: pre-wrap; overflow-wrap: anywhere; background: var(--secondary-background-color); }
 summary { padding: 4px 0; cursor: pointer; color: var(--secondary-text-color); }
+.sentence::first-letter { text-transform: uppercase; }
 .quiet { color: var(--secondary-text-color); }
 .notice { flex-basis: 100%; margin: 8px 0; padding: 8px 12px; border-radius: 8px;
   background: color-mix(in srgb, var(--error-color) 16%, transparent); }
@@ -71,12 +73,17 @@ input, select, textarea { width: 100%; min-height: 40px; padding: 8px 12px; font
 input[readonly] { color: var(--secondary-text-color); }
 input[type="checkbox"] { width: 18px; min-height: 18px; margin: 0; accent-color: var(--primary-color); }
 textarea { resize: vertical; }
-progress { width: 100%; accent-color: var(--primary-color); }
+progress { width: 100%; height: 6px; appearance: none; overflow: hidden; border: 0; border-radius: 3px;
+  background: var(--divider-color); }
+progress::-webkit-progress-bar { background: none; }
+progress::-webkit-progress-value { background: var(--primary-color); }
+progress::-moz-progress-bar { background: var(--primary-color); }
 
 dialog { width: 620px; max-width: calc(100vw - 16px); padding: 24px; color: inherit; border: 0;
   background: var(--card-background-color); border-radius: 24px; }
 dialog::backdrop { background: rgb(0 0 0 / 50%); }
-footer { margin-top: 16px; }
+footer { margin-top: 8px; }
+section > footer { justify-content: end; }
 
 .tiles { display: grid; gap: 16px; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); }
 .tiles a { display: block; color: inherit; text-decoration: none; }

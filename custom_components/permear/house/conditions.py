@@ -1,7 +1,7 @@
 """A state that someone is waiting for, and noticing when it really begins."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 import math
 
@@ -52,6 +52,8 @@ class Condition:
     above: float | None = None
     below: float | None = None
     for_seconds: int = 0
+    label: str | None = field(default=None, compare=False)
+    """What the frontend calls the state in `to`."""
 
     def holds(self, state: State | None) -> bool | None:
         """Tell whether a state meets the condition. None means that nobody knows."""
@@ -70,7 +72,7 @@ class Condition:
 
     def describe(self, words: Words, name: str) -> str:
         """Say what is being waited for."""
-        parts = [] if self.to is None else [self.to]
+        parts = [] if self.to is None else [self.label or self.to]
         parts += (
             words(side, value=f"{limit:g}")
             for side, limit in (("above", self.above), ("below", self.below))

@@ -14,6 +14,7 @@ from ..memory.keys import texts
 from ..memory.monitored import Monitor
 from ..monitoring.health import verdict
 from ..monitoring.observer import conditions_of
+from ..outbox.message import Kind
 from ..runtime import Runtime
 from . import automations
 from .base import READS, Operation, Request, Response
@@ -47,6 +48,7 @@ async def _tasks(request: Request) -> Response:
         {"time": local_time(message.time), "text": message.text}
         for message in runtime.outbox.messages.all()
         if message.undelivered
+        and message.kind is not Kind.APPROVAL  # It is a repair, and in the panel.
         and (not message.audience.admins or (caller.is_admin and caller.is_private))
         and (
             not message.audience.private

@@ -178,6 +178,10 @@ async def _watch(
     state = await runtime.entities.async_find_one(caller, watch, hidden=caller.is_admin)
     wanted = {str(key): fields.pop(str(key)) for key in CONDITION if str(key) in fields}
     condition = await async_make_condition(runtime.hass, state, **wanted)
+    if condition.to:
+        condition = replace(
+            condition, label=runtime.entities.label(state.entity_id, condition.to)
+        )
     task = await _draft(request, **fields)
     held_for = timedelta(seconds=condition.for_seconds)
     until = deadline(expires) if expires else task.created + _WATCH_FOR + held_for

@@ -43,12 +43,12 @@ function taskCards(app, { items, recent, undelivered }) {
   const status = (task) => chip(t(`status_${task.status}`), TINTS[task.status]);
   const pending = items.map((task) =>
     row(
-      [h("p", {}, task.summary), quiet([t("task", task), task.expires && t("until", { time: when(task.expires) })].filter(Boolean).join(" · "))],
+      [h("p", { class: "sentence" }, task.summary), quiet([t("task", task), task.expires && t("until", { time: when(task.expires) })].filter(Boolean).join(" · "))],
       task.status !== "scheduled" && status(task),
       button(app, t("cancel"), () => app.call("task_cancel", { id: task.id })),
     ),
   );
-  const over = recent.map((task) => row([h("p", {}, task.summary), quiet(when(task.finished))], status(task)));
+  const over = recent.map((task) => row([h("p", { class: "sentence" }, task.summary), quiet(when(task.finished))], status(task)));
   const waiting = undelivered.map(({ text, time }) => row([h("p", {}, text), quiet(when(time))]));
   return [
     card(t("pending_tasks"), list(pending, t("no_tasks"))),
