@@ -372,3 +372,12 @@ async def test_a_task_on_a_hidden_entity_is_not_listed_for_guests(home):
     assert "weight" not in str(
         [await home.status("tasks", home.bob), home.sensor("tasks")]
     )
+
+
+async def test_a_name_is_known_as_soon_as_it_changes(home):
+    await home.call("action_run", **OFF)
+    home.put("switch.heater", "on", friendly_name="Radiator")
+    await home.call("action_run", action="switch.turn_off", target="Radiator")
+    home.put("switch.spare", "on", friendly_name="Radiator")
+    with refused("target_ambiguous"):
+        await home.call("action_run", action="switch.turn_off", target="Radiator")

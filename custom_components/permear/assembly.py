@@ -62,7 +62,7 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
     indexer = Indexer(hass, entry, recall)
     path = Path(hass.config.path(entry.data.get(CONF_FOLDER, DEFAULT_FOLDER)))
     folder = MemoryFolder(hass, entry, path, indexer.memories_changed)
-    entities = Entities(hass, household)
+    entities = Entities(hass, entry, household)
     causes = Causes(hass, entry)
     outbox = Outbox(hass, entry, household, wording)
     guard = Guard(hass, entities)

@@ -1,11 +1,12 @@
 """Who may see which entity, and what people mean by a name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
 from homeassistant.auth.permissions.const import POLICY_READ
 from homeassistant.components.homeassistant.exposed_entities import async_should_expose
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import (
     area_registry as ar,
@@ -24,8 +25,10 @@ from ..callers import Caller
 from ..errors import RefusedError
 from ..household import Household
 from ..text import name_key, one_line, shorten
+from .names import NameIndex
 
 type EntityFilter = Callable[[str], bool]
+type _Search = Callable[[str, dict[str, set[str]]], list[str]]
 
 _MOST_CANDIDATES = 8
 _LONGEST_NAME = 255
@@ -34,11 +37,14 @@ _LONGEST_NAME = 255
 class Entities:
     """Turns what people say into entity ids, without revealing hidden ones."""
 
-    def __init__(self, hass: HomeAssistant, household: Household) -> None:
+    def __init__(
+        self, hass: HomeAssistant, entry: ConfigEntry, household: Household
+    ) -> None:
         self.monitored: frozenset[str] = frozenset()
         """What an admin chose to monitor, which anyone may see though it is not exposed."""
         self._hass = hass
         self._household = household
+        self._index = NameIndex(hass, entry)
 
     def is_exposed(self, entity_id: str) -> bool:
         """Tell whether Assist may use an entity."""
@@ -148,47 +154,30 @@ class Entities:
         ):
             return [entity_id]
 
-        names = list(self._names())
-        exact = list(
-            dict.fromkeys(i for name, i in names if name in (key, f"the {key}"))
-        )
+        exact = await self._index.async_called(key, f"the {key}")
         found = [i for i in exact if fits(i) and visible(i)]
         if not found and (
             place := [i for i in self._in_place(key) if fits(i) and visible(i)]
         ):
             return place
         found = found or [i for i in exact if hidden and fits(i)]
+
+        async def async_usable(search: _Search) -> list[str]:
+            candidates = await self._hass.async_add_executor_job(
+                search, key, await self._index.async_all()
+            )
+            return list(islice((i for i in candidates if fits(i) and visible(i)), 50))
+
         # "Porch light" must not come to mean "Back porch light" because it is hidden.
         if not found and not any(map(fits, exact)):
-            found = list(
-                islice(
-                    (i for i in self._partly(key, names) if fits(i) and visible(i)), 50
-                )
-            )
-        found = list(dict.fromkeys(found)) or [i for i in exact if visible(i)]
+            found = await async_usable(self._partly)
+        found = found or [i for i in exact if visible(i)]
         if len(found) > 1:
             raise self._ambiguous(said, found)
         if not found:
-            close = process.extract(
-                key,
-                [name for name, _ in names],
-                scorer=fuzz.ratio,
-                score_cutoff=50,
-                limit=100,
-            )
-            similar = [i for *_, n in close if fits(i := names[n][1]) and visible(i)]
-            raise RefusedError(
-                "target_unknown", name=said, candidates=self._listed(similar)
-            )
+            similar = self._listed(await async_usable(_alike))
+            raise RefusedError("target_unknown", name=said, candidates=similar)
         return found
-
-    def _names(self) -> Iterator[tuple[str, str]]:
-        for state in self._hass.states.async_all():
-            yield name_key(state.name), state.entity_id
-        for entry in er.async_get(self._hass).entities.data.values():
-            for alias in entry.aliases:
-                if isinstance(alias, str) and self._hass.states.get(entry.entity_id):
-                    yield name_key(alias), entry.entity_id
 
     def _in_place(self, key: str) -> list[str]:
         def is_called(place: ar.AreaEntry | fr.FloorEntry) -> bool:
@@ -200,19 +189,26 @@ class Entities:
             {"area_id": [a.id for a in areas], "floor_id": [f.floor_id for f in floors]}
         )
 
-    def _partly(self, key: str, names: list[tuple[str, str]]) -> Iterator[str]:
-        """Yield the entities whose name, area and domain hold every word that was said."""
-        words = set(key.split()[:10])
-        areas = ar.async_get(self._hass)
-        for name, entity_id in names:
-            if not words.isdisjoint(own := name.split()):
-                missing = words.difference(own, (entity_id.partition(".")[0],))
-                if missing and (
-                    area := areas.async_get_area(self.area_id(entity_id) or "")
-                ):
-                    missing.difference_update(name_key(area.name).split())
-                if not missing:
-                    yield entity_id
+    def _partly(self, key: str, names: dict[str, set[str]]) -> list[str]:
+        """Return the entities whose name, area and domain hold every word that was said."""
+        words, areas = set(key.split()[:10]), ar.async_get(self._hass)
+
+        def has_all(entity_id: str, own: list[str]) -> bool:
+            missing = words.difference(own, (entity_id.partition(".")[0],))
+            if missing and (
+                area := areas.async_get_area(self.area_id(entity_id) or "")
+            ):
+                missing.difference_update(name_key(area.name).split())
+            return not missing
+
+        return sorted(
+            {
+                i
+                for i, keys in names.items()
+                for name in keys
+                if not words.isdisjoint(own := name.split()) and has_all(i, own)
+            }
+        )
 
     def _ambiguous(self, said: str, found: list[str]) -> RefusedError:
         return RefusedError(
@@ -222,3 +218,11 @@ class Entities:
     def _listed(self, entity_ids: list[str]) -> str:
         first = list(dict.fromkeys(entity_ids))[:_MOST_CANDIDATES]
         return ", ".join(f"{self.name(i)} ({i})" for i in first) or "-"
+
+
+def _alike(key: str, names: dict[str, set[str]]) -> list[str]:
+    pairs = [(name, entity_id) for entity_id, keys in names.items() for name in keys]
+    close = process.extract(
+        key, [name for name, _ in pairs], scorer=fuzz.ratio, score_cutoff=50, limit=100
+    )
+    return [pairs[position][1] for *_, position in close]

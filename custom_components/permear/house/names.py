@@ -1,0 +1,82 @@
+"""Entities by their names and aliases, so that finding one does not mean reading all."""
+
+import asyncio
+from collections import defaultdict
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_STATE_CHANGED
+from homeassistant.core import Event, EventStateChangedData, HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er
+
+from ..text import name_key
+
+_AT_A_TIME = 500
+
+
+class NameIndex:
+    """Built when it is first asked, and from then on follows what is renamed."""
+
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
+        self._hass = hass
+        self._entry = entry
+        self._names: dict[str, set[str]] = {}
+        self._entity_ids: defaultdict[str, set[str]] = defaultdict(set)
+        self._stale: set[str] | None = None
+
+    async def async_called(self, *keys: str) -> list[str]:
+        """Return the entities that have one of these name keys."""
+        await self._async_catch_up()
+        return sorted({i for key in keys for i in self._entity_ids.get(key, ())})
+
+    async def async_all(self) -> dict[str, set[str]]:
+        """Return each entity's name keys, as a copy that another thread may read."""
+        await self._async_catch_up()
+        return dict(self._names)
+
+    async def _async_catch_up(self) -> None:
+        if self._stale is None:
+            self._stale = set(self._hass.states.async_entity_ids())
+            bus = self._hass.bus
+            self._entry.async_on_unload(
+                bus.async_listen(EVENT_STATE_CHANGED, self._note, _may_be_renamed)
+            )
+            self._entry.async_on_unload(
+                bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, self._note)
+            )
+        while self._stale:
+            self._index(self._stale.pop())
+            if len(self._stale) % _AT_A_TIME == _AT_A_TIME - 1:
+                await asyncio.sleep(0)
+
+    @callback
+    def _note(self, event: Event[Any]) -> None:
+        if self._stale is not None:
+            self._stale.add(event.data["entity_id"])
+
+    def _index(self, entity_id: str) -> None:
+        for key in self._names.pop(entity_id, ()):
+            self._entity_ids[key].discard(entity_id)
+            if not self._entity_ids[key]:
+                del self._entity_ids[key]
+        if state := self._hass.states.get(entity_id):
+            entry = er.async_get(self._hass).async_get(entity_id)
+            aliases = (
+                alias
+                for alias in (entry.aliases if entry else ())
+                if isinstance(alias, str)
+            )
+            self._names[entity_id] = {name_key(name) for name in (state.name, *aliases)}
+            for key in self._names[entity_id]:
+                self._entity_ids[key].add(entity_id)
+
+
+@callback
+def _may_be_renamed(data: EventStateChangedData) -> bool:
+    old, new = data["old_state"], data["new_state"]
+    # Home Assistant reuses the attributes when they are the same.
+    return (
+        old is None
+        or new is None
+        or (old.attributes is not new.attributes and old.name != new.name)
+    )
