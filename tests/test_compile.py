@@ -311,7 +311,7 @@ async def test_no_answer_alters_a_protected_field_passes_a_cap_or_damages_a_file
             chosen = rng.sample(words, 2)
             sound = {
                 "kind": rng.choice(kinds),
-                "text": " ".join(chosen),
+                "text": "mind " + " ".join(chosen),
                 "evidence": cite(prompt, f"(?:{'|'.join(chosen)})"),
             }
             return sound | {

@@ -1,5 +1,7 @@
 """Conversation memory, forgetting, and what the evening learns from it."""
 
+import json
+
 import pytest
 
 from .home import refused
@@ -193,3 +195,94 @@ async def test_the_plain_briefing_tells_the_day(home):
         "Still to come: Reminder: Bins out (Tuesday 07:00).",
         "The system is healthy.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("said", "fact", "is_learned"),
+    [
+        ("I do not like mushrooms", "Ann likes mushrooms", False),
+        ("I don't like mushrooms", "Ann does not like mushrooms", True),
+        ("I like mushrooms a lot", "Ann does not like mushrooms", False),
+        ("Ich esse keine Pilze mehr", "Ann esse Pilze", False),
+        ("I don't drive, but I love sailing", "Ann likes sailing", True),
+        (
+            "Does Carla live in Lisbon? I forget these things.",
+            "Carla lives in Lisbon",
+            False,
+        ),
+        ("My sister lives in Lisbon", "Fred lives in Lisbon", False),
+        ("My sister lives in Lisbon", "Ann hates Lisbon", False),
+        ("I am a vegetarian", "The user is a vegetarian", True),
+        (
+            "Bedtime for the youngest is 20:00",
+            "Bedtime for the youngest is 20:00",
+            True,
+        ),
+        ("The eldest has bedtime at 20:00", "The eldest has bedtime at 20:00", False),
+        ("The piano tuner comes in spring", "The piano tuner comes in spring", True),
+        ("The dryer is idle now", "The dryer is idle", False),
+    ],
+)
+async def test_what_is_learned_says_what_was_said(home, model, said, fact, is_learned):
+    await home.hass.auth.async_remove_user(home.bob)
+    await home.call("memory_save", content="Bedtime for the eldest is 20:00")
+    home.put("sensor.dryer", "idle", friendly_name="Dryer")
+    for number, word in enumerate(("Piano", "Tuner", "Comes", "Spring")):
+        home.put(f"sensor.n{number}", "1", friendly_name=f"{word} plug energy")
+    await home.say(said, user=home.ann)
+    heard(model, {"fact": fact, "quote": said})
+    assert bool((await home.cycle("briefing"))["learned"]) == is_learned
+
+
+async def test_a_remark_teaches_although_the_model_searched_its_memory(home, model):
+    text = "Carla lives in Lisbon"
+    await home.say(text, ("memory_search", {"query": "Carla"}))
+    heard(model, {"fact": text, "quote": text})
+    assert (await home.cycle("briefing"))["learned"]
+
+
+async def test_what_is_said_after_the_briefing_is_learned_at_the_next(
+    home, model, clock
+):
+    await home.say("An earlier remark about Oslo")
+    await clock.until("22:00", step=60)
+    await home.say(SISTER)
+    heard(model, CARLA | {"fact": "Sister Carla lives in Lisbon"})
+    await clock.until("21:00", step=60)
+    assert "Oslo" not in model.prompts("briefing")[1]
+    assert home.sensor("today").attributes["daily_memories"] == [
+        "Sister Carla lives in Lisbon"
+    ]
+
+
+async def test_private_questions_cost_no_call_of_their_own(home, model):
+    for user in (home.ann, home.bob):
+        await home.say("What is the weather tomorrow?", user=user)
+    await home.cycle("briefing")
+    assert len(model.tasks) == 1
+
+
+async def test_forgetting_follows_the_content_into_notes_and_profiles(home, model):
+    plan = "We move to Lisbon in June"
+    await home.call("memory_save", name="plan", description="Big news", content=plan)
+    await home.call("journal_add", text=plan)
+    await home.say(plan)
+    lists = {"detected_patterns": [plan, "Cats"], "_archived": [{"item": plan}]}
+    home.write("insights.json", json.dumps(lists))
+    home.write("users.json", json.dumps({"ann": {"interests": plan}}))
+    await home.call("memory_delete", name="plan")
+    files = [home.read(f) for f in ("daily/monday.json", "insights.json", "users.json")]
+    assert "Lisbon" not in str(files)
+    assert files[1]["detected_patterns"] == ["Cats"]
+
+    await home.say(plan)
+    heard(model, {"fact": plan, "quote": plan})
+    assert (await home.cycle("briefing"))["learned"] == []
+
+
+async def test_an_impossible_time_in_the_journal_stops_no_conversation(home):
+    turn = {"summary": "Picnic", "private": home.ann.id, "at": "2027-13-01T25:00:00"}
+    day = {"date": "2027-03-01", "interactions": [turn]}
+    home.write("daily/monday.json", json.dumps(day))
+    await home.restart()
+    assert "Picnic" not in await home.prompt(user=home.ann)

@@ -131,6 +131,25 @@ def mock_recorder_before_hass(async_test_recorder):
     """The recorder's fixtures have to come first."""
 
 
+async def test_a_habit_from_before_the_set_up_is_known(
+    recorder_mock, morning, bare_home
+):
+    home, doors = bare_home, {"binary_sensor.pantry": 8, "binary_sensor.front": 0.1}
+    await morning.tick(minutes=1)
+    for door, hours in [*doors.items()] * 2:
+        home.put(door, "on", device_class="door", friendly_name=door[14:].title())
+        await morning.tick(hours=hours)
+        await home.change(door, "off")
+        await morning.until("09:00")
+    await async_wait_recording_done(home.hass)
+    await home.start()
+    for door in doors:
+        await home.change(door, "on")
+    await morning.tick(minutes=25)
+    await home.cycle("prebriefing")
+    assert home.told() == ["Front has been open for 25 minutes."]
+
+
 async def test_the_recorder_holds_no_memory_text(recorder_mock, bare_home, caplog):
     home = bare_home
     home.write_all(f"Marker fact number {number}" for number in range(500))

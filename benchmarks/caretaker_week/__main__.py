@@ -9,7 +9,7 @@ from .house import things
 from .play import Record, play
 from .score import moment, score
 from .speed import prebriefing
-from .week import DAYS, QUIET_DAYS, Week
+from .week import DAY, DAYS, QUIET_DAYS, Week
 
 
 def _report_alerts(runs: list[tuple[Week, Record]]) -> None:
@@ -24,8 +24,10 @@ def _report_alerts(runs: list[tuple[Week, Record]]) -> None:
         print(f"  {label} incidents told: {sum(told)} of {len(told)}")
     slowest = max(seconds for _, record in runs for seconds in record.danger_seconds)
     print(f"  slowest critical alert, in real time: {1000 * slowest:.0f} ms")
-    messages = sum(len(record.alerts) for _, record in runs)
-    print(f"  real and new messages: {sum(s.right for s in scores)} of {messages}")
+    for first in (0, 2):  # Habits take two days to show.
+        sent = sum(at >= first * DAY for _, record in runs for at, _ in record.alerts)
+        right = sum(at >= first * DAY for result in scores for at in result.right)
+        print(f"  real and new messages from day {first + 1}: {right} of {sent}")
     print(f"  repeats: {sum(len(result.repeats) for result in scores)}")
     for (week, _), result in zip(runs, scores, strict=True):
         missed = [
@@ -45,9 +47,11 @@ def _report_costs(records: list[Record]) -> None:
 
     days = DAYS * len(records)
     evenings = map(sum, zip(calls("briefing"), calls("extraction"), strict=True))
+    for day in QUIET_DAYS:
+        most = max(calls("prebriefing", (day,)))
+        print(f"  pre-briefing calls on quiet day {day + 1}: {most} at most")
     print(
-        f"  pre-briefing calls: {max(calls('prebriefing', QUIET_DAYS))} on the worst "
-        f"quiet day, {statistics.mean(calls('prebriefing')):.2f} a day\n"
+        f"  pre-briefing calls: {statistics.mean(calls('prebriefing')):.2f} a day\n"
         f"  calls: {max(evenings)} an evening at most, {max(calls('compile'))} for the "
         f"compile, {sum(r.calls.total() for r in records) / days:.2f} a day in all\n"
         f"  written a day: {sum(r.written for r in records) / days / 1e6:.2f} MB "

@@ -16,7 +16,8 @@ class Score:
 
     told: dict[Incident, float] = field(default_factory=dict)
     """Minutes from each incident's start to its message."""
-    right: int = 0
+    right: list[float] = field(default_factory=list)
+    """When each right message went out."""
     repeats: list[str] = field(default_factory=list)
     false: list[str] = field(default_factory=list)
 
@@ -49,5 +50,6 @@ def score(week: Week, record: Record) -> Score:
             else:
                 faults = result.repeats if named else result.false
                 faults.append(f"{moment(minute)} {line}")
-        result.right += wrong == len(result.repeats) + len(result.false)
+        if wrong == len(result.repeats) + len(result.false):
+            result.right.append(minute)
     return result

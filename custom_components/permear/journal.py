@@ -82,7 +82,9 @@ class Journal:
         day = self.today()
         if self.is_full():
             counts = day.table("not_logged")
-            counts[section] = counts.get(section, 0) + 1
+            counts[section] = 1 + (
+                n if isinstance(n := counts.get(section), int) else 0
+            )
             self.async_changed(day, soon=False)
             return None
         entry = {"time": f"{dt_util.now():%H:%M}"} | {

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 import re
 
 from homeassistant.util import dt as dt_util
@@ -59,7 +59,7 @@ class Briefing:
         await parts.async_catch_up()
         await parts.caretaker.health.async_refresh()
         is_alone = await parts.household.async_only_resident() is not None
-        said = [turn for turn in said_on([parts.journal.on(day)]) if turn.may_teach]
+        said = [turn for turn in self._said(day) if turn.may_teach]
         shared = [turn for turn in said if is_alone or turn.owner is None]
         answer = None
         if parts.gateway.models:
@@ -92,6 +92,19 @@ class Briefing:
             text = "".join(s for s in _SENTENCE.findall(last.text) if not gives_away(s))
             if text != last.text:
                 await self.records.async_note(replace(last, text=text.strip()))
+
+    def _said(self, day: date) -> list[Said]:
+        """Return the day's talk, and last night's that came too late for its briefing."""
+        journal, eve = self._parts.journal, day - timedelta(days=1)
+        last = dt_util.as_local(self.last.time) if self.last else None
+        late = [
+            turn
+            for turn in said_on([journal.on(eve)])
+            if last
+            and last.date() == eve
+            and str(turn.entry.get("time")) >= f"{last:%H:%M}"
+        ]
+        return late + said_on([journal.on(day)])
 
     async def _async_send(self, run: Run, day: date, text: str | None) -> None:
         parts = self._parts

@@ -1,7 +1,7 @@
 """Each Sunday: small changes to what PERMEAR knows, each with its evidence and its undo."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -56,6 +56,7 @@ class Compile:
             parts.hass, parts.journal, parts.entities, parts.household
         )
         proposed: list[Amendment] = []
+        answer = None
         if parts.gateway.models and evidence.lines:
             answer = await parts.gateway.async_ask(
                 "compile", self._prompt(evidence), prompts.COMPILE_FORM
@@ -84,16 +85,26 @@ class Compile:
                 for c in compiled.changes
             ],
             "versions": compiled.versions,
-            "model_used": bool(parts.gateway.models and evidence.lines),
+            "model_used": answer is not None,
         }
+
+    async def async_forget(self, gives_away: Callable[[str], bool]) -> None:
+        """Take a forgotten fact out of the reports of past compiles."""
+        for compiled in self.records.all():
+            changes = [
+                replace(
+                    c, evidence=[line for line in c.evidence if not gives_away(line)]
+                )
+                for c in compiled.changes
+                if not gives_away(c.text)
+            ]
+            if changes != compiled.changes:
+                await self.records.async_note(replace(compiled, changes=changes))
 
     def _accept(
         self, items: list[dict[str, str]], evidence: Evidence
     ) -> list[Amendment]:
-        forgotten = [
-            memory.content for memory in self._parts.folder.store.forgotten(None)
-        ]
-        return accept(items, evidence, forgotten)
+        return accept(items, evidence, self._parts.folder.store.forgotten(None))
 
     async def _async_apply(
         self, proposed: list[Amendment], evidence: Evidence

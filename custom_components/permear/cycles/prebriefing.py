@@ -26,7 +26,7 @@ class Prebriefing:
         await parts.async_catch_up()
         news = await parts.caretaker.async_news()
         worded: dict[Finding, str | None] = dict.fromkeys(news)
-        judged = [finding for finding in news if not finding.problem.is_critical][
+        judged = [f for f in news if not (f.problem.is_critical or f.is_verbatim)][
             :_MOST_JUDGED
         ]
         kept = (

@@ -14,7 +14,7 @@ from homeassistant.util import dt as dt_util
 
 from ..callers import Caller
 from ..const import CONF_CONVERSATION_MEMORY, DEFAULTS
-from ..dates import local_time
+from ..dates import local_time, parse_moment
 from ..journal import Journal
 from ..memory.days import INTERACTIONS, Day, Entry
 from ..recall.tokens import split_words
@@ -104,7 +104,7 @@ class Conversations:
             if isinstance(turn, dict)
             and all(turn.get(key) == value for key, value in who.items())
         ]
-        ended = dt_util.parse_datetime(str(turns[-1].get("at"))) if turns else None
+        ended = parse_moment(str(turns[-1].get("at"))) if turns else None
         if (
             not ended
             or not CONVERSATION_TIMEOUT < now - dt_util.as_utc(ended) < _PICK_UP_WITHIN
@@ -175,11 +175,19 @@ class Conversations:
                     noted["reply"] = shorten(
                         clean_text(content.content), _LONGEST_REPLY
                     )
-                if content.tool_calls and _is_short(thread.entry):
+                if _acts(content) and _is_short(thread.entry):
                     noted["command"] = True
         if thread.day and thread.entry and not noted.items() <= thread.entry.items():
             thread.entry |= noted
             self._journal.async_changed(thread.day)
+
+
+def _acts(content: chat_logs.AssistantContent) -> bool:
+    """Tell whether a model did more than look in its memory, as it may for any remark."""
+    return any(
+        not call.tool_name.endswith(("memory_search", "memory_read"))
+        for call in content.tool_calls or ()
+    )
 
 
 def _is_short(turn: Entry) -> bool:

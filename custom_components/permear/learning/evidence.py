@@ -29,6 +29,8 @@ class Line:
     days: frozenset[date]
     entity_id: str | None = None
     said: Said | None = None
+    is_written: bool = False
+    """True for a note, a task or a learned fact, whose words come from people."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,7 @@ async def gather(
         events.append((day.date, entities.shown(day.entries(EVENTS))))
         await asyncio.sleep(0)
     learned = [
-        (day.date, {"detail": text})
+        (day.date, {"detail": text, "type": "note"})
         for day in days
         for text in texts(day.data[MEMORIES])
     ]
@@ -93,17 +95,18 @@ def _grouped(events: list[Dated]) -> list[Line]:
     times: defaultdict[str, defaultdict[date, list[str]]] = defaultdict(
         lambda: defaultdict(list)
     )
-    entity_ids = {}
+    last = {}
     for day, event in events:
         detail = str(event.get("detail"))
         times[detail][day].append(str(event.get("time", "")))
-        entity_ids[detail] = event.get("entity_id")
+        last[detail] = event
     lines = [
         Line(
             text=detail,
             shown=f"{detail} ({'; '.join(_on_a_day(day, found) for day, found in by_day.items())})",
             days=frozenset(by_day),
-            entity_id=entity_ids[detail],
+            entity_id=str(last[detail].get("entity_id") or "") or None,
+            is_written=last[detail].get("type") in ("note", "task"),
         )
         for detail, by_day in times.items()
     ]

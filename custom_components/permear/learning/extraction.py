@@ -2,23 +2,30 @@
 
 from contextlib import suppress
 from datetime import date
-import re
 
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import area_registry as ar
 from homeassistant.util import dt as dt_util
 
 from ..errors import PermearError
 from ..folder import MemoryFolder
 from ..journal import Journal
-from ..memory.days import MEMORIES
+from ..memory.days import MEMORIES, Day
 from ..memory.model import Memory, Origin
 from ..memory.store import Draft
-from ..recall.overlap import share, stems
+from ..recall.overlap import stems
 from ..recall.ranking import Query, Recall
 from ..recall.tokens import split_words
 from ..text import name_key, one_line, strip_secrets
 from ..wording import LANGUAGES, Wording
+from .claims import (
+    denies,
+    drops_a_denial,
+    gist,
+    is_borne_out,
+    keeps_subject,
+    statements,
+)
 from .forgetting import giveaway, link
 from .turns import Said
 
@@ -26,19 +33,7 @@ MOST_A_DAY = 3
 VIA_LEARNED = "learned"
 _LONGEST_FACT = 300
 _SHORTEST_QUOTE = 3
-_SUPPORTED = 0.6
 _KNOWN = 0.75
-_NAME_OR_NUMBER = re.compile(r"\d+|(?<!^)(?<![.!?] )\b[^\W\d_]+")
-
-
-def is_borne_out(claim: str, source: str, least: float = _SUPPORTED) -> bool:
-    """Tell whether a claim keeps to a source's words, and adds no name or number."""
-    specifics = (
-        word
-        for word in _NAME_OR_NUMBER.findall(claim)
-        if word[0].isupper() or word.isdecimal()
-    )
-    return share(claim, source) >= least and stems(" ".join(specifics)) <= stems(source)
 
 
 class Extractor:
@@ -69,26 +64,31 @@ class Extractor:
         """Save the candidates that pass, for the household or one owner. Return their names."""
         if not candidates:
             return []
-        names = [state.name for state in self._hass.states.async_all()]
-        names += (area.name for area in ar.async_get(self._hass).async_list_areas())
+        names = [area.name for area in ar.async_get(self._hass).async_list_areas()]
         names += (self._wording(language)("device_words") for language in LANGUAGES)
         learned = await self._hass.async_add_executor_job(
-            self._learn, candidates, said, names, owner
+            self._learn, candidates, said, names, self._hass.states.async_all(), owner
         )
         for memory, turn in learned:
             link(turn.entry, memory)
             if owner is None:
                 self._journal.async_append(
-                    self._journal.on(day), MEMORIES, memory.content
+                    self._day_of(day, turn), MEMORIES, memory.content
                 )
-            self._journal.async_changed(self._journal.on(day))
+            self._journal.async_changed(self._journal.on(turn.day))
         return [memory.name for memory, _ in learned]
+
+    def _day_of(self, day: date, turn: Said) -> Day:
+        """Return where to list a fact. A day on which nothing happened has no file yet."""
+        journal = self._journal
+        return journal.today() if day == dt_util.now().date() else journal.on(turn.day)
 
     def _learn(
         self,
         candidates: list[dict[str, str]],
         said: list[Said],
         house_words: list[str],
+        states: list[State],
         owner: str | None,
     ) -> list[tuple[Memory, Said]]:
         now = dt_util.utcnow().isoformat(timespec="seconds")
@@ -100,19 +100,15 @@ class Extractor:
             for memory in self._store.catalog.all()
         )
         about_devices = stems(" ".join(house_words))
-        forgotten = [
-            giveaway(memory.description) for memory in self._store.forgotten(owner)
-        ]
+        devices = [(stems(s.name), stems(s.state)) for s in states]
+        forgotten = [giveaway(memory) for memory in self._store.forgotten(owner)]
         learned: list[tuple[Memory, Said]] = []
         for candidate in candidates:
             fact, quote = one_line(candidate["fact"]), one_line(candidate["quote"])
             if len(learned) >= room or not (turn := _source(fact, quote, said)):
                 continue
-            is_device_state = all(
-                stem in about_devices or stem.isdecimal() for stem in stems(fact)
-            )
             if (
-                is_device_state
+                _is_device_state(fact, about_devices, devices)
                 or any(test(f"{fact} {quote}") for test in forgotten)
                 or self._is_known(fact, turn)
             ):
@@ -132,9 +128,28 @@ class Extractor:
 
     def _is_known(self, fact: str, turn: Said) -> bool:
         found = self._recall.search(Query(fact, turn.owner), 10)
+        claimed = gist(fact, turn.speaker)
+        numbers = set(filter(str.isdecimal, claimed))
+        words = claimed - numbers
         return any(
-            share(fact, f"{m.content} {turn.speaker or ''}") >= _KNOWN for m in found
+            numbers <= (known := gist(memory.content))
+            and len(words & known) >= _KNOWN * len(words)
+            and not (denies(fact) and not denies(memory.content))
+            for memory in found
         )
+
+
+def _is_device_state(
+    fact: str, about_devices: set[str], devices: list[tuple[set[str], set[str]]]
+) -> bool:
+    """Tell whether a fact holds nothing but some entities' names and states."""
+    claimed = stems(fact)
+    left = {stem for stem in claimed - about_devices if not stem.isdecimal()}
+    for name, state in devices:
+        # A large house has most words somewhere in a name, so one word is not enough.
+        if 2 * len(name & claimed) >= len(name) > 0:
+            left -= name | state
+    return not left
 
 
 def _source(fact: str, quote: str, said: list[Said]) -> Said | None:
@@ -147,11 +162,16 @@ def _source(fact: str, quote: str, said: list[Said]) -> Said | None:
         return None
     key = name_key(quote[:1000])
     return next(
-        (
-            turn
-            for turn in said
-            if key in name_key(turn.text)
-            and is_borne_out(fact, f"{turn.speaker or ''} {turn.text}")
-        ),
+        (turn for turn in said if key in name_key(turn.text) and _follows(fact, turn)),
         None,
+    )
+
+
+def _follows(fact: str, turn: Said) -> bool:
+    stated = " ".join(statements(turn.text))
+    return (
+        is_borne_out(fact, stated, turn.speaker)
+        and keeps_subject(fact, stated, turn.speaker)
+        and not drops_a_denial(fact, stated)
+        and (denies(stated) or not denies(fact) or "no" in split_words(stated))
     )

@@ -1,13 +1,16 @@
 """The constitution: which of a model's proposed changes the journal bears out."""
 
+from collections import defaultdict
+from datetime import date
 import re
 
+from ..memory.model import Memory
 from ..memory.profile import ProfileFile
-from ..recall.overlap import share, stems
+from ..recall.overlap import stems
 from ..text import one_line, strip_secrets
 from .amendments import FIELDS, Amendment
+from .claims import SUPPORTED, drops_a_denial, is_borne_out
 from .evidence import Evidence, Line
-from .extraction import is_borne_out
 from .forgetting import giveaway
 
 MOST_CHANGES = 10
@@ -18,10 +21,10 @@ _LINE_ID = re.compile(r"[et]\d+")
 
 
 def accept(
-    items: list[dict[str, str]], evidence: Evidence, forgotten: list[str]
+    items: list[dict[str, str]], evidence: Evidence, forgotten: list[Memory]
 ) -> list[Amendment]:
     """Return the changes that have the evidence that their kind needs."""
-    tests = [giveaway(fact) for fact in forgotten]
+    tests = [giveaway(memory) for memory in forgotten]
     accepted = []
     for item in items:
         kind, text = item["kind"].strip().lower(), one_line(item["text"])
@@ -35,8 +38,7 @@ def accept(
             evidence.lines.get(i)
             for i in dict.fromkeys(_LINE_ID.findall(item["evidence"].lower()))
         )
-        # Citing a line is not enough: it has to be about the same thing.
-        lines = [line for line in cited if line and stems(line.text) & stems(text)]
+        lines = [line for line in cited if line and _supports(line, kind, text)]
         if (amendment := _judge(kind, text, lines, item["automation"], evidence)) and (
             kind == "drop" or not any(test(text) for test in tests)
         ):
@@ -44,13 +46,36 @@ def accept(
     return accepted[:MOST_CHANGES]
 
 
+def _supports(line: Line, kind: str, text: str) -> bool:
+    """Citing a line is not enough: it has to be about the same thing."""
+    claimed = stems(text)
+    # "Open" or "on" alone does not make it the same device.
+    about = (line.entity_id and line.text.rpartition(": ")[0]) or line.text
+    if claimed.isdisjoint(stems(about)):
+        return False
+    is_human = line.said is not None or line.is_written
+    if kind == "pending":
+        return is_human and len(claimed & stems(about)) >= max(2, len(claimed) / 2)
+    # Anyone can name a device or cause a log line, so their words are no finding.
+    return is_human or kind == "drop" or not claimed <= stems(about)
+
+
+def _days(lines: list[Line]) -> int:
+    """Count the days of the best-attested device: a day each for three is no habit."""
+    days: defaultdict[str | None, set[date]] = defaultdict(set)
+    for line in lines:
+        days[line.entity_id] |= line.days
+    return max(
+        (len(found | days.get(None, set())) for found in days.values()), default=0
+    )
+
+
 def _judge(
     kind: str, text: str, lines: list[Line], automation: str, evidence: Evidence
 ) -> Amendment | None:
-    stated = [line for line in lines if _states(line, text)]
-    days = {day for line in lines for day in line.days}
+    stated = [line for line in lines if _states(line, kind, text)]
     if kind in ("pattern", "suggestion"):
-        if len(days) < PATTERN_DAYS:
+        if _days(lines) < PATTERN_DAYS:
             return None
         return Amendment(
             kind,
@@ -73,11 +98,11 @@ def _judge(
     return Amendment(kind, text, stated, is_said=True, profile=speaker)
 
 
-def _states(line: Line, text: str) -> bool:
+def _states(line: Line, kind: str, text: str) -> bool:
     """Tell whether a person said this, in nearly these words."""
     if line.said is None:
         return False
-    return (
-        is_borne_out(text, f"{line.said.speaker or ''} {line.text}", _IN_THEIR_WORDS)
-        and share(text, line.text) > 0
+    least = SUPPORTED if kind in ("rule", "tone") else _IN_THEIR_WORDS
+    return is_borne_out(text, line.text, line.said.speaker, least) and (
+        kind in ("drop", "pending") or not drops_a_denial(text, line.text)
     )

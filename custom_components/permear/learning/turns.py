@@ -6,6 +6,7 @@ from datetime import date
 
 from ..memory.days import INTERACTIONS, Day, Entry
 from ..recall.tokens import split_words
+from .claims import statements
 
 _SHORTEST_STATEMENT = 3
 
@@ -41,7 +42,7 @@ class Said:
     def may_teach(self) -> bool:
         """Tell whether it could state a fact that has not been saved already."""
         return not (self.entry.get("command") or self.entry.get("memories")) and (
-            len(split_words(self.text)) >= _SHORTEST_STATEMENT
+            len(split_words(" ".join(statements(self.text)))) >= _SHORTEST_STATEMENT
         )
 
     def _field(self, key: str) -> str | None:

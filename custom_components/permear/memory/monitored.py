@@ -64,6 +64,29 @@ def check_monitored(value: dict[str, Any]) -> None:
             OverflowError,
         ) as err:
             raise BrokenFileError(f"entry {position + 1} of entities: {err}") from err
+    entries[:] = _merged(entries)
+
+
+def _merged(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Make one entry of an entity that is listed twice, with all that either asks for."""
+    merged: dict[str, dict[str, Any]] = {}
+    for entry in entries:
+        if (first := merged.setdefault(entry["entity_id"], entry)) is entry:
+            continue
+        events = first.get("events") or []
+        merged[entry["entity_id"]] = (
+            first
+            | entry
+            | {
+                "monitor": _flag(first, "monitor") or _flag(entry, "monitor"),
+                "only_while_exposed": all(
+                    _flag(e, "only_while_exposed") for e in (first, entry)
+                ),
+                "events": events
+                + [e for e in entry.get("events") or () if e not in events],
+            }
+        )
+    return list(merged.values())
 
 
 def monitor_of(entry: dict[str, Any]) -> Monitor:

@@ -1,6 +1,6 @@
 """What was told and what was held back, so that nothing is told twice."""
 
-from collections.abc import Coroutine, Iterable, Mapping
+from collections.abc import Collection, Coroutine, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -22,6 +22,8 @@ from ..wording import Wording, Words
 from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
 from .mutes import Mutes
 
+type _Key = tuple[Problem, str, str]
+
 _KEPT_FOR = timedelta(days=7)
 _MOST_KEPT = 500
 _MOST_LINES = 15
@@ -41,6 +43,9 @@ class Outcome(StrEnum):
     """The model judged that it deserves no message."""
 
 
+_DEALT_WITH = (Outcome.SENT, Outcome.DISMISSED)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Alert:
     """One incident. It covers its things until it has ended."""
@@ -56,6 +61,13 @@ class Alert:
     message: str | None = None
     """Shared by the alerts that went out together."""
     ended: datetime | None = None
+    condition: str = ""
+    is_pressing: bool = False
+
+    @property
+    def keys(self) -> list[_Key]:
+        """Return what it is known by."""
+        return [(self.problem, thing, self.condition) for thing in self.things]
 
     def as_finding(self) -> Finding:
         """Return it to be judged again."""
@@ -64,6 +76,7 @@ class Alert:
             tuple(self.things),
             self.name,
             lambda words: self.text[words.language],
+            condition=self.condition,
         )
 
 
@@ -88,24 +101,20 @@ class Alerts:
         self._journal = journal
         self._wording = wording
         self._timers = Timers(hass, entry)
-        self._latest: dict[tuple[Problem, str], Alert] = {}
+        self._latest: dict[_Key, Alert] = {}
         self._last_id = 0
 
     async def async_load(self) -> None:
         """Read the stored alerts."""
         await self.records.async_load()
         for alert in sorted(self.records.all(), key=lambda alert: int(alert.id[1:])):
-            self._latest |= {(alert.problem, thing): alert for thing in alert.things}
+            self._latest |= dict.fromkeys(alert.keys, alert)
             self._last_id = int(alert.id[1:])
 
     def is_told(self, problem: Problem, thing: str) -> bool:
         """Tell whether an incident that is still going on has been dealt with."""
-        alert = self._latest.get((problem, thing))
-        return (
-            alert is not None
-            and not alert.ended
-            and alert.outcome in (Outcome.SENT, Outcome.DISMISSED)
-        )
+        alert = self._latest.get((problem, thing, ""))
+        return alert is not None and not alert.ended and alert.outcome in _DEALT_WITH
 
     @callback
     def async_raise(self, finding: Finding) -> None:
@@ -115,7 +124,9 @@ class Alerts:
             # Flapping is one incident, but a danger that is back to stay is told again.
             again = dt_util.utcnow() + SAME_INCIDENT_WITHIN[finding.problem]
             self._timers.async_set(
-                finding.things[0], again, partial(self.async_raise, finding)
+                f"{finding.things[0]} {finding.condition}",
+                again,
+                partial(self.async_raise, finding),
             )
         elif self._is_news(finding):
             if finding.problem.is_critical:
@@ -124,31 +135,27 @@ class Alerts:
                 self.async_hold(finding, Outcome.WAITING)
 
     @callback
-    def async_end(self, problem: Problem, thing: str) -> None:
+    def async_end(self, problem: Problem, thing: str, condition: str = "") -> None:
         """Note that a problem is over."""
-        if (alert := self._latest.get((problem, thing))) is None:
+        if (alert := self._latest.get((problem, thing, condition))) is None:
             return
         if problem is Problem.DANGER:
-            self._timers.async_cancel(thing)
+            self._timers.async_cancel(f"{thing} {condition}")
         if not alert.ended:
             self.async_keep(replace(alert, ended=dt_util.utcnow()))
+
+    @callback
+    def async_end_conditions(self, *, but: Collection[_Key]) -> None:
+        """End the alerts of conditions that are no longer set."""
+        for key in [key for key in self._latest if key[2] and key not in but]:
+            self.async_end(*key)
 
     async def async_sift(self, findings: list[Finding]) -> list[Finding]:
         """End what is no longer found, and return what is new and not muted."""
         present = {(f.problem, thing) for f in findings for thing in f.things}
         for alert in self.records.all():
             if not alert.ended and alert.problem not in _EVENT_DRIVEN:
-                left = [
-                    t
-                    for t in alert.things
-                    if (alert.problem, t) in present or self._is_unsure(alert, t)
-                ]
-                if left != alert.things:
-                    self.async_keep(
-                        replace(alert, things=left)
-                        if left
-                        else replace(alert, ended=dt_util.utcnow())
-                    )
+                self._narrow(alert, present)
         held = [
             alert.as_finding()
             for alert in self.records.all()
@@ -181,6 +188,8 @@ class Alerts:
             text=self._wording.in_each_language(finding.say),
             outcome=outcome,
             ended=earlier.ended if earlier else None,
+            condition=finding.condition,
+            is_pressing=finding.is_pressing,
         )
         return self.async_keep(alert)
 
@@ -189,7 +198,7 @@ class Alerts:
         """Store an alert. A full disk must not keep it from going out."""
         if old := self.records.get(alert.id):
             self._unindex(old)
-        self._latest |= {(alert.problem, thing): alert for thing in alert.things}
+        self._latest |= dict.fromkeys(alert.keys, alert)
         self._spawn(self.records.async_note(alert))
         return alert
 
@@ -236,26 +245,40 @@ class Alerts:
 
     def _earlier(self, finding: Finding) -> Alert | None:
         """Return the record of the same incident."""
-        alert = self._latest.get((finding.problem, finding.things[0]))
+        alert = self._latest.get(
+            (finding.problem, finding.things[0], finding.condition)
+        )
         if alert is None or not set(finding.things) <= set(alert.things):
             return None
-        is_over = (
-            alert.ended
-            and dt_util.utcnow() - alert.ended >= SAME_INCIDENT_WITHIN[alert.problem]
+        return (
+            None if _is_over(alert) and alert.outcome is not Outcome.WAITING else alert
         )
-        return None if is_over and alert.outcome is not Outcome.WAITING else alert
 
     def _is_news(self, finding: Finding, *, reopen: bool = True) -> bool:
         earlier = self._earlier(finding)
         if earlier and earlier.ended and reopen:
             self.async_keep(replace(earlier, ended=None))
-        if earlier and earlier.outcome in (Outcome.SENT, Outcome.DISMISSED):
-            return False
+        if earlier and earlier.outcome in _DEALT_WITH:
+            is_worse = finding.is_pressing and not earlier.is_pressing
+            if earlier.outcome is Outcome.SENT or not is_worse:
+                return False
         if not self._mutes.covers(finding):
             return True
         if not (earlier and earlier.outcome is Outcome.MUTED):
             self.async_hold(finding, Outcome.MUTED)
         return False
+
+    def _narrow(self, alert: Alert, present: set[tuple[Problem, str]]) -> None:
+        """End an alert once all its things are well. Until then, one that relapses is no news."""
+        if not any(
+            (alert.problem, thing) in present or self._is_unsure(alert, thing)
+            for thing in alert.things
+        ):
+            self.async_keep(replace(alert, ended=dt_util.utcnow()))
+        elif dt_util.utcnow() - alert.time >= SAME_INCIDENT_WITHIN[alert.problem]:
+            left = [t for t in alert.things if (alert.problem, t) in present]
+            if left and left != alert.things:
+                self.async_keep(replace(alert, things=left))
 
     def _is_unsure(self, alert: Alert, thing: str) -> bool:
         """Tell whether a thing is silent: a flat battery that is has not been replaced."""
@@ -281,12 +304,18 @@ class Alerts:
         await self.records.async_prune(old)
 
     def _unindex(self, alert: Alert) -> None:
-        for key in ((alert.problem, thing) for thing in alert.things):
+        for key in alert.keys:
             if key in self._latest and self._latest[key].id == alert.id:
                 del self._latest[key]
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
         self._entry.async_create_task(self._hass, work)
+
+
+def _is_over(alert: Alert) -> bool:
+    """Tell whether it ended so long ago that the same problem would be a new incident."""
+    within = SAME_INCIDENT_WITHIN[alert.problem]
+    return alert.ended is not None and dt_util.utcnow() - alert.ended >= within
 
 
 def _audience_of(problem: Problem) -> Audience:

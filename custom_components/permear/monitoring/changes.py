@@ -45,6 +45,29 @@ class ChangeLog:
         self._causes = causes
         self._bursts: dict[str, _Burst] = {}
 
+    def last_changes(self) -> dict[str, tuple[object, datetime]]:
+        """Return the state that each entity last came to, and when, since yesterday."""
+        yesterday = dt_util.now().date() - timedelta(days=1)
+        if self._journal.is_full() or self._journal.on(yesterday).data.get(
+            "not_logged"
+        ):
+            return {}  # Later changes were only counted.
+        last = {
+            str(entry["entity_id"]): (day.date, entry)
+            for day in self._journal.days()
+            if day.date >= yesterday
+            for entry in day.entries(EVENTS)
+            if "entity_id" in entry
+        }
+        zone = dt_util.get_default_time_zone()
+        return {
+            entity_id: (entry.get("state"), datetime.combine(day, time, zone))
+            for entity_id, (day, entry) in last.items()
+            if (
+                time := dt_util.parse_time(str(entry.get("until") or entry.get("time")))
+            )
+        }
+
     @callback
     def async_log(self, state: State, label: str | None = None) -> None:
         """Log that an entity came to a state."""

@@ -8,17 +8,7 @@ from homeassistant.util import dt as dt_util
 from ..house.entities import Entities
 from .alerts import Alerts
 from .error_log import ErrorLog, Errors
-from .findings import Finding, Problem
-
-_DANGERS = frozenset({"smoke", "gas", "carbon_monoxide", "moisture"})
-
-
-def _is_safety_sensor(state: State | None) -> bool:
-    return (
-        state is not None
-        and state.domain == "binary_sensor"
-        and state.attributes.get("device_class") in _DANGERS
-    )
+from .findings import Finding, Problem, is_safety_sensor
 
 
 @callback
@@ -53,7 +43,7 @@ def async_watch_dangers(
 
     @callback
     def concerns_safety(data: EventStateChangedData) -> bool:
-        return _is_safety_sensor(data["new_state"])
+        return is_safety_sensor(data["new_state"])
 
     @callback
     def failed(found: Errors) -> None:
@@ -81,5 +71,5 @@ def async_watch_dangers(
             concerns_safety,
         )
     )
-    for state in filter(_is_safety_sensor, hass.states.async_all("binary_sensor")):
+    for state in filter(is_safety_sensor, hass.states.async_all("binary_sensor")):
         observe(state)

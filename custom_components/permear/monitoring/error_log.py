@@ -98,7 +98,7 @@ class ErrorLog(logging.Handler):
             del self._by_source[next(iter(self._by_source))]
         errors.times.append(when or dt_util.utcnow())
         errors.raw_text = text
-        errors.unreported += not reported
+        errors.unreported += not (reported or critical)
         for tell in self.on_critical if critical and not reported else ():
             tell(errors)
         for refresh in () if known else self.on_new_source:

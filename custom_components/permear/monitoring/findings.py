@@ -10,6 +10,7 @@ from ..wording import Say
 
 DOORS = frozenset({"door", "garage_door", "garage", "gate", "opening"})
 WINDOWS = frozenset({"window"})
+_DANGERS = frozenset({"smoke", "gas", "carbon_monoxide", "moisture"})
 
 
 class Problem(StrEnum):
@@ -60,6 +61,21 @@ class Finding:
     say: Say
     is_due: bool = True
     """False for what is not worth a message yet, but has not ended either."""
+    condition: str = ""
+    """Tells apart the conditions that people set on one entity."""
+    is_pressing: bool = False
+    """Worse than it was, so that the model's earlier "no" does not hold for it."""
+    is_verbatim: bool = False
+    """The model may neither drop nor reword it."""
+
+
+def is_safety_sensor(state: State | None) -> bool:
+    """Tell whether an entity detects smoke, gas, carbon monoxide or a leak."""
+    return (
+        state is not None
+        and state.domain == "binary_sensor"
+        and state.attributes.get("device_class") in _DANGERS
+    )
 
 
 def is_open(state: State) -> bool:

@@ -120,7 +120,14 @@ class Health:
             is_own = errors.source in own_sources
             is_due = errors.unreported >= (1 if is_own else _RECURRING)
             say = partial(self._say_errors, errors, is_own=is_own)
-            yield Finding(Problem.ERROR, (errors.source,), errors.source, say, is_due)
+            yield Finding(
+                Problem.ERROR,
+                (errors.source,),
+                errors.source,
+                say,
+                is_due,
+                is_verbatim=is_own,
+            )
         for battery in self.survey.batteries:
             say = partial(_say_battery, battery)
             yield Finding(
@@ -131,14 +138,15 @@ class Health:
             new = [
                 down
                 for down in group
-                if down.since <= long_ago
-                and not is_told(Problem.OUTAGE, down.thing)
+                if not is_told(Problem.OUTAGE, down.thing)
                 and (
                     down.is_whole
                     or not self._entities.monitored.isdisjoint(down.entity_ids)
                 )
             ]
-            for downs, is_due in ((group, False), (new, True)):
+            # Devices time out one after another, and are still one outage.
+            has_lasted = any(down.since <= long_ago for down in new)
+            for downs, is_due in ((group, False), (new, has_lasted)):
                 if downs:
                     name = downs[0].name if len(downs) == 1 else integration
                     say = partial(_say_outage, name, downs)

@@ -66,6 +66,11 @@ class Monitors:
             )
         )
 
+    @property
+    def is_read(self) -> bool:
+        """Tell whether `listed` comes from the file yet."""
+        return self._file is not None
+
     def watched(self) -> list[Monitor]:
         """Return the entries that the pre-briefing looks at."""
         return [

@@ -103,9 +103,11 @@ class Mutes:
             return False
         languages = [self._wording(language) for language in LANGUAGES]
         filler = stems(" ".join(words("topic_filler") for words in languages))
+        # A topic that one device of many matches does not mute the outage of all.
+        say = finding.say if len(finding.things) == 1 else lambda _: finding.name
         about = stems(
             " ".join(
-                f"{finding.say(w)} {w(f'problem_{finding.problem}', name='')}"
+                f"{say(w)} {w(f'problem_{finding.problem}', name='')}"
                 for w in languages
             )
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 from homeassistant.config_entries import ConfigEntry
@@ -22,11 +22,10 @@ from ..memory.monitored import Monitor, Rule
 from ..wording import Words
 from .alerts import Alerts
 from .changes import ChangeLog
-from .findings import Finding, Problem, is_open
+from .findings import Finding, Problem, is_open, is_safety_sensor
 from .monitors import Monitors
-from .usual import Usual
+from .usual import ACTIVE_STATES, Usual
 
-ACTIVE_STATES = frozenset({"on", "open", "unlocked", "playing", "cleaning"})
 _PASSING_STATES = frozenset({"opening", "closing", "locking", "unlocking"})
 
 
@@ -54,17 +53,27 @@ def conditions_of(rule: Rule) -> Iterator[Condition]:
 class Observer:
     """A gap in which the entity is unavailable changes nothing."""
 
-    def __init__(self, around: Surroundings, monitor: Monitor) -> None:
+    def __init__(
+        self,
+        around: Surroundings,
+        monitor: Monitor,
+        logged: tuple[object, datetime] | None = None,
+    ) -> None:
         self.monitor = monitor
         self.state: State | None = None
         self.since: datetime = dt_util.utcnow()
         self._around = around
         self._before = ""
+        # Only a monitored entity has every change in the journal.
+        self._logged = logged if monitor.monitor else None
         hass, entity_id = around.hass, monitor.entity_id
         self._stops = [async_track_state_change_event(hass, entity_id, self._changed)]
-        self._alerting = [
-            (r, c) for r in monitor.rules if r.alert for c in conditions_of(r)
-        ]
+        self.alerting = {
+            _key(monitor.entity_id, r, c): c
+            for r in monitor.rules
+            if r.alert
+            for c in conditions_of(r)
+        }
         self._observe(hass.states.get(entity_id))
         for rule in monitor.rules:
             for condition in conditions_of(rule):
@@ -104,7 +113,7 @@ class Observer:
             return
         began, self.since, self._before = (
             self.since,
-            state.last_changed,
+            state.last_changed if old else self._first_since(state),
             old.state if old else "",
         )
         self._end_alerts(state)
@@ -119,6 +128,17 @@ class Observer:
             )
         if old:
             self._log(state, is_number=value is not None)
+
+    def _first_since(self, state: State) -> datetime:
+        """Return when a state really began: a restart gives every entity a new time."""
+        if (
+            self._logged
+            and self._logged[0] == state.state
+            and as_number(state.state) is None
+        ):
+            # The journal has whole minutes, and nothing is to be told early.
+            return min(state.last_changed, self._logged[1] + timedelta(minutes=1))
+        return state.last_changed
 
     def _log(self, state: State, *, is_number: bool) -> None:
         """Log a change once: in the words of a rule that fits, if there is one."""
@@ -136,6 +156,10 @@ class Observer:
             self._around.log.async_log(
                 state, next((r.label for r in fitting if r.label), None)
             )
+        for rule in fitting:
+            if rule.alert and not rule.to:  # Any change, which is over at once.
+                self._alert(rule, change := Condition(to=state.state), state)
+                self._around.alerts.async_end(*_key(state.entity_id, rule, change))
 
     def _met(self, rule: Rule, condition: Condition, state: State) -> None:
         if not self._around.entities.is_shared(
@@ -154,6 +178,8 @@ class Observer:
         entities, now = self._around.entities, dt_util.utcnow()
         if not entities.is_shared(state.entity_id):
             return
+        if is_safety_sensor(state) and condition == Condition(to="on"):
+            return  # That has been told already.
         name, shown = entities.name(state.entity_id), entities.shown_state(state)
 
         def say(words: Words) -> str:
@@ -161,23 +187,26 @@ class Observer:
             key = "found_critical" if rule.critical else "found_condition"
             return words(key, what=what, state=shown, time=words.when(now))
 
+        problem, thing, which = _key(state.entity_id, rule, condition)
         self._around.alerts.async_raise(
-            Finding(_problem(rule, condition), (state.entity_id,), name, say)
+            Finding(problem, (thing,), name, say, condition=which)
         )
 
     def _end_alerts(self, state: State) -> None:
-        over = {_problem(r, c) for r, c in self._alerting}
-        over -= {
-            _problem(r, c) for r, c in self._alerting if c.holds(state) is not False
-        }
-        for problem in over if is_open(state) else (*over, Problem.OPEN):
-            self._around.alerts.async_end(problem, state.entity_id)
+        for key, condition in self.alerting.items():
+            if condition.holds(state) is False:
+                self._around.alerts.async_end(*key)
+        if not is_open(state):
+            self._around.alerts.async_end(Problem.OPEN, state.entity_id)
 
 
-def _problem(rule: Rule, condition: Condition) -> Problem:
-    if rule.critical:
-        return Problem.DANGER
-    return Problem.THRESHOLD if condition.to is None else Problem.CONDITION
+def _key(entity_id: str, rule: Rule, condition: Condition) -> tuple[Problem, str, str]:
+    """Return what a condition's alerts are known by."""
+    problem = Problem.THRESHOLD if condition.to is None else Problem.CONDITION
+    which = (
+        f"{condition.to} {condition.above} {condition.below} {condition.for_seconds}"
+    )
+    return Problem.DANGER if rule.critical else problem, entity_id, which
 
 
 class Observers:
@@ -190,10 +219,12 @@ class Observers:
         self._entry = entry
         self._monitors = monitors
         self._around = around
+        self._logged: dict[str, tuple[object, datetime]] = {}
 
     @callback
     def async_start(self) -> None:
         """Begin to follow the monitored entities."""
+        self._logged = self._around.log.last_changes()
         self._monitors.listeners.append(self._async_follow)
         self._entry.async_on_unload(self._async_stop)
         self._async_follow()
@@ -204,11 +235,15 @@ class Observers:
         for entity_id, observer in list(self.by_entity.items()):
             if listed.get(entity_id) != observer.monitor:
                 self.by_entity.pop(entity_id).async_stop()
-                if entity_id not in listed:
-                    for problem in (Problem.CONDITION, Problem.THRESHOLD):
-                        self._around.alerts.async_end(problem, entity_id)
         for entity_id in listed.keys() - self.by_entity.keys():
-            self.by_entity[entity_id] = Observer(self._around, listed[entity_id])
+            self.by_entity[entity_id] = Observer(
+                self._around, listed[entity_id], self._logged.pop(entity_id, None)
+            )
+        if self._monitors.is_read:
+            self._logged = {}
+            self._around.alerts.async_end_conditions(
+                but={key for o in self.by_entity.values() for key in o.alerting}
+            )
 
     @callback
     def _async_stop(self) -> None:

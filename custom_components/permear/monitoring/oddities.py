@@ -11,14 +11,16 @@ from homeassistant.util import dt as dt_util
 from ..house.conditions import as_number, is_known
 from ..house.entities import Entities
 from .findings import WINDOWS, Finding, Problem, is_open
-from .observer import ACTIVE_STATES, Observer
-from .usual import Usual
+from .observer import Observer
+from .recorded import async_recorded_habits
+from .usual import ACTIVE_STATES, Usual
 
 _DOOR_SECONDS = 20 * 60
 _LOCK_SECONDS = 30 * 60
 _WINDOW_SECONDS = 2 * 3600
 _AIRING_SECONDS = 10 * 60
 _LEAVING = timedelta(minutes=5)
+_MOST_LOOKED_UP = 50
 _SMALLEST_ODD_STEP = {"temperature": 3.0, "humidity": 15.0}
 _CLIMATE_ON = frozenset({"heat", "cool", "heat_cool", "auto"})
 
@@ -31,6 +33,7 @@ class Look:
         self._entities = entities
         self._usual = usual
         self._week = usual.week()
+        self._recorded: dict[str, float | None] = {}
         self._now = dt_util.utcnow()
         persons = hass.states.async_all("person")
         self._is_empty = bool(persons) and all(
@@ -47,8 +50,19 @@ class Look:
 
     async def async_findings(self, observers: Iterable[Observer]) -> list[Finding]:
         """Return what is odd, a few entities at a time."""
+        observers = list(observers)
+        unfamiliar = [
+            o.state.entity_id
+            for o in observers
+            if o.state
+            and is_open(o.state)
+            and self._week.longest(o.state.entity_id) is None
+        ]
+        self._recorded = await async_recorded_habits(
+            self._hass, unfamiliar[:_MOST_LOOKED_UP]
+        )
         findings: list[Finding] = []
-        for some in batched(list(observers), 100, strict=False):
+        for some in batched(observers, 100, strict=False):
             findings += filter(None, map(self._finding, some))
             await asyncio.sleep(0)
         return findings
@@ -89,7 +103,11 @@ class Look:
             if is_window
             else _DOOR_SECONDS
         )
-        habit = 1.5 * (self._week.longest(state.entity_id) or 0)
+        habit = 1.5 * (
+            self._week.longest(state.entity_id)
+            or self._recorded.get(state.entity_id)
+            or 0
+        )
         # A door that stands open for hours every day is no way in.
         is_way_in = is_lock or is_window or habit < _WINDOW_SECONDS
         why = None
@@ -114,6 +132,7 @@ class Look:
                 + (f" {words(why)}" if why else "")
             ),
             is_due=why is not None or seconds >= max(patience, habit),
+            is_pressing=why == "nobody_home",
         )
 
     def _is_heated(self, entity_id: str) -> bool:
@@ -136,6 +155,8 @@ class Look:
             return None
         low, high = span
         step = _SMALLEST_ODD_STEP.get(kind, max(abs(low), abs(high), 4) / 4)
+        if state.attributes.get("unit_of_measurement") == "°F":
+            step *= 1.8
         if low <= value <= high:
             return None
         name, shown = (

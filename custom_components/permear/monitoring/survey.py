@@ -37,11 +37,7 @@ class Battery:
     entity_id: str
     name: str
     percent: float | None
-
-    @property
-    def is_low(self) -> bool:
-        """Tell whether it needs changing."""
-        return self.percent is None or self.percent <= LOW_PERCENT
+    is_low: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +74,7 @@ def _survey(
     running: set[str],
 ) -> Survey:
     silent = []
-    batteries: dict[str, Battery] = {}
+    gauges: defaultdict[str, list[State]] = defaultdict(list)
     updates, alive, recharged = [], set(), set()
     for state in states:
         entry = entities.entities.data.get(state.entity_id)
@@ -95,9 +91,8 @@ def _survey(
             or (entry and entry.platform == "mobile_app")
         ):
             recharged.add(thing)
-        elif kind == "battery" and (battery := _battery(state)):
-            if thing not in batteries or battery.percent is not None:
-                batteries[thing] = battery
+        elif kind == "battery":
+            gauges[thing].append(state)
         elif state.domain == "update" and state.state == "on":
             versions = {
                 k: _short(str(state.attributes.get(f"{k}_version")))
@@ -108,7 +103,11 @@ def _survey(
             )
     return Survey(
         _grouped(silent, alive, devices),
-        [battery for thing, battery in batteries.items() if thing not in recharged],
+        [
+            battery
+            for thing, found in gauges.items()
+            if thing not in recharged and (battery := _battery(found))
+        ],
         updates,
     )
 
@@ -135,11 +134,22 @@ def _grouped(
     return {integration: list(group.values()) for integration, group in down.items()}
 
 
-def _battery(state: State) -> Battery | None:
-    percent = as_number(state.state)
-    if state.state == "on" or (percent is not None and percent < _REPLACED_PERCENT):
-        return Battery(state.entity_id, _short(state.name), percent)
-    return None
+def _battery(gauges: list[State]) -> Battery | None:
+    """Read one device's gauges. Its own warning counts, whatever its percentage."""
+    levels = [
+        (percent, state)
+        for state in gauges
+        if state.attributes.get("unit_of_measurement") in ("%", None)
+        and (percent := as_number(state.state)) is not None
+    ]
+    warning = next((state for state in gauges if state.state == "on"), None)
+    if not levels:
+        return warning and Battery(warning.entity_id, _short(warning.name), None, True)
+    percent, state = min(levels, key=lambda level: level[0])
+    if warning is None and percent >= _REPLACED_PERCENT:
+        return None
+    is_low = warning is not None or percent <= LOW_PERCENT
+    return Battery(state.entity_id, _short(state.name), percent, is_low)
 
 
 def _short(text: str) -> str:

@@ -1,15 +1,18 @@
 """What is usual for an entity: its own week, kept as a few numbers a day."""
 
-from statistics import median
+from statistics import median_low
 from typing import Any, TypeGuard
 
 from homeassistant.util import dt as dt_util
 
 from ..journal import Journal
 
+ACTIVE_STATES = frozenset({"on", "open", "unlocked", "playing", "cleaning"})
 _RANGES = "ranges"
 _LONGEST = "longest"
 _FEWEST_DAYS = 3
+# Twice running is a habit, and waiting for a third time costs a false alarm.
+_FEWEST_FOR_A_HABIT = 2
 
 
 class Usual:
@@ -44,7 +47,7 @@ class Usual:
 
 
 class Week:
-    """Answers None until an entity has three days behind it."""
+    """Answers None until an entity has a few days behind it."""
 
     def __init__(
         self, ranges: list[dict[str, Any]], longest: list[dict[str, Any]]
@@ -54,18 +57,22 @@ class Week:
 
     def range(self, entity_id: str) -> tuple[float, float] | None:
         """Return the lowest and the highest value."""
-        days = _days_of(self._ranges, entity_id)
-        return (min(d[0] for d in days), max(d[1] for d in days)) if days else None
+        if len(days := _days_of(self._ranges, entity_id)) < _FEWEST_DAYS:
+            return None
+        return min(d[0] for d in days), max(d[1] for d in days)
 
     def longest(self, entity_id: str) -> float | None:
         """Return an ordinary day's longest time on or open, in seconds."""
-        days = _days_of(self._longest, entity_id)
-        return median(day[1] for day in days) if days else None
+        return habit_of([day[1] for day in _days_of(self._longest, entity_id)])
+
+
+def habit_of(longest: list[float]) -> float | None:
+    """Return what is ordinary, given the longest time of each day."""
+    return median_low(longest) if len(longest) >= _FEWEST_FOR_A_HABIT else None
 
 
 def _days_of(tables: list[dict[str, Any]], entity_id: str) -> list[list[float]]:
-    days = [table[entity_id] for table in tables if _is_range(table.get(entity_id))]
-    return days if len(days) >= _FEWEST_DAYS else []
+    return [table[entity_id] for table in tables if _is_range(table.get(entity_id))]
 
 
 def _is_range(value: Any) -> TypeGuard[list[float]]:
