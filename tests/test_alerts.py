@@ -168,6 +168,14 @@ async def test_a_mute_of_a_topic_can_end(home, clock):
     assert len(home.told()) == 1
 
 
+async def test_many_mutes_do_not_crowd_out_a_persons_own_restriction(home):
+    home.write("users.json", '{"household": {"restrictions": ["Not the cat flap"]}}')
+    for number in range(25):
+        await home.call("alert_mute", topic=f"topic {number}")
+    kept = home.read("users.json")["household"]["restrictions"]
+    assert (len(kept), kept[0], kept[-1]) == (20, "Not the cat flap", "topic 24")
+
+
 async def test_the_buttons_under_an_alert(home, clock):
     phone = home.add_phone(home.bob)
     await home.restart(notify_targets=["notify.mobile_app_bob_phone"])

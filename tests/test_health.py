@@ -61,6 +61,7 @@ async def test_its_own_error_comes_with_the_last_action_and_a_fix(morning, home)
     await home.call("action_run", action="light.turn_on", target="hall")
     logging.getLogger("homeassistant.components.telegram_bot.bot").error("Timed out")
     logging.getLogger("homeassistant.components.automation.mine").error("Not PERMEAR's")
+    await home.settle()
     await morning.tick(minutes=30)
     (told,) = home.told()
     assert all(
@@ -70,6 +71,8 @@ async def test_its_own_error_comes_with_the_last_action_and_a_fix(morning, home)
 
 
 async def test_an_error_in_sending_an_alert_causes_no_other(morning, home):
+    assert await async_setup_component(home.hass, "system_log", {})
+
     async def fail(_):
         logging.getLogger("homeassistant.components.notify").critical("Cannot send")
         raise HomeAssistantError
@@ -78,6 +81,9 @@ async def test_an_error_in_sending_an_alert_causes_no_other(morning, home):
     await home.restart(notify_targets=["notify.broken"])
     home.put("sensor.remote", "3", device_class="battery")
     await morning.tick(step=5, hours=2)
+    await home.restart()
+    await morning.tick(minutes=30)
+    logging.root.removeHandler(home.hass.data["system_log"])
     assert len(home.told()) == 1
     assert home.sensor("health").attributes["self_errors"][0]["source"] == "notify"
 

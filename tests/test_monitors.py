@@ -231,6 +231,22 @@ async def test_a_broken_or_edited_day_loses_nothing(home, clock):
     assert (len(day["events"]), day["daily_memories"]) == (2, ["by hand"])
 
 
+async def test_a_mended_day_holds_what_came_before_and_meanwhile(home):
+    await home.call("journal_add", text="Before")
+    whole = (home.folder / "daily/monday.json").read_text()
+    home.write("daily/monday.json", whole + ",")
+    await home.restart()
+    await home.call("journal_add", text="Meanwhile")
+    home.write("daily/monday.json", whole)
+    home.write("daily/monday copy.json", whole)
+    await home.restart()
+    await home.call("journal_add", text="After")
+    await home.restart()
+    assert await details(home) == ["Before", "Meanwhile", "After"]
+    assert len((await home.call("memory_search", query="before"))["journal"]) == 1
+    assert not (home.folder / "daily/monday.new.json").exists()
+
+
 async def test_a_full_day_only_counts(bare_home):
     day = {"date": "2027-03-01", "events": [{"time": "07:00", "detail": "x"}] * 5000}
     bare_home.write("daily/monday.json", json.dumps(day))

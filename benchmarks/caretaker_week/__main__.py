@@ -76,7 +76,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     both = ["none", "stand-in"]
     parser.add_argument(
-        "--seeds", nargs="*", type=int, default=[101], help="a week each"
+        "--seeds", nargs="*", type=int, default=[101, 102, 103, 104], help="a week each"
     )
     parser.add_argument("--models", nargs="+", choices=both, default=both)
     parser.add_argument(

@@ -20,7 +20,15 @@ from .errors import BrokenFileError, StorageError
 from .folder import describe_broken
 from .issues import Issues
 from .memory import disk
-from .memory.days import EVENTS, INTERACTIONS, WEEKDAYS, Day, Entry, read_changed
+from .memory.days import (
+    EVENTS,
+    INTERACTIONS,
+    MEMORIES,
+    WEEKDAYS,
+    Day,
+    Entry,
+    read_changed,
+)
 from .timers import Timers
 
 MAX_ENTRIES = 5000
@@ -56,16 +64,12 @@ class Journal:
     def days(self) -> list[Day]:
         """Return today and the seven days before it, oldest first."""
         today = dt_util.now().date()
-        recent = (
-            day for day in self._days.values() if today - _WEEK <= day.date <= today
-        )
-        return sorted(recent, key=lambda day: day.date)
+        by_date = self._by_date()
+        return [by_date[d] for d in sorted(by_date) if today - _WEEK <= d <= today]
 
     def on(self, when: date) -> Day:
         """Return a day to read, which may be empty."""
-        return next(
-            (d for d in self._days.values() if d.date == when), None
-        ) or Day.blank(when)
+        return self._by_date().get(when) or Day.blank(when)
 
     def today(self) -> Day:
         """Return the day to write to."""
@@ -140,7 +144,9 @@ class Journal:
             self._flush_at = None
             await self._async_read()
             # Oldest first: a day moves out before another takes its file.
-            for file, day in sorted(self._days.items(), key=lambda pair: pair[1].date):
+            for file, day in sorted(
+                self._days.items(), key=lambda pair: (pair[1].date, _rank(pair))
+            ):
                 if day.is_dirty:
                     await self._async_write(file, day)
                 elif file.name.endswith(_STAND_IN) and day not in self.days():
@@ -150,6 +156,25 @@ class Journal:
         """Write what is unsaved, or else keep it for a later try."""
         with suppress(StorageError):
             await self.async_flush()
+
+    def _by_date(self) -> dict[date, Day]:
+        """Of several files with one date, such as a copy, take the weekday's own."""
+        ranked = sorted(self._days.items(), key=_rank, reverse=True)
+        return {day.date: day for _, day in ranked}
+
+    def _merge_stand_ins(self) -> None:
+        """Move what was noted while a file was broken into the mended file."""
+        for file, spare in self._days.items():
+            if (
+                file.name.endswith(_STAND_IN)
+                and (day := self.on(spare.date)) is not spare
+            ):
+                spare.is_dirty, spare.unsaved = False, []
+                for section in (EVENTS, INTERACTIONS, MEMORIES):
+                    known = set(map(repr, day.data[section]))
+                    for item in spare.data[section]:
+                        if repr(item) not in known:
+                            self.async_append(day, section, item)
 
     def _flush_within(self, delay: timedelta) -> None:
         when = dt_util.utcnow() + delay
@@ -199,11 +224,17 @@ class Journal:
             for section, item in old.unsaved:
                 self.async_append(day, section, item)
         if changed:
+            self._merge_stand_ins()
             self._today = None
             async_dispatcher_send(self._hass, SIGNAL_JOURNAL)
         self._issues.async_show(
             describe_broken({f"daily/{f.name}": why for f, why in self._broken.items()})
         )
+
+
+def _rank(pair: tuple[Path, Day]) -> tuple[bool, bool]:
+    file, day = pair
+    return file.stem != WEEKDAYS[day.date.weekday()], not file.name.endswith(_STAND_IN)
 
 
 def _ids_of(items: Iterable[Any]) -> set[int]:

@@ -13,12 +13,14 @@ from typing import override
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util import dt as dt_util
+from homeassistant.util.hass_dict import HassKey
 
 from ..errors import REPORTED_ELSEWHERE
 from ..text import one_line, shorten, strip_secrets
 
 MODEL_SOURCE = "permear.model"
 TASKS_SOURCE = "permear.tasks"
+_KEPT: HassKey[dict[str, Errors]] = HassKey("permear_errors")
 _KEPT_FOR = timedelta(days=1)
 _MOST_SOURCES = 100
 _MOST_COUNTED = 1000
@@ -58,8 +60,10 @@ class ErrorLog(logging.Handler):
         self.on_new_source: list[Callable[[], None]] = []
         self.on_critical: list[Callable[[Errors], None]] = []
         self._hass = hass
-        self._by_source: dict[str, Errors] = {}
-        if system_log := hass.data.get("system_log"):
+        # Kept over a reload: the system log does not know which errors were reported.
+        is_first = _KEPT not in hass.data
+        self._by_source = hass.data.setdefault(_KEPT, {})
+        if is_first and (system_log := hass.data.get("system_log")):
             for old in reversed(system_log.records.to_list()):
                 if old["level"] in ("ERROR", "CRITICAL"):
                     for _ in range(min(old["count"], _MOST_COUNTED)):

@@ -59,6 +59,15 @@ def keys_of(problem: Problem, things: list[str] | tuple[str, ...]) -> list[str]:
     return [f"{problem} {thing}" for thing in things]
 
 
+def _make_room(profile: dict[str, Any], of_mutes: set[str]) -> None:
+    """In a full list, drop a mute's line before a person's own: the mute holds without it."""
+    listed = lists.items(profile, "restrictions")
+    if len(listed) >= lists.CAPS["restrictions"] and (
+        spare := next((item for item in listed if str(item) in of_mutes), None)
+    ):
+        listed.remove(spare)
+
+
 class Mutes:
     """Alerts go to the household together, so one person's mute holds for all."""
 
@@ -145,12 +154,15 @@ class Mutes:
     async def _async_note_in_profile(
         self, *, gone: list[Mute], come: list[Mute]
     ) -> None:
+        noted = {mute.text for mute in self.records.all()}
+
         def change(users: dict[str, Any]) -> None:
             for mute in gone:
                 if isinstance(profile := users.get(mute.profile), dict):
                     lists.discard(profile, "restrictions", mute.text)
             for mute in come:
                 if isinstance(profile := users.setdefault(mute.profile, {}), dict):
+                    _make_room(profile, noted - {mute.text})
                     lists.add(profile, "restrictions", mute.text)
 
         # The mute holds anyway, and a repair says why the file cannot be written.

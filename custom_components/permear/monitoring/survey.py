@@ -144,7 +144,11 @@ def _battery(gauges: list[State]) -> Battery | None:
     ]
     warning = next((state for state in gauges if state.state == "on"), None)
     if not levels:
-        return warning and Battery(warning.entity_id, _short(warning.name), None, True)
+        return (
+            Battery(warning.entity_id, _short(warning.name), None, True)
+            if warning
+            else None
+        )
     percent, state = min(levels, key=lambda level: level[0])
     if warning is None and percent >= _REPLACED_PERCENT:
         return None
