@@ -59,12 +59,17 @@ def _report_costs(records: list[Record]) -> None:
     )
 
 
-async def main(seeds: list[int], models: list[str], sizes: list[int]) -> None:
+async def main(
+    seeds: list[int], models: list[str], sizes: list[int], recorder: bool
+) -> None:
     """Play each week with each model, then time the pre-briefing."""
     logging.root.addHandler(logging.NullHandler())
     weeks = [Week(seed, things(2000)) for seed in seeds]
     for model in models if weeks else ():
-        runs = [(week, await play(week, with_model=model != "none")) for week in weeks]
+        runs = [
+            (week, await play(week, with_model=model != "none", with_recorder=recorder))
+            for week in weeks
+        ]
         print(f"model: {model}")
         _report_alerts(runs)
         _report_costs([record for _, record in runs])
@@ -81,5 +86,10 @@ if __name__ == "__main__":
     parser.add_argument("--models", nargs="+", choices=both, default=both)
     parser.add_argument(
         "--sizes", nargs="*", type=int, default=[2000, 20_000], help="houses to time"
+    )
+    parser.add_argument(
+        "--recorder",
+        action="store_true",
+        help="with three earlier days in the recorder",
     )
     asyncio.run(main(**vars(parser.parse_args())))

@@ -12,7 +12,8 @@ from unittest.mock import patch
 
 from freezegun import freeze_time
 from homeassistant.core import Event, callback
-from homeassistant.helpers import area_registry as ar, entity_registry as er
+from homeassistant.helpers import area_registry as ar, entity_registry as er, recorder
+from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util
 
 from custom_components.permear.memory import disk
@@ -25,6 +26,8 @@ from .week import DAY, DAYS, Step, Week
 
 _MONDAY = datetime.fromisoformat("2027-03-01 00:00+01:00")
 _RESTART_MINUTES = 2
+_RECORDED = ("binary_sensor", "cover", "lock")
+_DAYS_BEFORE = 3
 # Past the last pre-briefing and briefing. The compile was on Sunday morning.
 _END = DAYS * DAY - 1
 
@@ -122,7 +125,29 @@ class _Player:
             self._home.put(entity_id, value)
 
 
-async def play(week: Week, *, with_model: bool) -> Record:
+async def _record_earlier_days(home: Home, week: Week, clock: Clock) -> None:
+    """Live a few quiet days, drawn from other seeds, with only the recorder watching."""
+    recorder.async_initialize_recorder(home.hass)
+    config = {
+        "commit_interval": 0,
+        "auto_purge": False,
+        "include": {"domains": list(_RECORDED)},
+    }
+    assert await async_setup_component(home.hass, "recorder", {"recorder": config})
+    for before in range(_DAYS_BEFORE, 0, -1):
+        for step in Week(1000 * week.seed + before, week.things).steps:
+            if (
+                step.at < DAY
+                and step.verb == "set"
+                and step.subject.startswith(_RECORDED)
+            ):
+                clock.jump(_MONDAY + timedelta(days=-before, minutes=step.at))
+                home.put(step.subject, step.value)
+    await home.settle()
+    await recorder.get_instance(home.hass).async_block_till_done()
+
+
+async def play(week: Week, *, with_model: bool, with_recorder: bool) -> Record:
     """Set PERMEAR up with its defaults and one monitor, and live through the week."""
     record, write_text = Record(), disk.write_text
 
@@ -143,9 +168,13 @@ async def play(week: Week, *, with_model: bool) -> Record:
 
         return count
 
-    with freeze_time(_MONDAY) as freezer:
+    with freeze_time(_MONDAY - timedelta(days=_DAYS_BEFORE)) as freezer:
         async with empty_home() as home:
             furnish(home, week.things)
+            clock = Clock(home.hass, freezer)
+            if with_recorder:
+                await _record_earlier_days(home, week, clock)
+            clock.jump(_MONDAY)
             options: dict[str, Any] = {"monitor_people": True}
             if with_model:
                 model = await home.add_model()
@@ -155,7 +184,7 @@ async def play(week: Week, *, with_model: bool) -> Record:
             await home.start(**options)
             await home.call("monitor_set", target="sensor.cellar", above=70)
             home.hass.bus.async_listen("permear_message", hear)
-            player = _Player(home, week, Clock(home.hass, freezer), record)
+            player = _Player(home, week, clock, record)
             ticks = [Step(minute, "tick") for minute in range(0, _END, 5)]
             with patch.object(disk, "write_text", write):
                 for step in sorted([*ticks, *week.steps], key=lambda step: step.at):
