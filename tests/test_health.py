@@ -61,6 +61,7 @@ async def test_its_own_error_comes_with_the_last_action_and_a_fix(morning, home)
     await home.call("action_run", action="light.turn_on", target="hall")
     logging.getLogger("homeassistant.components.telegram_bot.bot").error("Timed out")
     logging.getLogger("homeassistant.components.automation.mine").error("Not PERMEAR's")
+    await home.settle()
     await morning.tick(minutes=30)
     (told,) = home.told()
     assert all(
@@ -70,6 +71,8 @@ async def test_its_own_error_comes_with_the_last_action_and_a_fix(morning, home)
 
 
 async def test_an_error_in_sending_an_alert_causes_no_other(morning, home):
+    assert await async_setup_component(home.hass, "system_log", {})
+
     async def fail(_):
         logging.getLogger("homeassistant.components.notify").critical("Cannot send")
         raise HomeAssistantError
@@ -78,6 +81,9 @@ async def test_an_error_in_sending_an_alert_causes_no_other(morning, home):
     await home.restart(notify_targets=["notify.broken"])
     home.put("sensor.remote", "3", device_class="battery")
     await morning.tick(step=5, hours=2)
+    await home.restart()
+    await morning.tick(minutes=30)
+    logging.root.removeHandler(home.hass.data["system_log"])
     assert len(home.told()) == 1
     assert home.sensor("health").attributes["self_errors"][0]["source"] == "notify"
 
@@ -129,6 +135,25 @@ async def test_updates_and_repairs_wait_for_the_briefing(morning, home):
 @pytest.fixture
 def mock_recorder_before_hass(async_test_recorder):
     """The recorder's fixtures have to come first."""
+
+
+async def test_a_habit_from_before_the_set_up_is_known(
+    recorder_mock, morning, bare_home
+):
+    home, doors = bare_home, {"binary_sensor.pantry": 8, "binary_sensor.front": 0.1}
+    await morning.tick(minutes=1)
+    for door, hours in [*doors.items()] * 2:
+        home.put(door, "on", device_class="door", friendly_name=door[14:].title())
+        await morning.tick(hours=hours)
+        await home.change(door, "off")
+        await morning.until("09:00")
+    await async_wait_recording_done(home.hass)
+    await home.start()
+    for door in doors:
+        await home.change(door, "on")
+    await morning.tick(minutes=25)
+    await home.cycle("prebriefing")
+    assert home.told() == ["Front has been open for 25 minutes."]
 
 
 async def test_the_recorder_holds_no_memory_text(recorder_mock, bare_home, caplog):
