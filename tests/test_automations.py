@@ -423,7 +423,7 @@ async def test_routines_arrive_as_a_few_proposals_and_a_declined_one_stays_away(
     write_routines(home, lights, 20)
     await home.cycle("compile")
     assert home.sensor("approvals").state == "2"
-    assert "Hall" not in str(home.told("approval")[1:])
+    assert "Hall" not in str([home.told("approval")[1:], home.told("compile")[1:]])
 
 
 async def test_a_models_suggestion_is_only_about_its_evidence(home, model):

@@ -286,3 +286,13 @@ async def test_an_impossible_time_in_the_journal_stops_no_conversation(home):
     home.write("daily/monday.json", json.dumps(day))
     await home.restart()
     assert "Picnic" not in await home.prompt(user=home.ann)
+
+
+async def test_ordinary_words_are_not_taken_for_secrets(home, model):
+    await home.say(
+        "Hockey is on Tuesdays, the spare key is with Gran, and the api key is abc123"
+    )
+    await home.cycle("briefing")
+    (prompt,) = model.prompts("briefing")
+    assert "Hockey is on Tuesdays, the spare key is with Gran" in prompt
+    assert "abc123" not in prompt

@@ -18,24 +18,18 @@ from .const import (
     CONF_TOOL_GROUPS,
     DEFAULT_FOLDER,
     DEFAULTS,
-    CycleName,
     ToolGroup,
 )
-from .cycles.briefing import Briefing
-from .cycles.compile import Compile
 from .cycles.cycles import Cycles
 from .cycles.digest import Digests
-from .cycles.discovery import Discovery
 from .cycles.gateway import Gateway
 from .cycles.parts import Parts
-from .cycles.prebriefing import Prebriefing
 from .folder import MemoryFolder
 from .house.causes import Causes
 from .house.entities import Entities
 from .household import Household
 from .indexer import Indexer
 from .journal import Journal
-from .learning.amendments import Amendment
 from .learning.conversations import Conversations
 from .learning.extraction import Extractor
 from .learning.forgetting import Forgetting
@@ -54,30 +48,49 @@ from .wording import Wording
 
 async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     """Return a PERMEAR that has read its stored state, and does nothing by itself yet."""
+    runtime = _build(hass, entry)
+    _connect(runtime)
+    for part in (
+        runtime.wording,
+        runtime.outbox.messages,
+        runtime.approvals,
+        runtime.tasks,
+        runtime.automations,
+        runtime.caretaker,
+        runtime.gateway.records,
+        runtime.cycles,
+    ):
+        await part.async_load()
+    await runtime.journal.async_refresh()
+    runtime.indexer.async_start()
+    return runtime
+
+
+def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
+    """Make each part from those that were made before it."""
     options = DEFAULTS | entry.options
-    wording = Wording(hass)
-    household = Household(hass, entry)
-    budget = int(options[CONF_PROMPT_BUDGET])
-    recall = Recall(budget, [hass.config.language, *household.languages()])
-    indexer = Indexer(hass, entry, recall)
     path = Path(hass.config.path(entry.data.get(CONF_FOLDER, DEFAULT_FOLDER)))
+    wording, household = Wording(hass), Household(hass, entry)
+    recall = Recall(
+        int(options[CONF_PROMPT_BUDGET]), [hass.config.language, *household.languages()]
+    )
+    indexer = Indexer(hass, entry, recall)
     folder = MemoryFolder(hass, entry, path, indexer.memories_changed)
-    entities = Entities(hass, entry, household)
-    causes = Causes(hass, entry)
+    journal = Journal(hass, entry, path)
+    entities, causes = Entities(hass, entry, household), Causes(hass, entry)
     outbox = Outbox(hass, entry, household, wording)
-    guard = Guard(hass, entities)
-    runner = Runner(hass)
+    guard, runner = Guard(hass, entities), Runner(hass)
     approvals = Approvals(hass, entry, outbox, wording)
+
+    execution = Execution(household, entities, guard, runner, outbox)
     tasks = Tasks(
         hass,
         entry,
         entities=entities,
-        execution=Execution(household, entities, guard, runner, outbox),
+        execution=execution,
         approvals=approvals,
         wording=wording,
     )
-    answer_reminder_buttons(outbox, tasks)
-
     automations = Automations(
         hass,
         entry,
@@ -88,7 +101,6 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         outbox=outbox,
         wording=wording,
     )
-    journal = Journal(hass, entry, path)
     caretaker = Caretaker(
         hass,
         entry,
@@ -101,7 +113,7 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         wording=wording,
     )
     conversations = Conversations(hass, entry, journal)
-    forgetting = Forgetting(folder, journal, conversations)
+
     gateway = Gateway(hass, entry, outbox, caretaker.health.errors)
     parts = Parts(
         hass=hass,
@@ -117,40 +129,7 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
     extractor = Extractor(
         hass, folder=folder, journal=journal, recall=recall, wording=wording
     )
-    discovery, weekly = Discovery(parts), Compile(parts)
-    briefing = Briefing(parts, extractor, Digests(parts, tasks, approvals))
-    cycles = Cycles(
-        hass,
-        entry,
-        {
-            CycleName.DISCOVERY: discovery,
-            CycleName.PREBRIEFING: Prebriefing(parts),
-            CycleName.BRIEFING: briefing,
-            CycleName.COMPILE: weekly,
-        },
-    )
-    weekly.on_suggestions.append(partial(_async_suggest, automations))
-    weekly.idle_automations = lambda: [
-        s.name for s in automations.own() if not s.attributes.get("last_triggered")
-    ]
-    caretaker.health.own_automations = lambda: {
-        state.entity_id for state in automations.own()
-    }
-    forgetting.elsewhere.append(briefing.async_forget)
-    tasks.on_finished.append(partial(_note_outcome, journal, caretaker, tasks))
-
-    stored = (
-        outbox.messages,
-        gateway.records,
-        cycles.progress,
-        discovery.records,
-        briefing.records,
-        weekly.records,
-    )
-    for part in (wording, approvals, tasks, automations, caretaker, *stored):
-        await part.async_load()
-    await journal.async_refresh()
-    indexer.async_start()
+    digests = Digests(parts, tasks, approvals)
     return Runtime(
         hass=hass,
         tool_groups=tuple(g for g in ToolGroup if g in options[CONF_TOOL_GROUPS]),
@@ -170,20 +149,28 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         journal=journal,
         caretaker=caretaker,
         conversations=conversations,
-        forgetting=forgetting,
+        forgetting=Forgetting(folder, journal, conversations),
         gateway=gateway,
-        briefing=briefing,
-        compile=weekly,
-        cycles=cycles,
+        cycles=Cycles(
+            entry, parts, extractor=extractor, digests=digests, automations=automations
+        ),
     )
 
 
-async def _async_suggest(
-    automations: Automations, suggestions: list[Amendment]
-) -> None:
-    for suggestion in suggestions:
-        about = {line.entity_id for line in suggestion.lines if line.entity_id}
-        await automations.async_suggest(suggestion.automation, about)
+def _connect(runtime: Runtime) -> None:
+    """Let parts that may not import each other hear of each other."""
+    cycles, automations = runtime.cycles, runtime.automations
+    answer_reminder_buttons(runtime.outbox, runtime.tasks)
+    runtime.tasks.on_finished.append(
+        partial(_note_outcome, runtime.journal, runtime.caretaker, runtime.tasks)
+    )
+    runtime.forgetting.elsewhere += (
+        cycles.briefing.async_forget,
+        cycles.compile.async_forget,
+    )
+    runtime.caretaker.health.own_automations = lambda: {
+        state.entity_id for state in automations.own()
+    }
 
 
 def _note_outcome(

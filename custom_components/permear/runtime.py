@@ -10,8 +10,6 @@ from .actions.guard import Guard
 from .actions.runner import Runner
 from .automations.manager import Automations
 from .const import DOMAIN, ToolGroup
-from .cycles.briefing import Briefing
-from .cycles.compile import Compile
 from .cycles.cycles import Cycles
 from .cycles.gateway import Gateway
 from .errors import RefusedError
@@ -56,8 +54,6 @@ class Runtime:
     conversations: Conversations
     forgetting: Forgetting
     gateway: Gateway
-    briefing: Briefing
-    compile: Compile
     cycles: Cycles
 
 

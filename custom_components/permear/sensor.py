@@ -101,7 +101,7 @@ def _today(runtime: Runtime) -> _Reading:
 
 
 def _briefing(runtime: Runtime) -> _Reading:
-    last = runtime.briefing.last
+    last = runtime.cycles.briefing.last
     return (last.time, {"text": last.text}) if last else (None, {"text": None})
 
 

@@ -14,7 +14,7 @@ _SECRETS = [
         (r"(://[^\s?]{1,500})\?[^\s'\"]+", r"\1?***"),
         (r"\b(bearer|basic)\s+[\w.~+/=-]{6,}", r"\1 ***"),
         (
-            r"((?:pass(?:word|wd|phrase|code)?|pwd|secret|token|key|auth|credentials?|cookie"
+            r"((?:pass(?:word|wd|phrase|code)?|pwd|secret|token|(?:api|access|private|secret)[ _-]?key|(?<![a-z])key(?=[\"']?\s*[:=])|auth|credentials?|cookie"
             r"|session(?:_?id)?|\bpin|senha|passwort)[\"']?\s*(?:[:=]|\bis\b|\bwas\b)\s*)"
             r"(?:\"[^\"]*\"|'[^']*'|\S+)",
             r"\1***",

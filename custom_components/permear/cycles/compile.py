@@ -1,6 +1,6 @@
 """Each Sunday: small changes to what PERMEAR knows, each with its evidence and its undo."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -8,6 +8,7 @@ from typing import Any
 
 from homeassistant.util import dt as dt_util
 
+from ..automations.manager import Automations
 from ..dates import local_time
 from ..errors import RefusedError
 from ..learning import amendments
@@ -42,11 +43,10 @@ class Compiled:
 class Compile:
     """The model proposes changes. Code checks each against the journal and applies it."""
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Parts, automations: Automations) -> None:
         self.records = Records(parts.hass, "compiles", Compiled)
-        self.on_suggestions: list[Callable[[list[Amendment]], Awaitable[None]]] = []
-        self.idle_automations: Callable[[], list[str]] = list
         self._parts = parts
+        self._automations = automations
 
     async def async_run(self, run: Run) -> Result:
         """Review the week. A bad answer changes nothing, until the last try goes without."""
@@ -69,16 +69,13 @@ class Compile:
         routines = await parts.hass.async_add_executor_job(
             find_routines, evidence.events
         )
-        proposed += (
-            routine.as_amendment(parts.wording(), parts.entities.name)
-            for routine in routines
-        )
+        found = (r.as_amendment(parts.wording(), parts.entities.name) for r in routines)
+        proposed += (a for a in found if not self._automations.is_settled(a.automation))
         compiled = await self._async_apply(proposed, evidence)
         await self._async_report(compiled, run)
-        for listener in self.on_suggestions:
-            await listener(
-                [amendment for amendment in proposed if amendment.automation]
-            )
+        for suggestion in (amendment for amendment in proposed if amendment.automation):
+            about = {line.entity_id for line in suggestion.lines if line.entity_id}
+            await self._automations.async_suggest(suggestion.automation, about)
         return {
             "changes": [
                 {"file": c.file, "kind": c.kind, "text": c.text}
@@ -139,7 +136,11 @@ class Compile:
         return compiled
 
     async def _async_report(self, compiled: Compiled, run: Run) -> None:
-        idle = self.idle_automations()
+        idle = [
+            s.name
+            for s in self._automations.own()
+            if not s.attributes.get("last_triggered")
+        ]
 
         def say(words: Words) -> str:
             lines = [

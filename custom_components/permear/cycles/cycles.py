@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import Mapping
 from datetime import datetime, time, timedelta
+from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
-from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.core import Event, callback
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.event import async_track_utc_time_change
 
+from ..automations.manager import Automations
 from ..const import (
     CONF_BRIEFING_TIME,
     CONF_COMPILE_TIME,
@@ -21,8 +23,15 @@ from ..const import (
     DEFAULTS,
     CycleName,
 )
+from ..learning.extraction import Extractor
 from ..records import Records
+from .briefing import Briefing
+from .compile import Compile
 from .cycle import Cycle, Progress, Work
+from .digest import Digests
+from .discovery import Discovery
+from .parts import Parts
+from .prebriefing import Prebriefing
 from .schedule import Daily, Every, Schedule
 
 _SUNDAY = 6
@@ -32,26 +41,23 @@ class Cycles:
     """Looks at the clock every minute, so that one that jumps misleads no timer."""
 
     def __init__(
-        self, hass: HomeAssistant, entry: ConfigEntry, work: Mapping[CycleName, Work]
+        self,
+        entry: ConfigEntry,
+        parts: Parts,
+        *,
+        extractor: Extractor,
+        digests: Digests,
+        automations: Automations,
     ) -> None:
-        options = DEFAULTS | entry.options
-
-        def at(key: str) -> time:
-            return cv.time(options[key]).replace(second=0)
-
-        step = timedelta(minutes=int(options[CONF_PREBRIEFING_MINUTES]))
-        # Each with how late it may still run, after an outage.
-        schedules: dict[CycleName, tuple[Schedule, timedelta]] = {
-            CycleName.DISCOVERY: (Daily(at(CONF_DISCOVERY_TIME)), timedelta.max),
-            CycleName.PREBRIEFING: (
-                Every(step, at(CONF_PREBRIEFING_START), at(CONF_PREBRIEFING_END)),
-                step,
-            ),
-            CycleName.BRIEFING: (Daily(at(CONF_BRIEFING_TIME)), timedelta(hours=3)),
-            CycleName.COMPILE: (
-                Daily(at(CONF_COMPILE_TIME), _SUNDAY),
-                timedelta(days=6),
-            ),
+        hass, options = parts.hass, DEFAULTS | entry.options
+        self.briefing = Briefing(parts, extractor, digests)
+        self.compile = Compile(parts, automations)
+        self._discovery = Discovery(parts)
+        work: dict[CycleName, Work] = {
+            CycleName.DISCOVERY: self._discovery,
+            CycleName.PREBRIEFING: Prebriefing(parts),
+            CycleName.BRIEFING: self.briefing,
+            CycleName.COMPILE: self.compile,
         }
         self.progress = Records(hass, "cycles", Progress)
         self.by_name = {
@@ -64,7 +70,7 @@ class Cycles:
                 late_by=late_by,
                 progress=self.progress,
             )
-            for name, (schedule, late_by) in schedules.items()
+            for name, (schedule, late_by) in _schedules(options).items()
         }
         self._hass = hass
         self._entry = entry
@@ -78,6 +84,16 @@ class Cycles:
             for name, cycle in self.by_name.items()
             if name in options[CONF_CYCLES]
         ]
+
+    async def async_load(self) -> None:
+        """Read what earlier runs left."""
+        for records in (
+            self.progress,
+            self._discovery.records,
+            self.briefing.records,
+            self.compile.records,
+        ):
+            await records.async_load()
 
     async def async_start(self) -> None:
         """Run what was missed, and then whatever falls due."""
@@ -101,3 +117,23 @@ class Cycles:
         """Do not wait for a slow model. The slot is still owed after the restart."""
         for run in self._runs.values():
             run.cancel()
+
+
+def _schedules(
+    options: Mapping[str, Any],
+) -> dict[CycleName, tuple[Schedule, timedelta]]:
+    """Return each cycle's times, and how late it may still run after an outage."""
+
+    def at(key: str) -> time:
+        return cv.time(options[key]).replace(second=0)
+
+    step = timedelta(minutes=int(options[CONF_PREBRIEFING_MINUTES]))
+    return {
+        CycleName.DISCOVERY: (Daily(at(CONF_DISCOVERY_TIME)), timedelta.max),
+        CycleName.PREBRIEFING: (
+            Every(step, at(CONF_PREBRIEFING_START), at(CONF_PREBRIEFING_END)),
+            step,
+        ),
+        CycleName.BRIEFING: (Daily(at(CONF_BRIEFING_TIME)), timedelta(hours=3)),
+        CycleName.COMPILE: (Daily(at(CONF_COMPILE_TIME), _SUNDAY), timedelta(days=6)),
+    }

@@ -11,7 +11,7 @@ from ..errors import PermearError
 from ..folder import MemoryFolder
 from ..journal import Journal
 from ..memory.days import MEMORIES, Day
-from ..memory.model import Memory, Origin
+from ..memory.model import VIA_LEARNED, Memory, Origin
 from ..memory.store import Draft
 from ..recall.overlap import stems
 from ..recall.ranking import Query, Recall
@@ -30,7 +30,6 @@ from .forgetting import giveaway, link
 from .turns import Said
 
 MOST_A_DAY = 3
-VIA_LEARNED = "learned"
 _LONGEST_FACT = 300
 _SHORTEST_QUOTE = 3
 _KNOWN = 0.75

@@ -38,6 +38,8 @@ class Forgetting:
     ) -> None:
         self.elsewhere: list[Callable[[Test], Awaitable[None]]] = []
         """Others who may hold a household memory's words."""
+        self.in_chats: list[Callable[[Test], Awaitable[None]]] = []
+        """Others who may hold any memory's words, a private one's too."""
         self._folder = folder
         self._journal = journal
         self._conversations = conversations
@@ -78,8 +80,8 @@ class Forgetting:
             for file in (ProfileFile.INSIGHTS, ProfileFile.USERS):
                 with suppress(PermearError):
                     await self._folder.async_update(file, partial(_unlearn, gives_away))
-            for forget in self.elsewhere:
-                await forget(gives_away)
+        for forget in (*self.in_chats, *(() if memory.owner else self.elsewhere)):
+            await forget(gives_away)
         await self._journal.async_try_flush()
 
 

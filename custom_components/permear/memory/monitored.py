@@ -99,6 +99,11 @@ def monitor_of(entry: dict[str, Any]) -> Monitor:
     )
 
 
+def is_monitored(entry: dict[str, Any]) -> bool:
+    """Tell whether the pre-briefing looks at an entry."""
+    return _flag(entry, "monitor")
+
+
 def rule_of(event: dict[str, Any]) -> Rule | None:
     """Read an event. One of an unknown type is skipped."""
     kind = str(event.get("trigger_type") or "state").strip().lower()
@@ -107,7 +112,9 @@ def rule_of(event: dict[str, Any]) -> Rule | None:
     above, below = _number(event.get("above")), _number(event.get("below"))
     if kind == "numeric_state" and above is None and below is None:
         raise ValueError("numeric_state needs above or below")
-    held: timedelta = cv.positive_time_period(event.get("for") or 0)
+    held: timedelta = (
+        cv.positive_time_period(event["for"]) if event.get("for") else timedelta()
+    )
     return Rule(
         label=str(event["id"]) if event.get("id") else None,
         to=_states(event.get("to")),
@@ -121,7 +128,8 @@ def rule_of(event: dict[str, Any]) -> Rule | None:
 
 
 def _flag(values: dict[str, Any], key: str) -> bool:
-    return cv.boolean(values.get(key) or False)
+    value = values.get(key) or False
+    return value if isinstance(value, bool) else cv.boolean(value)
 
 
 def _number(value: Any) -> float | None:

@@ -11,7 +11,7 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import device_registry as dr
 
 from ..house.entities import Entities
-from ..memory.monitored import monitor_of
+from ..memory.monitored import is_monitored
 from ..text import name_key
 from .findings import DOORS, WINDOWS
 from .monitors import MAX_MONITORED, Entries, Monitors, new_entry
@@ -59,7 +59,7 @@ def _merge(
     counts = {"added": 0, "removed": before - len(entries), "left_unmonitored": 0}
     known = {entry["entity_id"] for entry in entries}
     room = {
-        "monitor": _MOST_BY_DEFAULT - sum(monitor_of(e).monitor for e in entries),
+        "monitor": _MOST_BY_DEFAULT - sum(is_monitored(e) for e in entries),
         "events": _MOST_LOGGED - sum(bool(e.get("events")) for e in entries),
     }
     # Doors and locks before thermometers, where there is not room for all.

@@ -20,7 +20,7 @@ from ..folder import MemoryFolder
 from ..house.conditions import Condition
 from ..house.entities import Entities
 from ..issues import Issues
-from ..memory.monitored import Monitor, monitor_of, rule_of
+from ..memory.monitored import Monitor, is_monitored, monitor_of, rule_of
 from ..memory.profile import ProfileFile
 
 type Entries = list[dict[str, Any]]
@@ -117,7 +117,7 @@ class Monitors:
             )
             if entry is None:
                 entries.append(entry := new_entry(state))
-            others = sum(monitor_of(e).monitor for e in entries if e is not entry)
+            others = sum(is_monitored(e) for e in entries if e is not entry)
             if enabled and others >= MAX_MONITORED:
                 raise RefusedError("too_many_monitored", limit=MAX_MONITORED)
             events = entry.get("events") or []
@@ -135,7 +135,7 @@ class Monitors:
                     raise RefusedError("too_many_conditions", limit=_MOST_RULES)
                 entry["events"].append(_event_for(condition, critical=critical))
             entry["monitor"] = enabled or (
-                condition is not None and monitor_of(entry).monitor
+                condition is not None and is_monitored(entry)
             )
             if by_admin:
                 entry.pop("only_while_exposed", None)
@@ -147,9 +147,11 @@ class Monitors:
     def _async_follow(self) -> None:
         if (file := self._folder.profile[ProfileFile.MONITORED]) is self._file:
             return
+        unchanged = {e["entity_id"]: e for e in (self._file or {}).get("entities", ())}
         self._file = file
         active = [
-            monitor_of(e)
+            (unchanged.get(e["entity_id"]) == e and self.listed.get(e["entity_id"]))
+            or monitor_of(e)
             for e in file["entities"]
             if e.get("monitor") or e.get("events")
         ]

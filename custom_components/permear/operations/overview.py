@@ -27,7 +27,7 @@ _EDITABLE = (ProfileFile.SOUL, ProfileFile.USERS, ProfileFile.INSIGHTS)
 
 async def _overview(request: Request) -> Response:
     runtime, caller = request.runtime, request.caller
-    hass, last = runtime.hass, runtime.briefing.last
+    hass, last = runtime.hass, runtime.cycles.briefing.last
     report = runtime.caretaker.health.report(
         runtime.wording(caller.language), with_text=caller.is_admin
     )
@@ -166,7 +166,7 @@ async def _learning(request: Request) -> Response:
                 },
             }
             for compiled in sorted(
-                runtime.compile.records.all(),
+                runtime.cycles.compile.records.all(),
                 key=lambda compiled: compiled.time,
                 reverse=True,
             )

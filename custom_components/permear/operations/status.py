@@ -157,12 +157,12 @@ async def _today(request: Request) -> Response:
 
 async def _briefing(request: Request) -> Response:
     runtime = request.runtime
-    last, now = runtime.briefing.last, dt_util.now()
+    last, now = runtime.cycles.briefing.last, dt_util.now()
     if last and dt_util.as_local(last.time).date() == now.date():
         return {"items": [{"time": local_time(last.time), "text": last.text}]}
     so_far = {
         "time": local_time(now),
-        "text": runtime.briefing.plain(runtime.wording(request.caller.language)),
+        "text": runtime.cycles.briefing.plain(runtime.wording(request.caller.language)),
     }
     return {
         "items": [

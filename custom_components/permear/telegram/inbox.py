@@ -53,7 +53,7 @@ class Telegram:
             lambda: [chat.route for chat in self._chosen()]
         )
         runtime.outbox.routes.finders.append(self._private_routes)
-        runtime.forgetting.elsewhere.append(self._memory.async_forget)
+        runtime.forgetting.in_chats.append(self._memory.async_forget)
 
     async def async_listen(self) -> None:
         """Listen already, since a bot fetches its backlog before Home Assistant has started."""
