@@ -437,7 +437,7 @@ async def test_a_models_suggestion_is_only_about_its_evidence(home, model):
         )
         return {
             "kind": "suggestion",
-            "text": f"{alias} the hall",
+            "text": f"{alias} the hall at dusk",
             "evidence": cite(prompt, "hall"),
             "automation": config,
         }
