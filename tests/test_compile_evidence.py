@@ -52,6 +52,6 @@ async def test_a_report_can_forget(home, model):
     await home.say("The gutter needs clearing")
     propose(model, ("pending", "The gutter needs clearing", "gutter"))
     assert await changed(home)
-    weekly = home.entry.runtime_data.compile
+    weekly = home.entry.runtime_data.cycles.compile
     await weekly.async_forget(lambda text: "gutter" in text)
     assert "gutter" not in str(weekly.records.all())

@@ -67,7 +67,7 @@ class Summary:
                 "at_time", time=self._any(map(self._time, as_list(trigger["at"])))
             ) + self._days(trigger, " ")
         elif kind == "sun" and known <= {"event", "offset"}:
-            text = words("at_time", time=self._sun(trigger, "event", "offset"))
+            text = words("at_sun", time=self._sun(trigger, "event", "offset"))
         else:
             return _raw(trigger)
         return self._held(text, trigger)
