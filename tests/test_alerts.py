@@ -261,3 +261,14 @@ async def test_a_bad_answer_gives_one_plain_message(home, model, clock, answer):
     await home.change(FRONT, "on")
     await clock.tick(minutes=30)
     assert home.told()[-1].count("has been open") == 2
+
+
+async def test_muting_one_condition_leaves_the_entitys_others(home, clock):
+    await home.call("monitor_set", target="Freezer", above=-10)
+    await home.call("monitor_set", target="Freezer", below=-30)
+    await home.change("sensor.freezer", "-5")
+    await clock.tick(minutes=30)
+    await home.call("alert_mute")
+    await home.change("sensor.freezer", "-35")
+    await clock.tick(minutes=30)
+    assert "below -30" in home.told()[1]

@@ -136,7 +136,7 @@ async def test_a_proposal_is_summed_up_in_german(german_home):
     )
     await home.settle()
     assert proposal["summary"].splitlines()[1:] == [
-        "Auslöser: Haustür wechselt zu Geöffnet (2 Minuten lang) oder 19:30.",
+        "Auslöser: Haustür wechselt zu Geöffnet (2 Minuten lang) oder um 19:30.",
         "Bedingung: nach 17:00, am Freitag.",
         "Aktion: Flurlicht einschalten; 5 Minuten warten; Flurlicht ausschalten.",
     ]

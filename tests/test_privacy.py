@@ -117,3 +117,9 @@ async def test_a_derived_name_is_not_hidden_by_the_savers_private_memory(home):
         "2222"
         in (await home.call("memory_read", home.ann, name=shared["name"]))["content"]
     )
+
+
+async def test_a_fact_is_made_private_without_its_name_too(home):
+    await home.call("memory_save", home.ann, content="Ann takes lithium")
+    await home.call("memory_save", home.ann, content="Ann takes lithium", private=True)
+    assert await home.found("lithium", home.bob) == []

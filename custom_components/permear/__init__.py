@@ -1,4 +1,4 @@
-"""PERMEAR: a lasting memory for any conversation agent."""
+"""PERMEAR: memory, tasks, automations and a caretaker for any conversation agent."""
 
 from functools import partial
 import shutil
@@ -23,8 +23,6 @@ from .websocket import async_setup_websocket
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 PLATFORMS = [Platform.SENSOR]
-
-_FOREIGN_ENTRY_VERSION = 2
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
@@ -85,11 +83,9 @@ async def async_remove_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> 
 
 async def async_migrate_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
     """Take over an entry left by another integration with this domain."""
-    is_foreign = entry.version == _FOREIGN_ENTRY_VERSION
+    if entry.version > PermearConfigFlow.VERSION:
+        return False
     hass.config_entries.async_update_entry(
-        entry,
-        data={} if is_foreign else entry.data,
-        options={} if is_foreign else entry.options,
-        version=PermearConfigFlow.VERSION,
+        entry, data={}, options={}, version=PermearConfigFlow.VERSION
     )
     return True

@@ -185,6 +185,11 @@ class Household:
             raise RefusedError("member_unknown", name=name, members=names)
         return found[0]
 
+    async def async_profile_names(self) -> dict[str, str]:
+        """Return members' names, by their keys in users.json."""
+        members = await self.async_members()
+        return {key: m.name for m in members for key in (m.key, m.profile) if key}
+
     async def async_claimed_profiles(self) -> set[str | None]:
         """Return the keys in users.json that belong to one person."""
         claimed = {member.profile for member in await self.async_members()}

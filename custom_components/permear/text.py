@@ -76,3 +76,9 @@ def strip_secrets(text: str) -> str:
     for pattern, replacement in _SECRETS:
         text = pattern.sub(replacement, text)
     return text
+
+
+def safe_reason(error: object, limit: int = 200) -> str:
+    """Return an error's text as one short line, without secrets."""
+    text = str(error)[:2000] or type(error).__name__
+    return shorten(one_line(strip_secrets(text)), limit)

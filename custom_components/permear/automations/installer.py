@@ -16,7 +16,7 @@ from homeassistant.helpers import entity_registry as er
 
 from ..errors import BrokenFileError, PermearError, RefusedError, reported_elsewhere
 from ..memory import disk
-from ..text import one_line, shorten, strip_secrets
+from ..text import safe_reason
 from .editing import with_item, without_item
 from .spelling import Config
 
@@ -91,9 +91,7 @@ class Installer:
                     "automation", "reload", {"id": automation_id}, blocking=True
                 )
         except HomeAssistantError as err:
-            raise PermearError(
-                "reload_failed", reason=shorten(one_line(strip_secrets(str(err))), 300)
-            ) from err
+            raise PermearError("reload_failed", reason=safe_reason(err, 300)) from err
         state = self._hass.states.get(self.entity_id(automation_id) or "")
         if state and state.state == STATE_UNAVAILABLE:
             raise PermearError("reload_failed", reason="the automation is unavailable")

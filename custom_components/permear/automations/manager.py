@@ -156,45 +156,12 @@ class Automations:
     async def async_remove(self, caller: Caller, said: str) -> tuple[Approval, bool]:
         """Ask the admins to remove one, or withdraw a proposal. Tell whether it now waits."""
         async with self._lock:
-            key, own = name_key(said), self.own()
-            for approval in self.waiting():
-                is_callers = caller.is_admin or approval.asker.user_id in (
-                    None,
-                    caller.user_id,
-                )
-                alias = (
-                    name_key(approval.payload["alias"])
-                    if approval.kind == ADD
-                    else None
-                )
-                if key in (approval.id, alias) and is_callers:
-                    await self._approvals.async_withdraw(approval.id)
-                    if proposal := self.proposals.get(approval.id):
-                        await self.proposals.async_note(
-                            replace(proposal, outcome="withdrawn")
-                        )
-                    return approval, False
-            numbered = (
-                self.proposals[said].automation_id if said in self.proposals else said
-            )
-            found = [
-                s
-                for s in own
-                if numbered in (s.attributes["id"], s.entity_id)
-                or key == name_key(s.name)
-            ]
-            if len(found) != 1:
-                known = ", ".join(
-                    f"{s.name} ({s.attributes['id']})" for s in found or own
-                )
-                raise RefusedError(
-                    "automation_unknown",
-                    id=shorten(said, 100),
-                    known=shorten(known, 1000) or "-",
-                )
+            if withdrawn := await self._async_withdraw(caller, name_key(said)):
+                return withdrawn, False
+            state = self._find_own(said)
             payload = {
-                "id": found[0].attributes["id"],
-                "alias": self._entities.name(found[0].entity_id),
+                "id": state.attributes["id"],
+                "alias": self._entities.name(state.entity_id),
             }
             if same := next((a for a in self.waiting() if a.payload == payload), None):
                 return same, True
@@ -233,6 +200,43 @@ class Automations:
                 words("warning_shared", names=words.names(sorted(map(name_of, others))))
             )
         return "\n".join(lines)
+
+    async def _async_withdraw(self, caller: Caller, key: str) -> Approval | None:
+        for approval in self.waiting():
+            is_callers = caller.is_admin or approval.asker.user_id in (
+                None,
+                caller.user_id,
+            )
+            alias = (
+                name_key(approval.payload["alias"]) if approval.kind == ADD else None
+            )
+            if key in (approval.id, alias) and is_callers:
+                await self._approvals.async_withdraw(approval.id)
+                if proposal := self.proposals.get(approval.id):
+                    await self.proposals.async_note(
+                        replace(proposal, outcome="withdrawn")
+                    )
+                return approval
+        return None
+
+    def _find_own(self, said: str) -> State:
+        """Find one by its id, its entity, its alias or the number of its proposal."""
+        own = self.own()
+        wanted = self.proposals[said].automation_id if said in self.proposals else said
+        found = [
+            s
+            for s in own
+            if wanted in (s.attributes["id"], s.entity_id)
+            or name_key(said) == name_key(s.name)
+        ]
+        if len(found) != 1:
+            known = ", ".join(f"{s.name} ({s.attributes['id']})" for s in found or own)
+            raise RefusedError(
+                "automation_unknown",
+                id=shorten(said, 100),
+                known=shorten(known, 1000) or "-",
+            )
+        return found[0]
 
     async def _async_ask(
         self, asker: Asker, reviewed: Reviewed, replay: Replay, *, is_suggestion: bool

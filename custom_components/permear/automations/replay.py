@@ -132,8 +132,9 @@ def _history(
 
 
 def _entity_ids(node: Any) -> Iterator[str]:
-    for item in node if isinstance(node, list) else ():
-        yield from _entity_ids(item)
+    if isinstance(node, list):
+        for item in node:
+            yield from _entity_ids(item)
     if isinstance(node, dict):
         yield from as_list(node.get("entity_id"))
         yield from _entity_ids(list(node.values()))

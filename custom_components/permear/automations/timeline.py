@@ -184,14 +184,14 @@ def _state_firings(trigger: Config, series: Series, held: float) -> Iterator[flo
         MATCH_KEYS.isdisjoint(trigger),
     )
     has_only_left = "from" in trigger and "to" not in trigger
+
+    def ends_hold(key: str | None, new: str | None) -> bool:
+        """Take `key` as the state that must last, or with only `from`, must not return."""
+        return new is None or (new == key if has_only_left else new != key)
+
     waiting: dict[str | None, list[float]] = {}
     for (_, old), (moment, new) in pairwise(series):
-        # Each hold is filed under the state that it needs, or with only `from`, that ends it.
-        for key in (
-            [k for k in waiting if new is None or (k == new) == has_only_left]
-            if waiting
-            else ()
-        ):
+        for key in [key for key in waiting if ends_hold(key, new)]:
             yield from (due for due in waiting.pop(key) if due <= moment)
         if is_from(old) and is_to(new) and (is_any_update or old != new):
             if held:

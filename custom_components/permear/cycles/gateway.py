@@ -28,7 +28,7 @@ from ..monitoring.error_log import MODEL_SOURCE, ErrorLog
 from ..outbox.message import ADMINS, Kind
 from ..outbox.outbox import Outbox
 from ..records import Records
-from ..text import one_line, shorten, strip_secrets
+from ..text import safe_reason, strip_secrets
 from .answers import Form
 from .prompts import MAX_PROMPT_CHARS
 
@@ -165,9 +165,7 @@ class Gateway:
         return speech
 
     async def _async_failed(self, model: str, error: Exception) -> None:
-        reason = shorten(
-            one_line(strip_secrets(str(error)[:2000] or type(error).__name__)), 200
-        )
+        reason = safe_reason(error)
         self._errors.async_note(MODEL_SOURCE, f"{model}: {reason}", reported=True)
         failures = self.usage.failures.get(model, 0) + 1
         await self._async_note_failures(

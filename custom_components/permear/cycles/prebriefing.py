@@ -32,10 +32,9 @@ class Prebriefing:
         kept = (
             await self._async_judge(judged) if judged and parts.gateway.models else None
         )
-        for finding in judged if kept is not None else ():
-            if kept and finding in kept:
-                worded[finding] = kept[finding]
-            else:
+        if kept is not None:
+            worded |= kept
+            for finding in (finding for finding in judged if finding not in kept):
                 del worded[finding]
                 alerts.async_hold(finding, Outcome.DISMISSED)
         # A mute may have come while the model was thinking.

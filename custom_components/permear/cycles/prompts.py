@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..memory.keys import texts
+from ..memory.keys import shown_fields, texts
 from ..text import one_line, shorten
 from .answers import Form
 
@@ -106,10 +106,8 @@ def rules_in(guidelines: Mapping[str, Any], *sections: str) -> list[str]:
 
 def fields_of(profile: Any) -> list[str]:
     """Return a soul or a person's profile, a line for each item."""
-    fields = profile if isinstance(profile, Mapping) else {"notes": profile}
     return [
         f"{key}: {text}"
-        for key, value in fields.items()
-        if key[:1] != "_"
+        for key, value in shown_fields(profile).items()
         for text in texts(value)
     ]

@@ -1,6 +1,7 @@
 """Adding a household member: a person, with how to reach them."""
 
 from collections.abc import Mapping
+import re
 from typing import Any
 
 from homeassistant.config_entries import (
@@ -20,7 +21,11 @@ from ..const import (
     CONF_TELEGRAM_ID,
 )
 from ..memory.profile import ProfileFile
+from ..monitoring.mutes import HOUSEHOLD_PROFILE
 from .selectors import choice, clearable, labelled, notify_targets
+
+# Bookkeeping, the household's own profile, and user ids.
+_NOT_CLAIMABLE = re.compile(rf"_.*|{HOUSEHOLD_PROFILE}|[0-9a-f]{{32}}")
 
 
 class MemberFlow(ConfigSubentryFlow):
@@ -87,10 +92,10 @@ class MemberFlow(ConfigSubentryFlow):
             CONF_TELEGRAM_ID: selector.TextSelector(),
         }
         entry = self._get_entry()
-        if entry.state is ConfigEntryState.LOADED and (
-            profiles := entry.runtime_data.folder.profile[ProfileFile.USERS]
-        ):
-            fields[CONF_PROFILE] = choice(profiles)
+        if entry.state is ConfigEntryState.LOADED:
+            users = entry.runtime_data.folder.profile[ProfileFile.USERS]
+            if free := [key for key in users if not _NOT_CLAIMABLE.fullmatch(key)]:
+                fields[CONF_PROFILE] = choice(free)
         person = probatio.Required(
             CONF_PERSON, description={"suggested_value": current.get(CONF_PERSON)}
         )

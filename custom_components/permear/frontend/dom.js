@@ -67,7 +67,9 @@ export function live(draw) {
   const controls = "a, button, select, summary";
   let drawn;
   root.update = (data) => {
-    if (drawn === (drawn = JSON.stringify(data))) return;
+    const text = JSON.stringify(data);
+    if (text === drawn) return;
+    drawn = text;
     const focused = all(controls).indexOf(root.getRootNode().activeElement);
     const opened = all("details[open]").map((details) => details.textContent);
     root.replaceChildren(...present(draw(data)));

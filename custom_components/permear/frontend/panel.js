@@ -77,7 +77,6 @@ class PermearPanel extends HTMLElement {
     const time = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short", ...zone });
     const weekday = new Intl.DateTimeFormat(language, { weekday: "short", timeZone: "UTC" });
     this.#app = {
-      isAdmin: this.#hass.user.is_admin,
       t: (key, values = {}, otherwise = key) =>
         (resources[`component.permear.common.panel_${key}`] ?? otherwise).replace(
           /\{(\w+)\}/g,

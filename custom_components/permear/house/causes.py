@@ -21,7 +21,7 @@ class CauseKind(StrEnum):
     UNKNOWN = "unknown"
 
 
-_KIND_OF_EVENT = {
+KIND_OF_EVENT = {
     "automation_triggered": CauseKind.AUTOMATION,
     "script_started": CauseKind.AUTOMATION,
     EVENT_ACTION: CauseKind.PERMEAR,
@@ -41,7 +41,7 @@ def cause_from(
     event_type: str | None, entity_id: str | None, user_id: str | None
 ) -> Cause:
     """Name a cause by the event that began its context."""
-    if kind := _KIND_OF_EVENT.get(event_type or ""):
+    if kind := KIND_OF_EVENT.get(event_type or ""):
         return Cause(kind, entity_id, user_id)
     return Cause(CauseKind.PERSON if user_id else CauseKind.UNKNOWN, None, user_id)
 
@@ -51,7 +51,7 @@ class Causes:
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self._runs: LRU[str, Cause] = LRU(_REMEMBERED_RUNS)
-        for event_type in _KIND_OF_EVENT:
+        for event_type in KIND_OF_EVENT:
             entry.async_on_unload(hass.bus.async_listen(event_type, self._note))
 
     def of(self, context: Context) -> Cause:

@@ -11,10 +11,9 @@ from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.util import dt as dt_util
 
 from ..bounded import bounded
-from ..const import EVENT_ACTION
 from ..dates import local_time
 from ..text import strip_secrets
-from .causes import Cause, Causes, cause_from
+from .causes import KIND_OF_EVENT, Cause, Causes, cause_from
 
 _LOOK_BACK = timedelta(days=2)
 _MOST_CHANGES = 10
@@ -78,8 +77,9 @@ async def _async_recorded_changes(
 
     if not async_filter_entities(hass, [state.entity_id]):
         return []
-    origins = ("automation_triggered", "script_started", EVENT_ACTION)
-    processor = EventProcessor(hass, origins, [state.entity_id], timestamp=True)
+    processor = EventProcessor(
+        hass, tuple(KIND_OF_EVENT), [state.entity_id], timestamp=True
+    )
     now = dt_util.utcnow()
     rows = await get_instance(hass).async_add_executor_job(
         processor.get_events, now - _LOOK_BACK, now + timedelta(seconds=1)

@@ -25,7 +25,7 @@ FIELDS = {
 }
 _FADING = ("detected_patterns", "pending_items")
 _FADES_AFTER = timedelta(days=30)
-_SUPPORTING_DAYS = 3
+PATTERN_DAYS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,9 +121,7 @@ def _drop(
 
 def _fade(insights: dict[str, Any], evidence: Evidence) -> Iterator[Change]:
     recurring = {
-        line.text
-        for line in evidence.lines.values()
-        if len(line.days) >= _SUPPORTING_DAYS
+        line.text for line in evidence.lines.values() if len(line.days) >= PATTERN_DAYS
     }
     oldest = dt_util.now().date() - _FADES_AFTER
     for field in _FADING:

@@ -49,13 +49,7 @@ async def gather(
 ) -> Evidence:
     """Read the last seven days."""
     days, resident = journal.days(), await household.async_only_resident()
-    members = await household.async_members()
-    names = {
-        key: member.name
-        for member in members
-        for key in (member.key, member.profile)
-        if key
-    }
+    names = await household.async_profile_names()
     events = []
     for day in days:
         events.append((day.date, entities.shown(day.entries(EVENTS))))

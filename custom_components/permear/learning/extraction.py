@@ -13,6 +13,7 @@ from ..journal import Journal
 from ..memory.days import MEMORIES, Day
 from ..memory.model import VIA_LEARNED, Memory, Origin
 from ..memory.store import Draft
+from ..memory_events import async_announce
 from ..recall.overlap import stems
 from ..recall.ranking import Query, Recall
 from ..recall.tokens import split_words
@@ -70,6 +71,7 @@ class Extractor:
         )
         for memory, turn in learned:
             link(turn.entry, memory)
+            async_announce(self._hass, "learned", memory)
             if owner is None:
                 self._journal.async_append(
                     self._day_of(day, turn), MEMORIES, memory.content

@@ -8,13 +8,12 @@ from ..memory.model import Memory
 from ..memory.profile import ProfileFile
 from ..recall.overlap import stems
 from ..text import one_line, strip_secrets
-from .amendments import FIELDS, Amendment
+from .amendments import FIELDS, PATTERN_DAYS, Amendment
 from .claims import SUPPORTED, drops_a_denial, is_borne_out
 from .evidence import Evidence, Line
 from .forgetting import giveaway
 
 MOST_CHANGES = 10
-PATTERN_DAYS = 3
 _LONGEST_TEXT = 200
 _IN_THEIR_WORDS = 0.5
 _LINE_ID = re.compile(r"[et]\d+")

@@ -42,6 +42,7 @@ class Day:
     def blank(cls, day: dt.date) -> Day:
         """Return a day on which nothing has happened yet."""
         lists: dict[str, Any] = {name: [] for name in _LISTS}
+        # `briefing_sent` is only for people and their own scripts.
         return cls(day, {"date": day.isoformat(), **lists, "briefing_sent": False})
 
     def entries(self, section: str, reader: str | None = None) -> list[Entry]:

@@ -16,3 +16,9 @@ def texts(value: Any) -> list[str]:
     """Read a field that should be a list of texts."""
     items = value if isinstance(value, list) else [value]
     return [str(item) for item in items if item]
+
+
+def shown_fields(profile: Any) -> dict[str, Any]:
+    """Return a profile of any shape as fields, without its bookkeeping."""
+    fields = profile if isinstance(profile, Mapping) else {"notes": profile}
+    return {key: value for key, value in fields.items() if not key.startswith("_")}

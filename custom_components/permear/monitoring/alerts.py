@@ -232,14 +232,9 @@ class Alerts:
             )
         return sent
 
-    def describe(
-        self, alert: Alert, words: Words, *, with_log_text: bool = False
-    ) -> str:
-        """Say what an alert was about."""
-        if (
-            alert.problem in (Problem.ERROR, Problem.CRITICAL_ERROR)
-            and not with_log_text
-        ):
+    def describe(self, alert: Alert, words: Words) -> str:
+        """Say what an alert was about, without any log text."""
+        if alert.problem in (Problem.ERROR, Problem.CRITICAL_ERROR):
             return words(f"problem_{alert.problem}", name=alert.name)
         return alert.text[words.language]
 

@@ -16,7 +16,7 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 
 from ..errors import REPORTED_ELSEWHERE
-from ..text import one_line, shorten, strip_secrets
+from ..text import safe_reason, shorten
 
 MODEL_SOURCE = "permear.model"
 TASKS_SOURCE = "permear.tasks"
@@ -43,7 +43,7 @@ class Errors:
     @property
     def text(self) -> str:
         """Return the last error, fit to show."""
-        return shorten(one_line(strip_secrets(self.raw_text)), 200)
+        return safe_reason(self.raw_text or "-")
 
 
 def source_of(logger: str) -> str:
@@ -103,10 +103,12 @@ class ErrorLog(logging.Handler):
         errors.times.append(when or dt_util.utcnow())
         errors.raw_text = text
         errors.unreported += not (reported or critical)
-        for tell in self.on_critical if critical and not reported else ():
-            tell(errors)
-        for refresh in () if known else self.on_new_source:
-            refresh()
+        if critical and not reported:
+            for tell in self.on_critical:
+                tell(errors)
+        if not known:
+            for refresh in self.on_new_source:
+                refresh()
 
     @override
     def emit(self, record: logging.LogRecord) -> None:

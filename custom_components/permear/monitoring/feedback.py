@@ -85,9 +85,7 @@ class Feedback:
             ),
             profile=user_id or HOUSEHOLD_PROFILE,
             by_admin=is_admin,
-            alerts=[
-                key for alert in alerts for key in keys_of(alert.problem, alert.things)
-            ],
+            alerts=[key for alert in alerts for key in keys_of(alert.as_finding())],
         )
 
     async def _async_irrelevant(self, message: str, press: Press) -> str:
@@ -114,4 +112,9 @@ class Feedback:
         mute = self.exact_mute(
             alerts, user.id if user else None, is_admin=bool(user and user.is_admin)
         )
-        return await self._mutes.async_add(replace(mute, until=until)), alerts
+        # A snooze must not cut a longer mute short.
+        if not (
+            until and all(self._mutes.covers(alert.as_finding()) for alert in alerts)
+        ):
+            mute = await self._mutes.async_add(replace(mute, until=until))
+        return mute, alerts

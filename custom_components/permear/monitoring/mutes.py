@@ -18,7 +18,7 @@ from ..memory.profile import ProfileFile
 from ..recall.overlap import stems
 from ..records import Records
 from ..wording import LANGUAGES, Wording
-from .findings import Finding, Problem
+from .findings import Finding
 
 HOUSEHOLD_PROFILE = "household"
 _MOST_MUTES = 500
@@ -34,7 +34,7 @@ class Mute:
     profile: str
     by_admin: bool
     alerts: list[str] = field(default_factory=list)
-    """Each is `<problem> <thing>`."""
+    """Each is `<problem>[:<condition>] <thing>`."""
     things: list[str] = field(default_factory=list)
     topic: str | None = None
     until: datetime | None = None
@@ -54,9 +54,10 @@ class Mute:
         return self.until is not None and self.until <= dt_util.utcnow()
 
 
-def keys_of(problem: Problem, things: list[str] | tuple[str, ...]) -> list[str]:
+def keys_of(finding: Finding) -> list[str]:
     """Name exactly an alert."""
-    return [f"{problem} {thing}" for thing in things]
+    kind = f"{finding.problem}:{finding.condition.replace(' ', '_')}".rstrip(":")
+    return [f"{kind} {thing}" for thing in finding.things]
 
 
 def _make_room(profile: dict[str, Any], of_mutes: set[str]) -> None:
@@ -99,9 +100,7 @@ class Mutes:
         mutes = [
             m for m in self.current() if m.by_admin or not finding.problem.is_for_admins
         ]
-        if {key for m in mutes for key in m.alerts}.issuperset(
-            keys_of(finding.problem, finding.things)
-        ):
+        if {key for m in mutes for key in m.alerts}.issuperset(keys_of(finding)):
             return True
         if finding.problem.is_critical:
             return False

@@ -88,7 +88,7 @@ class Observer:
     def _watch(self, rule: Rule, condition: Condition) -> None:
         hass, met = self._around.hass, partial(self._met, rule, condition)
         # An alert is also owed for what was already so.
-        since = self.since if rule.alert else None
+        since = self.since if rule.alert and not rule.came_from else None
         held = (dt_util.utcnow() - self.since).total_seconds()
         if (
             since
@@ -111,11 +111,9 @@ class Observer:
         old, self.state = self.state, state
         if old and old.state == state.state:
             return
-        began, self.since, self._before = (
-            self.since,
-            state.last_changed if old else self._first_since(state),
-            old.state if old else "",
-        )
+        began = self.since
+        self.since = state.last_changed if old else self._first_since(state)
+        self._before = old.state if old else ""
         self._end_alerts(state)
         if not self._around.entities.is_shared(state.entity_id):
             return

@@ -8,6 +8,7 @@ from . import (
     memory,
     monitoring,
     overview,
+    profile,
     status,
     tasks,
 )
@@ -22,6 +23,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *automations.OPERATIONS,
     *journal.OPERATIONS,
     *overview.OPERATIONS,
+    *profile.OPERATIONS,
     *status.OPERATIONS,
 )
 BY_NAME = {operation.name: operation for operation in OPERATIONS}

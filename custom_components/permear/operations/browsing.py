@@ -6,7 +6,6 @@ from typing import Any
 from homeassistant.helpers import device_registry as dr
 from probatio import All, Length, Optional, Required, Schema
 
-from ..callers import Caller
 from ..const import MAX_DESCRIPTION_CHARS
 from ..dates import local_time
 from ..errors import RefusedError
@@ -16,7 +15,7 @@ from ..memory.store import NEW
 from ..text import shorten
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
-from .memory import announce, draft_of, may_erase
+from .memory import announce, draft_of, may_erase, owner_for
 from .prompt import async_build_prompt, query_for
 
 _MOST_MATCHES = 200
@@ -33,12 +32,6 @@ def _item(memory: Memory) -> Response:
         "expires": memory.expires and memory.expires.isoformat(),
         "via": memory.origin.via,
     }
-
-
-def _owner(caller: Caller, *, private: bool) -> str | None:
-    if private and caller.reader is None:
-        raise RefusedError("private_needs_user")
-    return caller.reader if private else None
 
 
 async def _list(
@@ -77,7 +70,7 @@ async def _list(
 
 async def _open(request: Request, *, name: str, private: bool = False) -> Response:
     hass, store = request.runtime.hass, request.runtime.folder.store
-    owner = _owner(request.caller, private=private)
+    owner = owner_for(request.caller, private=private)
     memory, versions = await hass.async_add_executor_job(
         store.with_history, name, owner
     )
@@ -120,8 +113,8 @@ async def _edit(
     runtime, caller = request.runtime, request.caller
     store, run = runtime.folder.store, runtime.hass.async_add_executor_job
     owner, old_owner = (
-        _owner(caller, private=private),
-        _owner(caller, private=was_private),
+        owner_for(caller, private=private),
+        owner_for(caller, private=was_private),
     )
     fields = {"description": summarize(fields["content"]), "expires": "never"} | fields
     draft = replace(
@@ -148,7 +141,7 @@ async def _edit(
 
 async def _erase(request: Request, *, name: str, private: bool = False) -> Response:
     runtime, store = request.runtime, request.runtime.folder.store
-    owner = _owner(request.caller, private=private)
+    owner = owner_for(request.caller, private=private)
     memory, versions = await runtime.hass.async_add_executor_job(
         store.with_history, name, owner
     )

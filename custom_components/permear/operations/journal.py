@@ -1,11 +1,11 @@
 """Reading the journal as one caller may, and adding to it."""
 
 import asyncio
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from homeassistant.util import dt as dt_util
-from probatio import All, Length, Required, Schema
+from probatio import All, Length, Optional, Required, Schema
 
 from ..callers import Caller
 from ..dates import local_time
@@ -14,8 +14,8 @@ from ..journal import MAX_ENTRIES
 from ..memory.days import EVENTS, INTERACTIONS, Day, Entry
 from ..recall.journal_search import best_matches
 from ..runtime import Runtime
-from .base import Operation, Request, Response
-from .fields import LINE
+from .base import READS, Operation, Request, Response
+from .fields import LINE, whole_number
 
 _SHOWN = (
     "time",
@@ -31,6 +31,8 @@ _SHOWN = (
     "reply",
 )
 _MOST_FOUND = 5
+_DAYS = 7
+_PAGE = 200
 
 
 def visible(
@@ -109,7 +111,40 @@ async def _add(request: Request, *, text: str) -> Response:
     return {"time": local_time(dt_util.utcnow())}
 
 
+async def _day(request: Request, *, days_ago: int = 0, limit: int = _PAGE) -> Response:
+    runtime = request.runtime
+    runtime.conversations.async_catch_up()
+    day = runtime.journal.on(dt_util.now().date() - timedelta(days=days_ago))
+    entries = [
+        entry
+        for section in (EVENTS, INTERACTIONS)
+        for entry in visible(runtime, request.caller, day, section)
+    ]
+    entries.sort(key=lambda entry: str(entry.get("time")))
+    return {
+        "days": [
+            (dt_util.now().date() - timedelta(days=ago)).isoformat()
+            for ago in range(_DAYS)
+        ],
+        "items": [journal_item(entry) for entry in entries[: -limit - 1 : -1]],
+        "total": len(entries),
+    }
+
+
 OPERATIONS = (
+    Operation(
+        name="journal_day",
+        description="One day of the journal, latest first.",
+        schema=Schema(
+            {
+                Optional("days_ago"): whole_number(0, _DAYS),
+                Optional("limit"): whole_number(1, 5000),
+            }
+        ),
+        handler=_day,
+        annotations=READS,
+        is_action=False,
+    ),
     Operation(
         name="journal_add",
         description="Add a note to today's journal.",

@@ -8,15 +8,15 @@ from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
 from ..callers import Caller
-from ..const import EVENT_MEMORY_CHANGED, MAX_DESCRIPTION_CHARS, ToolGroup
+from ..const import MAX_DESCRIPTION_CHARS, ToolGroup
 from ..dates import end_of, parse_date
 from ..errors import RefusedError
 from ..learning.forgetting import link
 from ..memory.importer import import_file
 from ..memory.model import Memory, MemoryType, Origin
-from ..memory.names import quotes_content
 from ..memory.profile import ProfileFile
 from ..memory.store import Draft
+from ..memory_events import async_announce
 from ..recall.excerpt import excerpt
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
@@ -121,13 +121,18 @@ async def _async_settle_namesake(request: Request, memory: Memory) -> Memory | N
 
 def _owner(request: Request, name: str | None, private: bool | None) -> str | None:
     reader = request.caller.reader
-    if private and reader is None:
-        raise RefusedError("private_needs_user")
     if private is None and name:
         # A correction that leaves the field out must not publish a private memory.
         known = request.runtime.folder.store.find(name, reader)
         return known.owner if known else None
-    return reader if private else None
+    return owner_for(request.caller, private=bool(private))
+
+
+def owner_for(caller: Caller, *, private: bool) -> str | None:
+    """Return whose memory is meant: the caller's own, or the household's."""
+    if private and caller.reader is None:
+        raise RefusedError("private_needs_user")
+    return caller.reader if private else None
 
 
 def _expiry(text: str | None) -> date | datetime | None:
@@ -227,22 +232,8 @@ def _notes(memory: Memory) -> Response:
 
 
 def announce(request: Request, change: str, memory: Memory | None) -> None:
-    """Tell the logbook. The recorder keeps events, so no memory's words go in one."""
-    private = memory is not None and memory.owner is not None
-    name = None
-    if memory and not private and not quotes_content(memory.name, memory.content):
-        name = memory.name
-    request.runtime.hass.bus.async_fire(
-        EVENT_MEMORY_CHANGED,
-        {
-            "change": change,
-            "name": name,
-            "private": private,
-            "user_id": request.caller.user_id,
-            "device_id": request.caller.device_id,
-        },
-        context=request.caller.context,
-    )
+    """Tell the logbook what a caller did."""
+    async_announce(request.runtime.hass, change, memory, request.caller)
 
 
 OPERATIONS = (

@@ -21,12 +21,6 @@ def stems(text: str) -> set[str]:
     return {_stem(word) for word in words if word not in _FILLER}
 
 
-def share(claim: str, source: str) -> float:
-    """Return how much of a claim's wording is in a source, from 0 to 1."""
-    claimed = stems(claim)
-    return len(claimed & stems(source)) / len(claimed) if claimed else 0
-
-
 def _stem(word: str) -> str:
     if word.isdecimal():
         return word

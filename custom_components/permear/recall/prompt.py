@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..const import ToolGroup
+from ..memory.keys import shown_fields
 from ..text import one_line, shorten
 from .selection import Selection
 
@@ -136,12 +137,10 @@ def _section(heading: str, lines: list[str]) -> str:
 
 
 def _fields(profile: Any) -> list[str]:
-    if not isinstance(profile, Mapping):
-        profile = {"notes": profile}
     return [
         f"{_words(key).replace('_', ' ')}: {text}"
-        for key, value in profile.items()
-        if not key.startswith("_") and (text := _words(value))
+        for key, value in shown_fields(profile).items()
+        if (text := _words(value))
     ]
 
 

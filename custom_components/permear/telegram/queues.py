@@ -8,7 +8,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 
-from ..text import strip_secrets
+from ..text import safe_reason
 
 type Job = Callable[[], Awaitable[None]]
 
@@ -59,9 +59,7 @@ class Queues:
             try:
                 await jobs.popleft()()
             except HomeAssistantError as err:
-                _LOGGER.warning(
-                    "Cannot answer on Telegram: %s", strip_secrets(str(err))
-                )
+                _LOGGER.warning("Cannot answer on Telegram: %s", safe_reason(err))
             except Exception:
                 _LOGGER.exception("Unexpected error in a Telegram chat")
         del self._waiting[key]

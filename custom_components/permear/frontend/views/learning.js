@@ -10,17 +10,17 @@ const USUAL_FIELDS = {
 
 export function learning(app) {
   const { t } = app;
-  const content = live(({ soul, insights, users, guidelines, compiles }) => [
+  const content = live(({ soul, insights, users, guidelines, compiles, is_admin: isAdmin }) => [
     h(
       "div",
       { class: "stack" },
-      profile(app, t("insights"), { file: "insights.json", fields: insights, editable: app.isAdmin }),
-      history(app, compiles),
+      profile(app, t("insights"), { file: "insights.json", fields: insights, editable: isAdmin }),
+      history(app, compiles, isAdmin),
     ),
     h(
       "div",
       { class: "stack" },
-      profile(app, t("soul"), { file: "soul.json", fields: soul, editable: app.isAdmin }),
+      profile(app, t("soul"), { file: "soul.json", fields: soul, editable: isAdmin }),
       users.map((user) => profile(app, user.name ?? t(`profile_${user.key}`, {}, user.key), { file: "users.json", ...user })),
       constitution(app, guidelines),
     ),
@@ -92,7 +92,7 @@ function edit(app, title, { file, key, fields }) {
   dialog(app, title, { body: [inputs, newer], onsubmit });
 }
 
-function history(app, compiles) {
+function history(app, compiles, isAdmin) {
   const { t, when } = app;
   const evidence = (lines) => lines.length > 0 && h("details", {}, h("summary", {}, t("evidence")), bullets(lines));
   const undo = ([name, version]) =>
@@ -100,7 +100,7 @@ function history(app, compiles) {
   const rows = compiles.map(({ time, changes, versions }) =>
     row(
       [h("h3", {}, when(time)), changes.length ? changes.map((change) => [h("p", {}, change.text), evidence(change.evidence)]) : quiet(t("no_changes"))],
-      app.isAdmin && Object.entries(versions).map(undo),
+      isAdmin && Object.entries(versions).map(undo),
     ),
   );
   return card(t("compiles"), list(rows, t("no_compiles")));

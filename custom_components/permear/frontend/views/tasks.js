@@ -18,12 +18,13 @@ export function tasks(app) {
         app.call("status", { topic: "tasks" }),
         app.call("status", { topic: "automations" }),
       ]);
+      answers[2].isAdmin = answers[0].is_admin;
       [requests, pending, made].forEach((part, index) => part.update(answers[index]));
     },
   };
 }
 
-function approvals(app, { items, total }, failure) {
+function approvals(app, { items, total, is_admin: isAdmin }, failure) {
   const { t } = app;
   const decide = (id, approve) => async () => {
     const result = await app.decide(id, approve);
@@ -32,7 +33,7 @@ function approvals(app, { items, total }, failure) {
   const rows = items.map(({ id, text, exact }) =>
     row(
       [h("p", {}, text), h("details", {}, h("summary", {}, t("exact")), h("pre", {}, exact))],
-      app.isAdmin && [button(app, t("decline"), decide(id, false), "danger"), button(app, t("approve"), decide(id, true), "primary")],
+      isAdmin && [button(app, t("decline"), decide(id, false), "danger"), button(app, t("approve"), decide(id, true), "primary")],
     ),
   );
   return card(t("waiting_for_approval"), list(rows, total ? t("others_waiting", { count: total }) : t("no_approvals")));
@@ -57,12 +58,12 @@ function taskCards(app, { items, recent, undelivered }) {
   ];
 }
 
-function automations(app, { items }) {
+function automations(app, { items, isAdmin }) {
   const { t, when } = app;
   const rows = items.map(({ id, alias, status, last_run: lastRun }) =>
     row(
       [
-        h("p", {}, app.isAdmin ? h("a", { href: `/config/automation/edit/${encodeURIComponent(id)}` }, alias) : alias),
+        h("p", {}, isAdmin ? h("a", { href: `/config/automation/edit/${encodeURIComponent(id)}` }, alias) : alias),
         quiet(lastRun ? t("last_run", { time: when(lastRun) }) : t("never_ran")),
       ],
       chip(t(`status_${status}`, {}, status), TINTS[status]),
