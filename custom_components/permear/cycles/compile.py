@@ -1,13 +1,14 @@
 """Each Sunday: small changes to what PERMEAR knows, each with its evidence and its undo."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
 
 from homeassistant.util import dt as dt_util
 
+from ..automations.manager import Automations
 from ..dates import local_time
 from ..errors import RefusedError
 from ..learning import amendments
@@ -42,11 +43,10 @@ class Compiled:
 class Compile:
     """The model proposes changes. Code checks each against the journal and applies it."""
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Parts, automations: Automations) -> None:
         self.records = Records(parts.hass, "compiles", Compiled)
-        self.on_suggestions: list[Callable[[list[Amendment]], Awaitable[None]]] = []
-        self.idle_automations: Callable[[], list[str]] = list
         self._parts = parts
+        self._automations = automations
 
     async def async_run(self, run: Run) -> Result:
         """Review the week. A bad answer changes nothing, until the last try goes without."""
@@ -56,6 +56,7 @@ class Compile:
             parts.hass, parts.journal, parts.entities, parts.household
         )
         proposed: list[Amendment] = []
+        answer = None
         if parts.gateway.models and evidence.lines:
             answer = await parts.gateway.async_ask(
                 "compile", self._prompt(evidence), prompts.COMPILE_FORM
@@ -68,32 +69,39 @@ class Compile:
         routines = await parts.hass.async_add_executor_job(
             find_routines, evidence.events
         )
-        proposed += (
-            routine.as_amendment(parts.wording(), parts.entities.name)
-            for routine in routines
-        )
+        found = (r.as_amendment(parts.wording(), parts.entities.name) for r in routines)
+        proposed += (a for a in found if not self._automations.is_settled(a.automation))
         compiled = await self._async_apply(proposed, evidence)
         await self._async_report(compiled, run)
-        for listener in self.on_suggestions:
-            await listener(
-                [amendment for amendment in proposed if amendment.automation]
-            )
+        for suggestion in (amendment for amendment in proposed if amendment.automation):
+            about = {line.entity_id for line in suggestion.lines if line.entity_id}
+            await self._automations.async_suggest(suggestion.automation, about)
         return {
             "changes": [
                 {"file": c.file, "kind": c.kind, "text": c.text}
                 for c in compiled.changes
             ],
             "versions": compiled.versions,
-            "model_used": bool(parts.gateway.models and evidence.lines),
+            "model_used": answer is not None,
         }
+
+    async def async_forget(self, gives_away: Callable[[str], bool]) -> None:
+        """Take a forgotten fact out of the reports of past compiles."""
+        for compiled in self.records.all():
+            changes = [
+                replace(
+                    c, evidence=[line for line in c.evidence if not gives_away(line)]
+                )
+                for c in compiled.changes
+                if not gives_away(c.text)
+            ]
+            if changes != compiled.changes:
+                await self.records.async_note(replace(compiled, changes=changes))
 
     def _accept(
         self, items: list[dict[str, str]], evidence: Evidence
     ) -> list[Amendment]:
-        forgotten = [
-            memory.content for memory in self._parts.folder.store.forgotten(None)
-        ]
-        return accept(items, evidence, forgotten)
+        return accept(items, evidence, self._parts.folder.store.forgotten(None))
 
     async def _async_apply(
         self, proposed: list[Amendment], evidence: Evidence
@@ -128,7 +136,11 @@ class Compile:
         return compiled
 
     async def _async_report(self, compiled: Compiled, run: Run) -> None:
-        idle = self.idle_automations()
+        idle = [
+            s.name
+            for s in self._automations.own()
+            if not s.attributes.get("last_triggered")
+        ]
 
         def say(words: Words) -> str:
             lines = [
