@@ -39,6 +39,7 @@ async def house(clock, home):
         "binary_sensor.door", "off", device_class="door", friendly_name="Front door"
     )
     home.put("light.hall", "off", friendly_name="Hall")
+    home.hass.states.async_set("light.all", "off", {"entity_id": ["light.hall"]})
     home.put("lock.front", "locked", friendly_name="Lock")
     home.put("sensor.heat", "20", friendly_name="Heat")
     home.put("sensor.secret", "42", exposed=False)
@@ -242,9 +243,42 @@ def deep(step):
                         "trigger": "template",
                         "value_template": "{{ states.light.hall.state }}",
                     }
-                ]
+                ],
+                "actions": [LAMP | {"action": "light.toggle"}],
             },
             "triggers_itself",
+        ),
+        (
+            {"triggers": [{"trigger": "time", "at": "input_datetime.nope"}]},
+            "target_unknown",
+        ),
+        (
+            {
+                "triggers": [
+                    {"trigger": "zone", "entity_id": "Heat", "zone": "zone.nowhere"}
+                ]
+            },
+            "target_unknown",
+        ),
+        (
+            {"triggers": [{"trigger": "state", "entity_id": "light.all"}]},
+            "triggers_itself",
+        ),
+        (message("{{ states('Heat') }}"), "automation_invalid"),
+        (
+            message(
+                "{% set trigger = {'entity_id': 'sensor.secret'} %}{{ states(trigger.entity_id) }}"
+            ),
+            "template_too_wide",
+        ),
+        (
+            message("{{ states(trigger.entity_id) }}")
+            | {"variables": {"trigger": {"entity_id": "x"}}},
+            "template_too_wide",
+        ),
+        (
+            message("{{ ['sensor.secret'] | select('has_value') | list }}"),
+            "target_unknown",
         ),
         ({"alias": " MINE "}, "alias_taken"),
         ({"alias": ""}, "automation_invalid"),
@@ -260,7 +294,7 @@ def deep(step):
             "template_too_wide",
         ),
         (
-            message("{{ ['sensor.secret'] | map('states') | list }}"),
+            message("{{ 'sensor.secret'.split() | map('states') | list }}"),
             "template_too_wide",
         ),
         (message("{{ expand('sensor.secret') }}"), "template_too_wide"),
@@ -292,14 +326,71 @@ async def test_bad_yaml(home, text, key):
         await home.call("automation_propose", config=text)
 
 
-async def test_switching_off_what_came_on_is_no_loop(home):
-    off = {"action": "light.turn_off", "entity_id": "Hall"}
-    asked = await propose(
-        home,
-        triggers=[{"trigger": "state", "entity_id": "Hall", "to": "on", "for": 600}],
-        actions=[off],
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        (
+            {
+                "triggers": [
+                    {"trigger": "state", "entity_id": "Hall", "to": "on", "for": 600}
+                ],
+                "actions": [{"action": "light.turn_off", "entity_id": "Hall"}],
+            },
+            "for 10 minutes",
+        ),
+        (
+            {
+                "triggers": [{"trigger": "state", "entity_id": "TV", "to": "playing"}],
+                "actions": [{"action": "media_player.volume_down", "entity_id": "TV"}],
+            },
+            "volume_down",
+        ),
+        (
+            {"triggers": [DOOR | {"entity_id": "binary_sensor.door, cover.garage"}]},
+            "on or open",
+        ),
+        (
+            {
+                "triggers": [
+                    {"trigger": "sun", "event": "sunset", "offset": "-00:30:00"}
+                ]
+            },
+            "sunset − 30 minutes",
+        ),
+        (
+            {
+                "actions": [
+                    {"wait_for_trigger": DOOR, "timeout": 5},
+                    LAMP | {"enabled": False},
+                ]
+            },
+            "5 seconds; turn on Hall {enabled: false}",
+        ),
+        (
+            message(
+                "{{ states(trigger.entity_id) }} {{ states['sensor.heat'].state }}"
+            ),
+            "notify.phone",
+        ),
+    ],
+)
+async def test_what_only_looks_wrong_is_accepted_and_told_truly(home, changes, words):
+    home.put("media_player.tv", "off", friendly_name="TV")
+    home.put("cover.garage", "closed")
+    home.device_action("media_player.volume_down")
+    home.add_notifier("phone")
+    assert words in (await propose(home, **changes))["summary"]
+
+
+async def test_one_whose_entity_is_disabled_can_still_be_removed(home, decide):
+    file = await load_automations(home)
+    await decide(await propose(home))
+    er.async_get(home.hass).async_update_entity(
+        "automation.welcome", disabled_by=er.RegistryEntryDisabler.USER
     )
-    assert "for 10 minutes" in asked["summary"]
+    await home.settle()
+    await decide(await home.call("automation_remove", id="Welcome"))
+    assert file.read_text() == "[]\n"
 
 
 async def test_the_limit_counts_what_waits_and_a_proposal_can_be_withdrawn(home):

@@ -142,3 +142,14 @@ async def test_adding_a_member(home):
         "person": "person.bob",
         "telegram_id": "42",
     }
+
+
+async def test_a_telegram_id_has_to_be_a_number(home):
+    flows = home.hass.config_entries.subentries
+    form = await flows.async_init(
+        (home.entry.entry_id, "member"), context={"source": "user"}
+    )
+    form = await flows.async_configure(
+        form["flow_id"], {"person": "person.bob", "telegram_id": "@bob"}
+    )
+    assert form["errors"] == {"telegram_id": "telegram_id_invalid"}

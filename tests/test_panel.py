@@ -90,6 +90,14 @@ async def test_what_needs_an_admin(home, panels):
     ann, bob = panels
     await ann("memory_edit", name="dog", content="The dog is Spot")
     opened = await bob("memory_open", name="dog")
+    await bob(
+        "memory_edit",
+        name="dog",
+        content="The dog is Spot",
+        pinned=True,
+        revision=opened["revision"],
+    )
+    opened = await bob("memory_open", name="dog")
     hide = {
         "name": "dog",
         "content": "Mine",

@@ -164,6 +164,13 @@ async def test_the_wording_and_what_is_not_replayed(house, clock):
         await replay("A")
         == "In the last seven days it would have run 2 times, last: Thursday 00:00."
     )
+    held = {
+        "condition": "state",
+        "entity_id": "sensor.other",
+        "state": "a",
+        "for": {"days": 8},
+    }
+    assert "2 times" in await replay("Held", conditions=[held])
     assert "not replayed" in await replay("B", conditions=["{{ true }}"])
     assert "state (attribute)" in await replay("C", trigger={"attribute": "n"})
     assert "Only the approver" in await replay(

@@ -62,6 +62,16 @@ async def test_options_take_effect(home):
     assert 0 < (await home.prompt()).count("holds spoons") < 6
 
 
+async def test_a_model_folder_must_hold_a_model(home):
+    flows = home.hass.config_entries.options
+    form = await flows.async_init(home.entry.entry_id)
+    form = await flows.async_configure(form["flow_id"], {"model_folder": "nowhere"})
+    assert form["errors"] == {"model_folder": "model_missing"}
+    done = await flows.async_configure(form["flow_id"], {})
+    assert done["type"] == "create_entry"
+    await home.hass.async_block_till_done()
+
+
 async def test_removing_it_leaves_the_files(home):
     await home.call("memory_save", name="dog", content="The dog is Spot")
     await home.hass.config_entries.async_remove(home.entry.entry_id)
@@ -72,7 +82,7 @@ async def test_removing_it_leaves_the_files(home):
         await home.call("memory_read", name="dog")
 
 
-async def test_an_unusable_folder_does_not_break_the_agent(bare_home):
+async def test_an_unusable_folder_does_not_break_the_agent(bare_home, caplog):
     bare_home.folder.write_text("A file is in the way")
     await bare_home.start()
     assert "no memories" in await bare_home.prompt()
@@ -81,6 +91,7 @@ async def test_an_unusable_folder_does_not_break_the_agent(bare_home):
     bare_home.folder.unlink()
     await bare_home.call("memory_save", content="The dog is Spot")
     await bare_home.until(lambda: not bare_home.repairs("folder_unusable"))
+    assert caplog.text.count("is unusable") == caplog.text.count("usable again") == 1
 
 
 async def test_it_takes_over_another_integrations_entry(bare_home):

@@ -195,7 +195,7 @@ async def test_receipts_come_from_code_and_undo_once_after_a_restart(home, bot, 
     assert "20:00" in (await home.call("memory_read", name="bed"))["content"]
     assert (await press(bot, changed.edits[0], "Undo", BOB)).alert
     await press(bot, reply, "Cancel 1", BOB)
-    assert (list(reply.buttons), await home.status("tasks", home.bob)) == (["Undo"], [])
+    assert (reply.buttons, await home.status("tasks", home.bob)) == ({}, [])
 
 
 async def test_a_model_failure_is_owned_up_to_with_what_was_done(home, ask):
@@ -347,3 +347,46 @@ async def test_a_second_bot_and_then_none(home, api, bot):
         await home.restart()
         await home.cycle("briefing")
         assert home.notifications
+
+
+async def test_a_message_that_a_restart_or_a_long_wait_overtakes_is_owned_up_to(
+    home, bot, clock
+):
+    home.agent.held = {"Slow": asyncio.Event()}
+    for text in ("Slow", "Slow", "Open the blinds"):
+        bot.say(ANN, ANN, text)
+    await bot.until(lambda: home.agent.turns, "the slow turn")
+    await bot.delivered()
+    await home.restart()
+    assert "was restarted" in (await bot.next_message(ANN)).text
+
+    for text in ("Slow", "Open the blinds"):
+        bot.say(ANN, ANN, text)
+    await bot.until(lambda: len(home.agent.turns) == 2, "the slow turn")
+    await bot.delivered()
+    await clock.tick(minutes=11)
+    await bot.until(
+        lambda: "too late" in str([sent.text for sent in bot.sent(ANN)]), "the notice"
+    )
+    assert [turn.text for turn in home.agent.turns] == ["Slow", "Slow"]
+
+
+async def test_a_receipt_is_about_the_memory_that_was_saved(home, bot, ask):
+    await home.call(
+        "memory_save", home.ann, name="wifi", content="My diary code", private=True
+    )
+    reply = await ask(
+        ANN,
+        ANN,
+        "Note",
+        (
+            "memory_save",
+            {"name": "wifi", "content": "It is Lighthouse", "private": False},
+        ),
+    )
+    assert reply.text.endswith("Remembered: It is Lighthouse")
+    await press(bot, reply, "Undo", ANN)
+    assert (await home.found("diary", home.ann), await home.found("Lighthouse")) == (
+        ["wifi"],
+        [],
+    )

@@ -26,9 +26,14 @@ class Chat:
         return cls(bot, int(chat_id), int(topic) if topic else None)
 
     @property
+    def address(self) -> str:
+        """Return what `at` reads."""
+        return f"{self.bot}:{self.id}:{self.topic or ''}"
+
+    @property
     def route(self) -> str:
         """Return its route in the outbox."""
-        return f"{CHANNEL}:{self.bot}:{self.id}:{self.topic or ''}"
+        return f"{CHANNEL}:{self.address}"
 
     @property
     def whole(self) -> Chat:

@@ -57,6 +57,7 @@ class MemoryFolder:
         self._watcher = FolderWatcher(path, self._edited)
         self._index_is_stale = True
         self._closed = False
+        self._trouble: str | None = None
         self._index_writer = Debouncer(
             hass,
             _LOGGER,
@@ -128,7 +129,7 @@ class MemoryFolder:
 
     async def _async_tidy(self, _: datetime | None = None) -> None:
         if await self._async_try(self._tidy) and not self._index_is_stale:
-            self._unusable.async_set(None)
+            self._async_set_trouble(None)
         self._async_publish()
 
     async def _async_prune(self, _: datetime | None = None) -> None:
@@ -138,12 +139,21 @@ class MemoryFolder:
         try:
             await self._hass.async_add_executor_job(disk.storage_errors()(job))
         except StorageError as err:
-            reason = (err.translation_placeholders or {})["reason"]
-            self._unusable.async_set(
-                {"folder": as_code(str(self.path)), "reason": reason}
-            )
+            self._async_set_trouble((err.translation_placeholders or {})["reason"])
             return False
         return True
+
+    @callback
+    def _async_set_trouble(self, reason: str | None) -> None:
+        if reason and not self._trouble:
+            _LOGGER.info("The memory folder is unusable: %s", reason)
+        elif self._trouble and not reason:
+            _LOGGER.info("The memory folder is usable again")
+        self._trouble = reason
+        folder = as_code(str(self.path))
+        self._unusable.async_set(
+            {"folder": folder, "reason": reason} if reason else None
+        )
 
     def _tidy(self) -> None:
         self.profile.refresh()
@@ -153,7 +163,7 @@ class MemoryFolder:
 
     def _write_index(self) -> None:
         write_index(self.store.catalog, self.store.history)
-        self._hass.loop.call_soon_threadsafe(self._unusable.async_set, None)
+        self._hass.loop.call_soon_threadsafe(self._async_set_trouble, None)
 
     def _edited(self, paths: set[str] | None) -> None:
         """Take in edits. Runs in the watcher's thread."""

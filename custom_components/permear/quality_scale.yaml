@@ -93,9 +93,8 @@ rules:
     status: todo
     comment: The manifest names no code owner.
   log-when-unavailable:
-    status: todo
-    comment: >-
-      An unusable folder raises a repair, but neither that nor its recovery is logged.
+    status: done
+    comment: An unusable folder is logged once, and so is its recovery.
   parallel-updates:
     status: done
     comment: Zero, for sensors that only read.
@@ -144,8 +143,8 @@ rules:
     status: exempt
     comment: Its one device is fixed.
   entity-category:
-    status: todo
-    comment: The sensors for model calls and monitored entities should be diagnostic.
+    status: done
+    comment: The sensors for model calls and monitored entities are diagnostic.
   entity-device-class:
     status: done
     comment: Timestamp and enum where they apply. Counts have no class.

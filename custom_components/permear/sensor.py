@@ -11,7 +11,7 @@ from homeassistant.components.sensor import (
     SensorEntityDescription,
     SensorStateClass,
 )
-from homeassistant.const import MATCH_ALL
+from homeassistant.const import MATCH_ALL, EntityCategory
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
@@ -132,8 +132,12 @@ SENSORS = (
         options=["ok", "warning", "error"],
         read=_health,
     ),
-    PermearSensorDescription(key="monitored", read=_monitored),
-    PermearSensorDescription(key="model_calls", read=_model_calls),
+    PermearSensorDescription(
+        key="monitored", entity_category=EntityCategory.DIAGNOSTIC, read=_monitored
+    ),
+    PermearSensorDescription(
+        key="model_calls", entity_category=EntityCategory.DIAGNOSTIC, read=_model_calls
+    ),
     PermearSensorDescription(key="tasks", read=_tasks),
     PermearSensorDescription(key="approvals", read=_approvals),
     PermearSensorDescription(

@@ -8,6 +8,7 @@ from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import Context, HomeAssistant, State
+from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
 from .. import yaml_input
@@ -87,11 +88,19 @@ class Automations:
 
     def own(self) -> list[State]:
         """Return the automations that PERMEAR made."""
-        return [
-            s
-            for s in self._hass.states.async_all("automation")
-            if str(s.attributes.get("id")).startswith(ID_PREFIX)
-        ]
+        states = self._hass.states.async_all("automation")
+        registry = er.async_get(self._hass)
+        for proposal in self.proposals.all():
+            entry = registry.async_get(
+                self._installer.entity_id(proposal.automation_id) or ""
+            )
+            if entry and entry.disabled:
+                attributes = {
+                    "id": entry.unique_id,
+                    "friendly_name": entry.name or entry.original_name,
+                }
+                states.append(State(entry.entity_id, "disabled", attributes))
+        return [s for s in states if str(s.attributes.get("id")).startswith(ID_PREFIX)]
 
     def waiting(self) -> list[Approval]:
         """Return the proposals and removals that wait for an admin."""
@@ -161,7 +170,7 @@ class Automations:
             state = self._find_own(said)
             payload = {
                 "id": state.attributes["id"],
-                "alias": self._entities.name(state.entity_id),
+                "alias": state.name,
             }
             if same := next((a for a in self.waiting() if a.payload == payload), None):
                 return same, True

@@ -1,5 +1,6 @@
 """Resolves what an automation reads, and holds it to what its asker may see."""
 
+import re
 from typing import Any
 
 from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
@@ -11,9 +12,9 @@ from ..callers import Caller
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..house.entities import Entities, EntityFilter
-from ..text import shorten
+from ..text import name_key, shorten
 from .spelling import Config, invalid
-from .templates import UNKNOWN, TemplateReader
+from .templates import TRIGGERING, UNKNOWN, TemplateReader
 
 _FOR_ANYONE = frozenset(
     {
@@ -29,6 +30,8 @@ _FOR_ANYONE = frozenset(
     }
 )
 _STATE_KEYS = ("to", "from", "not_to", "not_from", "state")
+_LIMIT_KEYS = frozenset({"at", "above", "below", "after", "before"})
+_ENTITY_ID = re.compile(r"[a-z]\w*\.\w+")
 _NOT_READ = frozenset({"zone", "alias", "id", "trigger", "condition"})
 
 
@@ -43,7 +46,7 @@ class Reading:
         is_visible: EntityFilter,
     ) -> None:
         self.entity_ids: set[str] = set()
-        self.templates = TemplateReader(hass)
+        self._templates = TemplateReader(hass)
         self._hass = hass
         self._entities = entities
         self._caller = caller
@@ -78,26 +81,48 @@ class Reading:
         elif isinstance(node, dict):
             await self._async_resolve_fields(node)
             for key, value in node.items():
-                if key not in _NOT_READ or isinstance(value, list | dict):
-                    await self.async_resolve(value)
-        elif (
-            isinstance(node, str)
-            and valid_entity_id(text := node.strip().lower())
-            and self._hass.states.get(text)
-        ):
-            self._check(text)  # Such as a helper that gives a limit or a time.
+                await self.async_resolve(value)
+                for text in (
+                    v
+                    for v in as_list(value)
+                    if isinstance(v, str) and key not in _NOT_READ
+                ):
+                    # Such as a helper that gives a limit or a time.
+                    if _ENTITY_ID.fullmatch(text := text.strip().lower()) and (
+                        key in _LIMIT_KEYS or self._hass.states.get(text)
+                    ):
+                        self._check(text)
 
-    def check_templates(self, config: Config) -> None:
+    def watched_by(self, trigger: Config) -> set[str]:
+        """Return the texts in a trigger that may be entity ids, and what its templates read."""
+        texts = {leaf for leaf in leaves(trigger) if isinstance(leaf, str)}
+        return texts.union(
+            *(
+                self._templates.entities(text)
+                for text in texts
+                if is_template_string(text)
+            )
+        )
+
+    async def async_check_templates(self, config: Config) -> None:
         """Check every template, wherever it is."""
+        allowed = set() if _redefines_trigger(config) else {TRIGGERING}
         for text in leaves(config):
             if isinstance(text, str) and is_template_string(text):
-                for entity_id in self.templates.entities(text):
-                    if entity_id != UNKNOWN:
-                        self._check(entity_id)
+                for said in self._templates.entities(text) - allowed:
+                    if said not in (UNKNOWN, TRIGGERING):
+                        await self._async_check_id(said)
                     elif not self._caller.is_admin:
                         raise RefusedError(
                             "template_too_wide", template=shorten(text, 100)
                         )
+
+    async def _async_check_id(self, said: str) -> None:
+        if not valid_entity_id(said):
+            raise invalid(
+                f"a template needs the id {(await self._async_find(said)).entity_id}, not the name {said}"
+            )
+        self._check(said)
 
     async def _async_resolve_fields(self, node: Config) -> None:
         if "device_id" in node and not self._caller.is_admin:
@@ -105,22 +130,30 @@ class Reading:
         if isinstance(target := node.get("target"), dict) and target.keys() - {
             "entity_id"
         }:
-            inside = self._entities.referenced(
-                {k: v for k, v in target.items() if k != "entity_id"}
-            )
+            places = {k: v for k, v in target.items() if k != "entity_id"}
+            domain = f"{str(node.get('trigger') or node.get('condition')).partition('.')[0]}."
+            inside = [i for i in self._entities.referenced(places) if self._may_see(i)]
+            if not inside:
+                raise RefusedError(
+                    "target_unknown",
+                    name=shorten(str(next(iter(places.values()))), 100),
+                    candidates="-",
+                )
+            fitting = [i for i in inside if i.startswith(domain)] or inside
             node["target"] = {
-                "entity_id": [
-                    *as_list(target.get("entity_id")),
-                    *filter(self._may_see, inside),
-                ]
+                "entity_id": [*as_list(target.get("entity_id")), *fitting]
             }
+        if isinstance(zone := node.get("zone"), str):
+            node["zone"] = self._zone(zone)
         if "entity_id" not in node:
             return
         states = [
-            await self._async_find(str(said)) for said in as_list(node["entity_id"])
+            await self._async_find(said)
+            for value in as_list(node["entity_id"])
+            for said in _split(str(value))
         ]
         if not states:
-            raise RefusedError("target_invalid", target="")
+            raise invalid("entity_id is empty")
         node["entity_id"] = (
             [state.entity_id for state in states]
             if len(states) > 1
@@ -132,10 +165,24 @@ class Reading:
         ):
             for key in (key for key in _STATE_KEYS if node.get(key) is not None):
                 meant = [
-                    await self._async_state(states[0], value)
-                    for value in as_list(node[key])
+                    found
+                    for said in as_list(node[key])
+                    for found in await self._async_states(states, said)
                 ]
-                node[key] = meant if isinstance(node[key], list) else meant[0]
+                node[key] = (
+                    meant[0] if len(set(meant)) == 1 else list(dict.fromkeys(meant))
+                )
+
+    def _zone(self, said: str) -> str:
+        zones = self._hass.states.async_all("zone")
+        for zone in zones:
+            if said.lower() in (zone.entity_id, zone.object_id) or name_key(
+                said
+            ) == name_key(zone.name):
+                return zone.entity_id
+        raise RefusedError(
+            "target_unknown", name=shorten(said, 100), candidates="zone.home"
+        )
 
     async def _async_find(self, said: str) -> State:
         if is_template_string(said):
@@ -146,11 +193,22 @@ class Reading:
             self._caller, said, hidden=self._caller.is_admin
         )
 
-    async def _async_state(self, state: State, said: Any) -> str:
+    async def _async_states(self, states: list[State], said: Any) -> list[str]:
+        """Return what each entity calls a state: a door is "on" when a garage is "open"."""
         text = ("on" if said else "off") if isinstance(said, bool) else str(said)
         if text in (STATE_UNAVAILABLE, STATE_UNKNOWN) or self._hass.states.get(text):
-            return text
-        return (await async_make_condition(self._hass, state, to=text)).to or text
+            return [text]
+        meant, refusals = [], []
+        for state in states:
+            try:
+                meant.append(
+                    (await async_make_condition(self._hass, state, to=text)).to or text
+                )
+            except RefusedError as err:
+                refusals.append(err)
+        if not meant:
+            raise refusals[0]
+        return meant
 
     def _check(self, entity_id: str) -> None:
         if not (
@@ -168,3 +226,22 @@ class Reading:
                 map(self._is_visible, self._hass.states.async_entity_ids("person"))
             )
         return entity_id == "sun.sun" or self._is_visible(entity_id)
+
+
+def _split(said: str) -> list[str]:
+    parts = [part.strip() for part in said.split(",")]
+    return parts if all(map(valid_entity_id, parts)) else [said]
+
+
+def _redefines_trigger(node: Any) -> bool:
+    """Tell whether a variable could make `trigger.entity_id` any entity."""
+    if isinstance(node, list):
+        return any(map(_redefines_trigger, node))
+    if not isinstance(node, dict):
+        return False
+    defined = [node.get(key) for key in ("variables", "trigger_variables")]
+    return (
+        node.get("response_variable") == "trigger"
+        or any(isinstance(names, dict) and "trigger" in names for names in defined)
+        or _redefines_trigger(list(node.values()))
+    )

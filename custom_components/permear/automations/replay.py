@@ -88,7 +88,9 @@ def _replay(hass: HomeAssistant, config: Config, now: datetime) -> Replay:
     any_update = any(
         t["trigger"] == "state" and MATCH_KEYS.isdisjoint(t) for t in config["triggers"]
     )
-    states = _history(hass, watched | tested, now, every_update=any_update)
+    # A condition's "for three days" looks further back than the week.
+    since = now - _WEEK - max(_holds(config["conditions"]), default=timedelta())
+    states = _history(hass, watched | tested, since, every_update=any_update)
     if missing := (watched | tested) - states.keys():
         return Replay(why_not="no_history", detail=", ".join(sorted(missing)))
     firsts = [states[i][0][0] for i in tested]
@@ -108,7 +110,7 @@ def _replay(hass: HomeAssistant, config: Config, now: datetime) -> Replay:
 
 
 def _history(
-    hass: HomeAssistant, entity_ids: set[str], now: datetime, *, every_update: bool
+    hass: HomeAssistant, entity_ids: set[str], since: datetime, *, every_update: bool
 ) -> dict[str, Series]:
     from homeassistant.components.recorder import history  # noqa: PLC0415
 
@@ -116,8 +118,8 @@ def _history(
         return {}
     rows: dict[str, list[Any]] = history.get_significant_states(
         hass,
-        now - _WEEK,
-        now + timedelta(seconds=1),
+        since,
+        None,
         sorted(entity_ids),
         significant_changes_only=not every_update,
         minimal_response=not every_update,
@@ -132,9 +134,22 @@ def _history(
 
 
 def _entity_ids(node: Any) -> Iterator[str]:
+    return (i for part in _parts(node) for i in as_list(part.get("entity_id")))
+
+
+def _holds(node: Any) -> Iterator[timedelta]:
+    return (
+        min(cv.time_period(part["for"]), 52 * _WEEK)
+        for part in _parts(node)
+        if "for" in part
+    )
+
+
+def _parts(node: Any) -> Iterator[Config]:
+    """Yield every trigger or condition, however it is nested."""
+    if isinstance(node, dict):
+        yield node
+        node = list(node.values())
     if isinstance(node, list):
         for item in node:
-            yield from _entity_ids(item)
-    if isinstance(node, dict):
-        yield from as_list(node.get("entity_id"))
-        yield from _entity_ids(list(node.values()))
+            yield from _parts(item)

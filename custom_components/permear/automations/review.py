@@ -19,22 +19,11 @@ from ..actions.steps import CONTROL_FLOW, TARGET_KEYS, as_list, leaves, walk
 from ..callers import Caller
 from ..errors import RefusedError
 from ..house.entities import Entities
+from .loops import sets_itself_off
 from .reading import Reading
 from .spelling import Config, all_triggers, invalid, read
 
 _CALL_KEYS = ("action", "target", "data", *TARGET_KEYS)
-_RESULTS = {
-    "turn_on": {"on"},
-    "turn_off": {"off"},
-    "lock": {"locking", "locked"},
-    "unlock": {"unlocking", "unlocked"},
-    "open_cover": {"opening", "open"},
-    "close_cover": {"closing", "closed"},
-    "open_valve": {"opening", "open"},
-    "close_valve": {"closing", "closed"},
-}
-_OWN_EVENTS = frozenset({"*", "automation_triggered", "call_service", "state_changed"})
-_NUMBERS = ("counter.", "input_number.", "number.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,9 +73,9 @@ class Reviewer:
                     f"a step of the kind {kind} is not allowed; use `action:` with a target"
                 )
             await asyncio.sleep(0)
-        reading.check_templates(config)
+        await reading.async_check_templates(config)
         for trigger in config["triggers"]:
-            if _is_set_off_by(trigger, calls, reading):
+            if sets_itself_off(self._hass, trigger, reading.watched_by(trigger), calls):
                 raise RefusedError("triggers_itself", trigger=trigger["trigger"])
         try:
             await async_validate_config_item(self._hass, "proposal", _copy(config))
@@ -117,6 +106,18 @@ class Reviewer:
             )
         ):
             raise RefusedError("template_not_allowed")
+        for key in (key for key in data if key.endswith("_entity_id")):
+            found = [
+                await self._entities.async_find_one(
+                    caller, str(said), hidden=caller.is_admin
+                )
+                for said in as_list(data[key])
+            ]
+            data[key] = (
+                [state.entity_id for state in found]
+                if len(found) != 1
+                else found[0].entity_id
+            )
         beside = {key: step[key] for key in TARGET_KEYS if key in step}
         plan = await self._guard.async_plan(
             caller, step["action"], step.get("target"), data | beside, in_proposal=True
@@ -150,35 +151,6 @@ def _conditions_in(kind: str, step: Config) -> list[Any]:
             for key in ("conditions", "while", "until")
         ),
     ]
-
-
-def _is_set_off_by(trigger: Config, calls: list[Call], reading: Reading) -> bool:
-    """Tell whether an automation's own actions could fire one of its triggers."""
-    kind = trigger["trigger"]
-    if kind == "event":
-        return not _OWN_EVENTS.isdisjoint(map(str, as_list(trigger.get("event_type"))))
-    watched = {leaf for leaf in leaves(trigger) if isinstance(leaf, str)}
-    watched |= {
-        i
-        for text in filter(_is_template, watched)
-        for i in reading.templates.entities(text)
-    }
-    own = [call for call in calls if watched.intersection(call.entity_ids)]
-    if kind == "numeric_state":
-        return any(
-            i.startswith(_NUMBERS)
-            for call in own
-            for i in watched.intersection(call.entity_ids)
-        )
-    results = [_RESULTS.get(call.action.partition(".")[2]) for call in own]
-    if kind != "state" or "attribute" in trigger or not all(results):
-        return bool(own)
-    caused = {state for result in results for state in result or ()}
-    if wanted := as_list(trigger.get("to")):
-        # Setting the brightness of a light that has just come on changes no state.
-        only_adjusts = caused == {"on"} and all(call.data for call in own)
-        return not (caused.isdisjoint(wanted) or only_adjusts)
-    return bool(own) and not caused.issuperset(as_list(trigger.get("from")) or ["any"])
 
 
 def _is_template(value: Any) -> bool:

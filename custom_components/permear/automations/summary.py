@@ -60,6 +60,17 @@ class Summary:
                 text = words(
                     "coming_from", text=text, state=self._states(trigger, "from")
                 )
+            elif trigger.get("not_from"):
+                text = words(
+                    "not_coming_from",
+                    text=text,
+                    state=self._states(trigger, "not_from"),
+                )
+        elif kind == "zone" and known <= {"zone", "event"}:
+            key = f"zone_{trigger.get('event', 'enter')}"
+            text = words(
+                key, name=self._names(trigger), zone=self._name_of(trigger["zone"])
+            )
         elif kind == "numeric_state" and known <= {"above", "below"}:
             text = self._range(trigger)
         elif kind == "time" and known <= {"at", "weekday"}:
@@ -129,6 +140,25 @@ class Summary:
         )
 
     def _step(self, step: Config) -> str:
+        text = self._what(step)
+        if "timeout" in step:
+            goes_on = str(step.get("continue_on_timeout", True)).lower() not in (
+                "false",
+                "no",
+                "off",
+            )
+            text = self._words(
+                "step_timeout" if goes_on else "step_timeout_stop",
+                text=text,
+                duration=self._duration(step["timeout"]),
+            )
+        return (
+            text
+            if step.get("enabled", True) is True
+            else f"{text} {_raw({'enabled': step['enabled']})}"
+        )
+
+    def _what(self, step: Config) -> str:
         words = self._words
         match cv.determine_script_action(step):
             case cv.SCRIPT_ACTION_CALL_SERVICE:
@@ -155,13 +185,12 @@ class Summary:
                     step.get("default"),
                 )
             case cv.SCRIPT_ACTION_REPEAT:
-                how = _raw(
-                    {
-                        key: value
-                        for key, value in step["repeat"].items()
-                        if key != "sequence"
-                    }
-                )
+                rest = {
+                    key: value
+                    for key, value in step["repeat"].items()
+                    if key != "sequence"
+                }
+                how = f"{rest['count']}×" if "count" in rest else _raw(rest)
                 return words(
                     "step_repeat", how=how, text=self._steps(step["repeat"]["sequence"])
                 )
@@ -186,9 +215,11 @@ class Summary:
         return self._words.names([self._name_of(i) for i in as_list(node["entity_id"])])
 
     def _states(self, node: Config, key: str) -> str:
+        entity_id = as_list(node["entity_id"])[0]
         return self._any(
-            self._state_of(as_list(node["entity_id"])[0], state)
-            for state in as_list(node.get(key))
+            dict.fromkeys(
+                self._state_of(entity_id, state) for state in as_list(node.get(key))
+            )
         )
 
     def _range(self, node: Config) -> str:
@@ -213,8 +244,14 @@ class Summary:
         return text.removesuffix(":00") if text.count(":") == 2 else text
 
     def _sun(self, node: Config, event: str, offset: str) -> str:
-        return self._words(str(node[event]).lower()) + (
-            f" ({_raw(node[offset])})" if node.get(offset) else ""
+        name, seconds = (
+            self._words(str(node[event]).lower()),
+            cv.time_period(node.get(offset) or 0).total_seconds(),
+        )
+        return (
+            f"{name} {'+' if seconds > 0 else '−'} {self._words.exact_duration(abs(seconds))}"
+            if seconds
+            else name
         )
 
     def _days(self, node: Config, prefix: str) -> str:

@@ -10,6 +10,8 @@ from .spelling import invalid
 
 UNKNOWN = ""
 """Stands for a read that could reach any entity."""
+TRIGGERING = "trigger entity"
+"""Stands for `trigger.entity_id`."""
 
 _READERS = frozenset(
     {
@@ -48,9 +50,14 @@ class TemplateReader:
     def entities(self, template: str) -> set[str]:
         """Return the ids that a template reads, and `UNKNOWN` if there may be more."""
         try:
-            return set(self._reads(self._environment.parse(template)))
+            tree = self._environment.parse(template)
+            found = set(self._reads(tree))
         except (TemplateSyntaxError, RecursionError) as err:
             raise invalid(f"a template is malformed: {err}") from err
+        is_redefined = any(
+            n.name == "trigger" and n.ctx != "load" for n in tree.find_all(nodes.Name)
+        )
+        return found | {UNKNOWN} if is_redefined else found
 
     def _reads(self, node: nodes.Node) -> Iterator[str]:
         children = list(node.iter_child_nodes())
@@ -71,32 +78,44 @@ class TemplateReader:
             ):
                 yield f"{domain}.{name}"
                 children = []
-            case nodes.Filter(name=name, args=arguments) if name in _INDIRECT:
-                named = arguments[1:2] if name.endswith("attr") else arguments[:1]
-                if node.dyn_args or any(
-                    not isinstance(a, nodes.Const) or a.value in self._unsafe
-                    for a in named
-                ):
-                    yield UNKNOWN
-            case nodes.Name(name=name) if (
-                name in self._unsafe and name in self._environment.globals
-            ):
-                yield UNKNOWN
-            case nodes.Filter(name=name) | nodes.Test(name=name) if (
-                name in self._unsafe
-            ):
-                yield UNKNOWN
-            case (
-                nodes.Import() | nodes.FromImport() | nodes.Include() | nodes.Extends()
-            ):
+            case nodes.Getitem(
+                node=nodes.Name(name="states"), arg=nodes.Const(value=str(entity_id))
+            ) if "." in entity_id:
+                yield entity_id.lower()
+                children = []
+            case nodes.Filter(
+                name="select" | "reject" | "map",
+                node=nodes.List(items=items),
+                args=[nodes.Const(value=str(reader)), *_],
+            ) if reader in _READERS:
+                yield from (found for item in items for found in _entity_in(item))
+            case _ if self._could_read_anything(node):
                 yield UNKNOWN
         for child in children:
             yield from self._reads(child)
 
+    def _could_read_anything(self, node: nodes.Node) -> bool:
+        match node:
+            case nodes.Filter(name=name, args=arguments) if name in _INDIRECT:
+                named = arguments[1:2] if name.endswith("attr") else arguments[:1]
+                return bool(node.dyn_args) or any(
+                    not isinstance(a, nodes.Const) or a.value in self._unsafe
+                    for a in named
+                )
+            case nodes.Name(name=name):
+                return name in self._unsafe and name in self._environment.globals
+            case nodes.Filter(name=name) | nodes.Test(name=name):
+                return name in self._unsafe
+        return isinstance(
+            node, nodes.Import | nodes.FromImport | nodes.Include | nodes.Extends
+        )
+
 
 def _entity_in(node: nodes.Node | None) -> Iterator[str]:
-    yield (
-        node.value.lower()
-        if isinstance(node, nodes.Const) and isinstance(node.value, str)
-        else UNKNOWN
-    )
+    match node:
+        case nodes.Const(value=str(entity_id)) if entity_id.lower() != TRIGGERING:
+            yield entity_id.lower()
+        case nodes.Getattr(node=nodes.Name(name="trigger"), attr="entity_id"):
+            yield TRIGGERING
+        case _:
+            yield UNKNOWN

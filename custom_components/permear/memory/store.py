@@ -19,7 +19,6 @@ from .history import History, Version
 from .model import Memory, MemoryType, Origin, path_of, summarize
 
 NEW = "new"
-_MOST_VERSIONS = 50
 # Shared by all stores, since a conversation can outlive a reload.
 _EDIT_NUMBERS = itertools.count(1)
 
@@ -177,11 +176,7 @@ class MemoryStore:
                 self._locate(name, owner)[1],
                 self.history.versions(name, owner),
             )
-            return memory, [
-                (v, old)
-                for v in versions[-_MOST_VERSIONS:]
-                if (old := _readable(v, owner))
-            ]
+            return memory, [(v, old) for v in versions if (old := _readable(v, owner))]
 
     def retire_expired(self) -> list[Memory]:
         """Move the facts that have stopped being true into the history."""

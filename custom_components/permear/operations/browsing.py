@@ -15,10 +15,11 @@ from ..memory.store import NEW
 from ..text import shorten
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
-from .memory import announce, draft_of, may_erase, owner_for
+from .memory import announce, async_may_erase, draft_of, owner_for
 from .prompt import async_build_prompt, query_for
 
 _MOST_MATCHES = 200
+_MOST_VERSIONS = 50
 _KINDS = (*MemoryType, "pinned", "private", "learned", "deleted")
 
 
@@ -89,14 +90,14 @@ async def _open(request: Request, *, name: str, private: bool = False) -> Respon
         "saved_on": device and (device.name_by_user or device.name),
         "saved_at": latest.origin.time,
         "notes": list(latest.other_lines),
-        "may_erase": may_erase(request.caller, latest),
+        "may_erase": await async_may_erase(request, name, owner),
         "versions": [
             {
                 "version": version.number,
                 "until": local_time(version.replaced_at),
                 "content": shorten(old.content, 2000),
             }
-            for version, old in reversed(versions)
+            for version, old in reversed(versions[-_MOST_VERSIONS:])
         ],
     }
 
@@ -126,7 +127,7 @@ async def _edit(
         moved, _ = await run(store.with_history, draft.name or "", old_owner)
         if moved is None or revision_of(moved) != revision:
             raise RefusedError("edit_collision")
-        if not may_erase(caller, moved):
+        if not await async_may_erase(request, moved.name, moved.owner):
             raise RefusedError("erase_not_allowed")
         draft = replace(draft, only_over=NEW)
     saved = await run(store.save, draft, request.sight)
@@ -148,7 +149,7 @@ async def _erase(request: Request, *, name: str, private: bool = False) -> Respo
     texts = [*(old for _, old in versions), *filter(None, [memory])]
     if not texts:
         raise RefusedError("memory_unknown", name=name)
-    if not all(may_erase(request.caller, text) for text in texts):
+    if not await async_may_erase(request, name, owner):
         raise RefusedError("erase_not_allowed")
     await runtime.hass.async_add_executor_job(store.erase, name, owner)
     for text in {text.description: text for text in texts[-10:]}.values():

@@ -47,11 +47,17 @@ def draft_of(
     )
 
 
-def may_erase(caller: Caller, memory: Memory) -> bool:
-    """Tell whether a caller may take a memory away beyond restoring."""
-    return caller.is_admin or (
-        caller.user_id is not None
-        and caller.user_id in (memory.owner, memory.origin.user)
+async def async_may_erase(request: Request, name: str, owner: str | None) -> bool:
+    """Tell whether a caller may take a memory away for good: an admin, or its only author."""
+    runtime, caller = request.runtime, request.caller
+    if caller.is_admin or owner:
+        return True
+    memory, versions = await runtime.hass.async_add_executor_job(
+        runtime.folder.store.with_history, name, None
+    )
+    texts = filter(None, (memory, *(old for _, old in versions)))
+    return caller.user_id is not None and all(
+        text.origin.user == caller.user_id for text in texts
     )
 
 
@@ -101,15 +107,16 @@ async def _async_settle_namesake(request: Request, memory: Memory) -> Memory | N
     """Take the same fact, saved with the other privacy, as moved. Return a different one."""
     runtime, reader = request.runtime, request.caller.reader
     store = runtime.folder.store
-    other = (
-        store.catalog.named(memory.name, None if memory.owner else reader)
-        if reader
-        else None
+    if reader is None:
+        return None
+    scope = None if memory.owner else reader
+    other = store.catalog.saying(memory.content, scope) or store.catalog.named(
+        memory.name, scope
     )
     if (
         other is None
         or other.content != memory.content
-        or not may_erase(request.caller, other)
+        or not await async_may_erase(request, other.name, other.owner)
     ):
         return other
     # With its history, from which anyone could restore it.

@@ -85,6 +85,14 @@ class Bots:
             inline_keyboard=keyboard or None,
         )
 
+    async def async_set_buttons(
+        self, chat: Chat, message_id: int, keyboard: Keyboard
+    ) -> None:
+        """Replace a message's buttons."""
+        await self._async_call(
+            chat, "edit_replymarkup", message_id=message_id, inline_keyboard=keyboard
+        )
+
     async def async_answer(
         self, chat: Chat, press_id: str, text: str, *, is_refusal: bool
     ) -> None:

@@ -14,11 +14,12 @@ from ..outbox.message import Press
 from ..runtime import Runtime
 from ..text import shorten
 from ..wording import Words
-from .bot import Bots
+from .bot import Bots, Keyboard
 from .memory import ChatMemory
 from .receipts import async_undo
 
 _LONGEST_OUTCOME = 180
+_OVER = frozenset({"button_outdated", "approval_unknown", "task_over"})
 
 
 def button_data(subject: str, verb: str) -> str:
@@ -46,6 +47,7 @@ class Buttons:
         """Act once, and show the outcome."""
         words = self._runtime.wording(caller.language)
         _, subject, verb = press["data"].split(" ")
+        message = press["message"]
         try:
             if verb == "undo":
                 outcome = await self._async_undo(chat, caller, subject, words)
@@ -57,19 +59,20 @@ class Buttons:
             await self._bots.async_answer(
                 chat, press["id"], words.error(err), is_refusal=True
             )
+            if err.translation_key in _OVER:
+                # Not the text: a second tap must not wipe out the first one's outcome.
+                with suppress(HomeAssistantError):
+                    await self._bots.async_set_buttons(
+                        chat, message["message_id"], _without(message, subject)
+                    )
             return
         # A press that is answered late, as after a restart, is still shown.
         with suppress(HomeAssistantError):
             await self._bots.async_answer(chat, press["id"], outcome, is_refusal=False)
-        message = press["message"]
-        rows = message.get("reply_markup", {}).get("inline_keyboard", ())
-        others = [
-            [[button["text"], button["callback_data"]] for button in row]
-            for row in rows
-            if f" {subject} " not in row[0]["callback_data"]
-        ]
         text = f"{message.get('text', '')}\n\n{shorten(outcome, _LONGEST_OUTCOME)}"
-        await self._bots.async_edit(chat, message["message_id"], text, others)
+        await self._bots.async_edit(
+            chat, message["message_id"], text, _without(message, subject)
+        )
 
     async def _async_undo(
         self, chat: Chat, caller: Caller, undo_id: str, words: Words
@@ -84,3 +87,12 @@ class Buttons:
             if undo.revision
             else words("task_cancelled", id=undo.fields["id"])
         )
+
+
+def _without(message: dict[str, Any], subject: str) -> Keyboard:
+    """Return a message's buttons, less those about one subject."""
+    return [
+        [[button["text"], button["callback_data"]] for button in row]
+        for row in message.get("reply_markup", {}).get("inline_keyboard", ())
+        if f" {subject} " not in row[0]["callback_data"]
+    ]

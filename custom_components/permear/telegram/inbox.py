@@ -58,6 +58,10 @@ class Telegram:
     async def async_listen(self) -> None:
         """Listen already, since a bot fetches its backlog before Home Assistant has started."""
         await self._memory.records.async_load()
+        for chat in self._memory.unanswered():
+            self._memory.async_note_answered(chat)
+            if chat.whole in self._chosen():
+                self._notify(chat, {"user_id": chat.id}, "was_interrupted")
         for kind in ("text", "command", "attachment", "callback"):
             self._entry.async_on_unload(
                 self._runtime.hass.bus.async_listen(
@@ -148,29 +152,43 @@ class Telegram:
         )
 
     def _enqueue(self, chat: Chat, data: Data, job: Job) -> None:
-        now, notices = dt_util.utcnow(), (chat.whole, "notices")
         if not self._queues.is_busy(chat.whole):
             self._told_of_flood.discard(chat.whole)
-        if (
-            isinstance(sent := data.get("date"), datetime)
-            and now - dt_util.as_utc(sent) > _STALE_AFTER
-        ):
-            sender = (chat, data["user_id"])
-            self._memory.async_note_handled(chat, data["id"])
-            if sender not in self._told_of_delay or now - self._told_of_delay[
-                sender
-            ] > timedelta(minutes=1):
-                self._told_of_delay[sender] = now
+        is_stale = self._refuse_if_stale(chat, data)
+        if is_stale or self._queues.has_room(chat.whole):
+            self._memory.async_note_handled(
+                chat, data["id"], is_owed_answer=not is_stale
+            )
+            if not is_stale:
                 self._queues.async_add(
-                    notices, partial(self._async_notice, chat, data, "too_old")
+                    chat.whole, partial(self._async_work, chat, data, job)
                 )
-        elif self._queues.async_add(chat.whole, job):
-            self._memory.async_note_handled(chat, data["id"])
         elif chat.whole not in self._told_of_flood:
             self._told_of_flood.add(chat.whole)
-            self._queues.async_add(
-                notices, partial(self._async_notice, chat, data, "too_many_messages")
-            )
+            self._notify(chat, data, "too_many_messages")
+
+    async def _async_work(self, chat: Chat, data: Data, job: Job) -> None:
+        if not self._refuse_if_stale(chat, data):
+            await job()
+        if not self._queues.waiting(chat.whole):
+            self._memory.async_note_answered(chat)
+
+    def _refuse_if_stale(self, chat: Chat, data: Data) -> bool:
+        now, sent, sender = dt_util.utcnow(), data.get("date"), (chat, data["user_id"])
+        if not isinstance(sent, datetime) or now - dt_util.as_utc(sent) <= _STALE_AFTER:
+            return False
+        if sender not in self._told_of_delay or now - self._told_of_delay[
+            sender
+        ] > timedelta(minutes=1):
+            self._told_of_delay[sender] = now
+            self._notify(chat, data, "too_old")
+        return True
+
+    def _notify(self, chat: Chat, data: Data, key: str) -> None:
+        """Send a notice, but not behind a slow turn."""
+        self._queues.async_add(
+            (chat.whole, "notices"), partial(self._async_notice, chat, data, key)
+        )
 
     async def _async_caller(self, chat: Chat, data: Data) -> Caller:
         is_alone = chat.id == data["user_id"]

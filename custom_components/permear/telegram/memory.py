@@ -15,8 +15,9 @@ from ..text import shorten
 
 _MOST_IDS = 100
 _MOST_SENT = 100
-_MOST_WITH_TEXT = 40
-_LONGEST_TEXT = 1000
+_MOST_WHOLE = 15
+_OLDER_CHARS = 300
+_MOST_UNDOS = 40
 _MOST_TURNS = 10
 _THREAD_LASTS = timedelta(hours=24)
 
@@ -30,6 +31,7 @@ class Undo:
     fields: dict[str, str]
     revision: str | None = None
     """For a memory, what it must still say."""
+    is_private: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,8 @@ class Traces:
     sent: dict[str, str] = field(default_factory=dict)
     """PERMEAR's messages by their ids. A reply's event has the id alone."""
     undos: list[Undo] = field(default_factory=list)
+    unanswered: str | None = None
+    """The address of a message that waits for its answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,21 +88,40 @@ class ChatMemory:
         )
 
     @callback
-    def async_note_handled(self, chat: Chat, message_id: int) -> None:
+    def async_note_handled(
+        self, chat: Chat, message_id: int, *, is_owed_answer: bool
+    ) -> None:
         """Keep a message from acting again after a restart."""
         traces = self._traces(chat)
-        self._store(replace(traces, handled=[*traces.handled, message_id][-_MOST_IDS:]))
+        unanswered = chat.address if is_owed_answer else traces.unanswered
+        self._store(
+            replace(
+                traces,
+                handled=[*traces.handled, message_id][-_MOST_IDS:],
+                unanswered=unanswered,
+            )
+        )
+
+    @callback
+    def async_note_answered(self, chat: Chat) -> None:
+        """Note that a chat waits for nothing."""
+        if (traces := self._traces(chat)).unanswered:
+            self._store(replace(traces, unanswered=None))
+
+    def unanswered(self) -> list[Chat]:
+        """Return the chats that wait for an answer."""
+        return [
+            Chat.at(traces.unanswered)
+            for traces in self.records.all()
+            if traces.unanswered
+        ]
 
     @callback
     def async_note_sent(self, chat: Chat, message_id: int, text: str) -> None:
         """Keep a message, in case someone replies to it."""
         traces = self._traces(chat)
-        sent = [*traces.sent.items(), (str(message_id), shorten(text, _LONGEST_TEXT))][
-            -_MOST_SENT:
-        ]
-        older = {
-            i: shorten(text, _LONGEST_TEXT // 5) for i, text in sent[:-_MOST_WITH_TEXT]
-        }
+        sent = [*traces.sent.items(), (str(message_id), text)][-_MOST_SENT:]
+        older = {i: shorten(old, _OLDER_CHARS) for i, old in sent[:-_MOST_WHOLE]}
         self._store(replace(traces, sent=dict(sent) | older))
 
     def sent(self, chat: Chat, message_id: int | None) -> str | None:
@@ -110,9 +133,7 @@ class ChatMemory:
         """Keep what some buttons do."""
         if undos:
             traces = self._traces(chat)
-            self._store(
-                replace(traces, undos=[*traces.undos, *undos][-_MOST_WITH_TEXT:])
-            )
+            self._store(replace(traces, undos=[*traces.undos, *undos][-_MOST_UNDOS:]))
 
     def undo(self, chat: Chat, undo_id: str) -> Undo | None:
         """Return what a button does, unless it was used."""

@@ -36,17 +36,23 @@ class Queues:
         """Tell whether a queue has anything left to do."""
         return key in self._waiting
 
+    def waiting(self, key: Hashable) -> int:
+        """Return how many jobs have not begun."""
+        return len(self._waiting.get(key, ()))
+
+    def has_room(self, key: Hashable) -> bool:
+        """Tell whether a queue would take a job."""
+        return self.waiting(key) < MOST_QUEUED
+
     @callback
-    def async_add(self, key: Hashable, job: Job) -> bool:
-        """Queue a job, and tell whether there was room."""
-        if key in self._waiting:
-            if has_room := len(self._waiting[key]) < MOST_QUEUED:
-                self._waiting[key].append(job)
-            return has_room
-        self._waiting[key] = deque([job])
-        if self._is_started:
-            self._work_on(key)
-        return True
+    def async_add(self, key: Hashable, job: Job) -> None:
+        """Queue a job, if there is room."""
+        if key not in self._waiting:
+            self._waiting[key] = deque([job])
+            if self._is_started:
+                self._work_on(key)
+        elif self.has_room(key):
+            self._waiting[key].append(job)
 
     def _work_on(self, key: Hashable) -> None:
         self._entry.async_create_background_task(

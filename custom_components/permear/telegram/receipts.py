@@ -1,5 +1,6 @@
 """Says what a turn really did, whatever the model claims, and undoes it."""
 
+from dataclasses import replace
 import secrets
 from typing import Any
 
@@ -15,24 +16,22 @@ from .memory import Undo
 type Receipt = tuple[str, str, Undo]
 """A line, a button's label, and what the button does."""
 
-_MOST_RECEIPTS = 8
-
 
 def receipts_for(runtime: Runtime, caller: Caller, words: Words) -> list[Receipt]:
     """Return one receipt for each thing that was saved, set or proposed."""
     done = caller.turn.done if caller.turn else []
     found = filter(None, (_receipt(runtime, caller, words, *call) for call in done))
-    return list({line: (line, label, undo) for line, label, undo in found}.values())[
-        :_MOST_RECEIPTS
-    ]
+    return list({line: (line, label, undo) for line, label, undo in found}.values())
 
 
 async def async_undo(runtime: Runtime, caller: Caller, undo: Undo) -> None:
     """Undo something, with the rights of whoever pressed the button."""
-    if undo.revision and undo.revision != _revision(
-        runtime, caller, undo.fields["name"]
-    ):
-        raise RefusedError("button_outdated")
+    if undo.revision:
+        # As the household, or a private memory of the same name would be the one meant.
+        caller = replace(caller, is_private=caller.is_private and undo.is_private)
+        memory = runtime.folder.store.catalog.named(undo.fields["name"], caller.reader)
+        if memory is None or revision_of(memory) != undo.revision:
+            raise RefusedError("button_outdated")
     if (
         undo.operation == "automation_remove"
         and undo.fields["id"] not in runtime.approvals.waiting
@@ -50,7 +49,8 @@ def _receipt(
 ) -> Receipt | None:
     undo_id = secrets.token_hex(6)
     if operation == "memory_save":
-        memory = runtime.folder.store.find(response["name"], caller.reader)
+        owner = caller.reader if response.get("private") else None
+        memory = runtime.folder.store.catalog.named(response["name"], owner)
         if not (memory and response["changed"]):
             return None
         back = "memory_restore" if response["replaced"] else "memory_delete"
@@ -58,7 +58,8 @@ def _receipt(
             undo_id,
             back,
             {"name": memory.name},
-            _revision(runtime, caller, memory.name),
+            revision_of(memory),
+            is_private=owner is not None,
         )
         line = words(
             "receipt_private" if memory.owner else "receipt_saved",
@@ -82,8 +83,3 @@ def _receipt(
         words("button_cancel", id=request_id),
         undo,
     )
-
-
-def _revision(runtime: Runtime, caller: Caller, name: str) -> str | None:
-    memory = runtime.folder.store.find(name, caller.reader)
-    return revision_of(memory) if memory else None

@@ -33,6 +33,7 @@ from .receipts import receipts_for
 _LOGGER = logging.getLogger(__name__)
 _TURN_SECONDS = 300
 _LONGEST_REMEMBERED = 500
+_MOST_RECEIPTS = 8
 _LONGEST_REPLY = 40_000
 
 
@@ -132,9 +133,12 @@ class Talk:
     async def _async_reply(
         self, chat: Chat, caller: Caller, words: Words, reply: str | None
     ) -> None:
-        receipts = receipts_for(self._runtime, caller, words)
+        done = receipts_for(self._runtime, caller, words)
+        receipts = done[:_MOST_RECEIPTS]
         self._memory.async_add_undos(chat, [undo for *_, undo in receipts])
         lines = [line for line, *_ in receipts]
+        if len(done) > len(receipts):
+            lines.append(words("more_lines", count=len(done) - len(receipts)))
         if reply is None or not (reply or receipts):
             lines.insert(0, words("agent_failed"))
         keyboard = [
