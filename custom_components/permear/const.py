@@ -45,8 +45,9 @@ EVENT_ACTION: Final = "permear_action"
 EVENT_MESSAGE: Final = "permear_message"
 EVENT_MEMORY_CHANGED: Final = "permear_memory_changed"
 SIGNAL_UPDATED: Final = "permear_updated"
+# These two are for what changes often, and for what is costly to read.
 SIGNAL_JOURNAL: Final = "permear_journal"
-"""The journal changes often, so it has a signal of its own."""
+SIGNAL_MONITORS: Final = "permear_monitors"
 
 MAX_MEMORIES: Final = 20_000
 MAX_CONTENT_BYTES: Final = 64 * 1024

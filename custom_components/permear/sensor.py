@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from typing import Any, override
 
 from homeassistant.components.sensor import (
@@ -20,13 +21,13 @@ from homeassistant.helpers.event import async_track_time_change
 from homeassistant.util import dt as dt_util
 
 from .bounded import bounded
-from .const import DOMAIN, NAME, SIGNAL_JOURNAL, SIGNAL_UPDATED
+from .const import DOMAIN, NAME, SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
 from .dates import parse_moment
 from .memory.days import EVENTS, INTERACTIONS, MEMORIES
 from .memory.index_file import index_start
 from .memory.profile import ProfileFile
 from .monitoring.health import verdict
-from .operations.journal import journal_item, visible
+from .operations.journal import journal_item
 from .operations.tasks import task_item
 from .runtime import PermearConfigEntry, Runtime
 
@@ -69,8 +70,8 @@ def _profile(runtime: Runtime) -> _Reading:
 
 def _tasks(runtime: Runtime) -> _Reading:
     pending = runtime.tasks.pending()
-    shared = [task for task in pending if runtime.tasks.is_shared(task)]
-    listed = [task_item(runtime, task) for task in shared[:_MOST_ITEMS]]
+    shared = filter(runtime.tasks.is_shared, pending)
+    listed = [task_item(runtime, task) for task in islice(shared, _MOST_ITEMS)]
     return len(pending), {"tasks": bounded(listed, 2 * _ATTRIBUTE_CHARS)}
 
 
@@ -86,13 +87,10 @@ def _approvals(runtime: Runtime) -> _Reading:
 
 def _today(runtime: Runtime) -> _Reading:
     day = runtime.journal.on(dt_util.now().date())
-    events, turns = (
-        visible(runtime, None, day, section) for section in (EVENTS, INTERACTIONS)
-    )
+    events, turns = day.entries(EVENTS), day.entries(INTERACTIONS)
+    latest = runtime.entities.shown(events[-_MOST_ITEMS:])
     return len(events), {
-        "events": bounded(
-            [journal_item(e) for e in events[-_MOST_ITEMS:]], _ATTRIBUTE_CHARS
-        ),
+        "events": bounded([journal_item(e) for e in latest], _ATTRIBUTE_CHARS),
         "interactions": bounded(
             [journal_item(e) for e in turns[-_MOST_ITEMS:]], _ATTRIBUTE_CHARS
         ),
@@ -133,7 +131,10 @@ SENSORS = (
         read=_health,
     ),
     PermearSensorDescription(
-        key="monitored", entity_category=EntityCategory.DIAGNOSTIC, read=_monitored
+        key="monitored",
+        entity_category=EntityCategory.DIAGNOSTIC,
+        read=_monitored,
+        signal=SIGNAL_MONITORS,
     ),
     PermearSensorDescription(
         key="model_calls", entity_category=EntityCategory.DIAGNOSTIC, read=_model_calls

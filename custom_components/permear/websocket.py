@@ -10,7 +10,7 @@ from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 import probatio
 
-from .const import SIGNAL_JOURNAL, SIGNAL_UPDATED
+from .const import SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
 from .errors import PermearError, RefusedError
 from .operations import BY_NAME
 from .runtime import async_get_runtime
@@ -99,7 +99,7 @@ def _subscribe(
     )
     stops = [
         async_dispatcher_connect(hass, signal, tell.async_schedule_call)
-        for signal in (SIGNAL_UPDATED, SIGNAL_JOURNAL)
+        for signal in (SIGNAL_UPDATED, SIGNAL_JOURNAL, SIGNAL_MONITORS)
     ]
 
     @callback

@@ -19,6 +19,7 @@ from ..const import (
     CONF_SELF_ERROR_SOURCES,
     DEFAULTS,
     DOMAIN,
+    SIGNAL_MONITORS,
     SIGNAL_UPDATED,
 )
 from ..house.entities import Entities
@@ -68,6 +69,7 @@ class Health:
     async def async_refresh(self, _: datetime | None = None) -> None:
         """Survey the entities."""
         self.survey = await async_survey(self._hass)
+        async_dispatcher_send(self._hass, SIGNAL_MONITORS)  # Entities come and go.
         async_dispatcher_send(self._hass, SIGNAL_UPDATED)
 
     @callback

@@ -13,7 +13,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util import dt as dt_util
 
-from ..const import CONF_MONITOR_PEOPLE, SIGNAL_UPDATED
+from ..const import CONF_MONITOR_PEOPLE, SIGNAL_MONITORS
 from ..dates import local_time
 from ..errors import PermearError, RefusedError
 from ..folder import MemoryFolder
@@ -62,7 +62,7 @@ class Monitors:
             async_listen_entity_updates(
                 hass,
                 "conversation",
-                lambda: async_dispatcher_send(hass, SIGNAL_UPDATED),
+                lambda: async_dispatcher_send(hass, SIGNAL_MONITORS),
             )
         )
 
@@ -171,6 +171,7 @@ class Monitors:
         )
         for listener in self.listeners:
             listener()
+        async_dispatcher_send(self._hass, SIGNAL_MONITORS)
 
     async def _async_renamed(self, event: Event[Any]) -> None:
         old, new = event.data["old_entity_id"], event.data["entity_id"]

@@ -31,11 +31,10 @@ def best_matches[T](
             for s in reversed(wanted)
         )
     )
-    found = {
-        n: set(hits)
-        for n, item in enumerate(items)
-        if (hits := pattern.findall(fold(text_of(item).casefold())))
-    }
+    texts = list(map(text_of, items))
+    # A week of events is a few texts, many times over.
+    hits_in = {text: set(pattern.findall(fold(text.casefold()))) for text in set(texts)}
+    found = {n: hits for n, text in enumerate(texts) if (hits := hits_in[text])}
     counts = Counter(stem for hits in found.values() for stem in hits)
     is_named = {
         day: not stems(day).isdisjoint(wanted) for day in set(map(day_of, items))
