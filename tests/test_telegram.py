@@ -125,7 +125,13 @@ async def test_stale_edited_and_duplicate_messages_do_not_act(home, bot, ask):
     assert [turn.text for turn in home.agent.turns] == ["Light on"]
 
 
-async def test_any_text_arrives_whole_and_in_order(home, bot, ask):
+@pytest.mark.parametrize("mode", ["markdown", "markdownv2", "html", "plain_text"])
+async def test_any_text_arrives_whole_and_in_order(home, bot, ask, mode):
+    entry = home.hass.config_entries.async_get_entry(bot.entry_id)
+    home.hass.config_entries.async_update_entry(
+        entry, options={**entry.options, "parse_mode": mode}
+    )
+    await home.settle()
     odd = "sensor.back_door <5 & *open [test"
     await home.call("task_schedule", home.ann, at="19:00", message=odd)
     assert odd in (await ask(ANN, ANN, "/tasks")).text

@@ -6,7 +6,7 @@ import gc
 import logging
 from statistics import median
 
-from benchmarks.harness import empty_home, loop_holds
+from benchmarks.harness import empty_home, loop_holds, meaning_options
 from custom_components.permear.operations import BY_NAME
 from custom_components.permear.telegram.commands import COMMANDS
 
@@ -32,10 +32,12 @@ async def _time(
     return 1000 * median(times), median(holds)
 
 
-async def _measure(size: Size, runs: int, only: str) -> None:
+async def _measure(size: Size, runs: int, only: str, meaning: str) -> None:
     async with empty_home() as home:
-        house = await furnish(home, size)
+        house = await furnish(home, size, **meaning_options(meaning))
         async with ways.telegram(home) as chat, ways.websocket(home) as socket:
+            if meaning != "off" and home.entry.runtime_data.recall.overflows():
+                await home.until_meaning(600)
             by_name = dict(
                 zip(
                     _WAYS,
@@ -86,11 +88,12 @@ async def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--size", choices=[size.name for size in SIZES])
     parser.add_argument("--only", default="", help="part of an operation's name")
+    parser.add_argument("--meaning", default="off", choices=["off", "english"])
     arguments = parser.parse_args()
     logging.disable(logging.WARNING)
     for size in SIZES:
         if arguments.size in (None, size.name):
-            await _measure(size, arguments.runs, arguments.only)
+            await _measure(size, arguments.runs, arguments.only, arguments.meaning)
 
 
 asyncio.run(main())

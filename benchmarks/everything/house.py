@@ -66,7 +66,7 @@ class House:
     questions: list[str]
 
 
-async def furnish(home: Home, size: Size) -> House:
+async def furnish(home: Home, size: Size, **options: str) -> House:
     """Fill a home with entities, memories and a week's journal, and set PERMEAR up."""
     dice, store = random.Random(), household("en", size.memories)
     names = _add_entities(home, size, dice)
@@ -80,6 +80,7 @@ async def furnish(home: Home, size: Size) -> House:
         daily_model_calls=200,
         max_automations=500,
         cycles=["discovery"],
+        **options,
     )
     for number in range(size.tasks):
         await home.call(

@@ -159,10 +159,7 @@ class Look:
             step *= 1.8
         if low <= value <= high:
             return None
-        name, shown = (
-            self._entities.name(state.entity_id),
-            self._entities.shown_state(state),
-        )
+        name, shown = self._described(state)
         return Finding(
             Problem.UNUSUAL,
             (state.entity_id,),
@@ -176,10 +173,7 @@ class Look:
     def _odd_duration(self, state: State, seconds: float) -> Finding | None:
         if (usual := self._week.longest(state.entity_id)) is None:
             return None
-        name, shown = (
-            self._entities.name(state.entity_id),
-            self._entities.shown_state(state),
-        )
+        name, shown = self._described(state)
         return Finding(
             Problem.UNUSUAL,
             (state.entity_id,),
@@ -193,3 +187,6 @@ class Look:
             ),
             is_due=seconds > max(3 * usual, usual + 3600),
         )
+
+    def _described(self, state: State) -> tuple[str, str]:
+        return self._entities.name(state.entity_id), self._entities.shown_state(state)
