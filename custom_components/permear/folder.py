@@ -15,8 +15,9 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.event import async_track_time_interval
+from homeassistant.helpers.storage import STORAGE_DIR
 
-from .const import SIGNAL_UPDATED
+from .const import DOMAIN, SIGNAL_UPDATED
 from .errors import BrokenFileError, StorageError
 from .issues import Issues
 from .memory import disk
@@ -132,7 +133,7 @@ class MemoryFolder:
         self._async_publish()
 
     async def _async_prune(self, _: datetime | None = None) -> None:
-        await self._async_try(self.store.history.prune)
+        await self._async_try(self._prune)
 
     async def _async_try(self, job: Callable[[], None]) -> bool:
         try:
@@ -150,6 +151,14 @@ class MemoryFolder:
         self.store.refresh()
         self.profile.create_missing()
         self.store.retire_expired()
+
+    def _prune(self) -> None:
+        config = Path(self._hass.config.config_dir)
+        disk.sweep(self.path)
+        disk.sweep(config / STORAGE_DIR / DOMAIN)
+        for beside_automations in (config, config / "automations"):
+            disk.sweep(beside_automations, deep=False)
+        self.store.history.prune()
 
     def _write_index(self) -> None:
         write_index(self.store.catalog, self.store.history)

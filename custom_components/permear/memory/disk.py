@@ -1,10 +1,11 @@
 """Reading and durable writing of the files that people also edit."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 import json
 import os
 from pathlib import Path
+import secrets
 import stat
 from typing import Any
 
@@ -15,6 +16,8 @@ from ..errors import BrokenFileError, StorageError
 type Stamp = tuple[int, int, int]
 
 TEMPORARY_PREFIX = ".saving_"
+# Tells this process's unfinished writes from those that a crash left behind.
+_OWN_PREFIX = f"{TEMPORARY_PREFIX}{secrets.token_hex(4)}_"
 _MAX_JSON_BYTES = 16 * 1024 * 1024
 
 
@@ -98,7 +101,7 @@ def write_text(
     with storage_errors():
         _make_folder(path.parent)
         with atomic_write(
-            path, overwrite=True, encoding="utf-8", prefix=TEMPORARY_PREFIX
+            path, overwrite=True, encoding="utf-8", prefix=_OWN_PREFIX
         ) as file:
             os.fchmod(file.fileno(), mode)
             file.write(text)
@@ -122,9 +125,17 @@ def json_text(value: Any) -> str:
 
 def remove(path: Path) -> None:
     """Delete a file for good, even if the power fails next."""
-    with storage_errors():
+    with storage_errors(), suppress(FileNotFoundError):  # Its folder may be gone too.
         path.unlink(missing_ok=True)
         _sync_folder(path.parent)
+
+
+def sweep(folder: Path, *, deep: bool = True) -> None:
+    """Delete what a crash left half-written, which may hold text that was erased since."""
+    for file in list((folder.rglob if deep else folder.glob)(f"{TEMPORARY_PREFIX}*")):
+        if not file.name.startswith(_OWN_PREFIX):
+            with suppress(OSError):
+                file.unlink()
 
 
 def _decode(data: bytes) -> str:
