@@ -1,7 +1,7 @@
 """Dataclasses to plain JSON values and back, checking each field's type."""
 
 from dataclasses import fields, is_dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
@@ -41,7 +41,10 @@ def decode(kind: Any, value: Any) -> Any:
         )
     if kind in (str, int, bool):
         return _checked(kind, value)
-    return getattr(kind, "fromisoformat", kind)(value)
+    decoded = getattr(kind, "fromisoformat", kind)(value)
+    if isinstance(decoded, datetime) and decoded.tzinfo is None:
+        raise ValueError("expected a time with an offset")
+    return decoded
 
 
 def _checked(kind: type, value: Any) -> Any:

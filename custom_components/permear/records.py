@@ -3,15 +3,19 @@
 import asyncio
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from datetime import timedelta
 import logging
 from pathlib import Path
 import time
 from typing import Protocol
 
-from homeassistant.core import HomeAssistant
+from homeassistant.config_entries import current_entry
+from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
+from homeassistant.core import Event, HomeAssistant
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.storage import STORAGE_DIR
+from homeassistant.util import dt as dt_util
 
 from .codec import decode, encode
 from .const import DOMAIN, SIGNAL_UPDATED
@@ -19,9 +23,11 @@ from .errors import BrokenFileError, StorageError
 from .issues import Issues
 from .memory import disk
 from .text import as_code
+from .timers import Timers
 
 _LOGGER = logging.getLogger(__name__)
 _VERSION = 1
+_RETRY_AFTER = timedelta(seconds=30)
 
 
 class _Record(Protocol):
@@ -44,6 +50,16 @@ class Records[T: _Record](Mapping[str, T]):
         self._records: dict[str, T] = {}
         self._lock = asyncio.Lock()
         self._issues = Issues(hass, "broken_record", ir.IssueSeverity.ERROR, group=name)
+        self._unsaved: set[str] = set()
+        self._timers: Timers | None = None
+        if entry := current_entry.get():
+            self._timers = Timers(hass, entry)
+            entry.async_on_unload(self._async_catch_up)
+            entry.async_on_unload(
+                hass.bus.async_listen(
+                    EVENT_HOMEASSISTANT_FINAL_WRITE, self._async_catch_up
+                )
+            )
 
     def __getitem__(self, record_id: str) -> T:
         return self._records[record_id]
@@ -72,12 +88,17 @@ class Records[T: _Record](Mapping[str, T]):
         self._remember(record)
 
     async def async_note(self, record: T) -> bool:
-        """Change a record at once, and tell whether the disk took the change too."""
+        """Change a record at once, and tell whether the disk took the change too.
+
+        If not, it is written once the disk works again.
+        """
         self._remember(record)
         try:
             await self._async_write(record)
         except StorageError as err:
             _LOGGER.warning("Cannot write to %s: %s", self._place, err)
+            self._unsaved.add(record.id)
+            self._retry_later()
             return False
         return True
 
@@ -86,6 +107,7 @@ class Records[T: _Record](Mapping[str, T]):
         async with self._lock:
             await self._hass.async_add_executor_job(disk.remove, self._file(record_id))
         self._records.pop(record_id, None)
+        self._unsaved.discard(record_id)
         async_dispatcher_send(self._hass, SIGNAL_UPDATED)
 
     async def async_prune(self, records: list[T]) -> None:
@@ -94,16 +116,35 @@ class Records[T: _Record](Mapping[str, T]):
             for record in records:
                 await self.async_remove(record.id)
 
+    async def _async_catch_up(self, _: Event | None = None) -> None:
+        try:
+            for record_id in list(self._unsaved):
+                # Looked up under the lock, or it could undo a removal or a newer write.
+                async with self._lock:
+                    if record_id in self._unsaved and record_id in self._records:
+                        await self._async_store(self._records[record_id])
+        except StorageError:
+            self._retry_later()
+
+    def _retry_later(self) -> None:
+        if self._timers:
+            again = dt_util.utcnow() + _RETRY_AFTER
+            self._timers.async_set("retry", again, self._async_catch_up)
+
     def _remember(self, record: T) -> None:
         self._records[record.id] = record
         async_dispatcher_send(self._hass, SIGNAL_UPDATED)
 
     async def _async_write(self, record: T) -> None:
-        stored = {"version": _VERSION, "data": encode(record)}
         async with self._lock:
-            await self._hass.async_add_executor_job(
-                disk.write_json, self._file(record.id), stored, 0o600
-            )
+            await self._async_store(record)
+
+    async def _async_store(self, record: T) -> None:
+        stored = {"version": _VERSION, "data": encode(record)}
+        await self._hass.async_add_executor_job(
+            disk.write_json, self._file(record.id), stored, 0o600
+        )
+        self._unsaved.discard(record.id)
 
     def _file(self, record_id: str) -> Path:
         return self._folder / f"{record_id}.json"
@@ -118,7 +159,7 @@ class Records[T: _Record](Mapping[str, T]):
                 found.append(
                     (file.stat().st_mtime_ns, decode(self._kind, stored["data"]))
                 )
-            except BrokenFileError, LookupError, TypeError, ValueError:
+            except BrokenFileError, LookupError, OverflowError, TypeError, ValueError:
                 with suppress(OSError):
                     file.rename(file.with_suffix(f".{time.time_ns()}.broken"))
         found.sort(key=lambda pair: pair[0])

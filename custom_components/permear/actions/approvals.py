@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import partial
 import secrets
@@ -15,7 +15,7 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
 from ..callers import Asker
-from ..errors import PermearError, RefusedError
+from ..errors import PermearError, RefusedError, StorageError
 from ..issues import Issues
 from ..outbox.message import ADMINS, Button, Kind, Press
 from ..outbox.outbox import Outbox
@@ -25,6 +25,7 @@ from ..timers import Timers
 from ..wording import Wording, Words
 
 _MOST_WAITING = 50
+_RETRY_AFTER = timedelta(minutes=1)
 
 
 class Decision(StrEnum):
@@ -172,8 +173,14 @@ class Approvals:
 
     async def _async_expire(self, approval_id: str) -> None:
         with suppress(PermearError):
-            approval = await self._async_take(approval_id)
-            await self.on_decision[approval.kind](approval, Decision.EXPIRED)
+            try:
+                approval = await self._async_take(approval_id)
+            except StorageError:
+                again = dt_util.utcnow() + _RETRY_AFTER
+                retry = partial(self._async_expire, approval_id)
+                self._timers.async_set(approval_id, again, retry)
+            else:
+                await self.on_decision[approval.kind](approval, Decision.EXPIRED)
 
     def _arm(self, approval: Approval) -> None:
         self._timers.async_set(

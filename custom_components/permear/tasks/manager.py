@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -15,7 +16,7 @@ from .. import yaml_input
 from ..actions.approvals import Approval, Approvals, Decision
 from ..actions.plan import Plan
 from ..callers import Caller
-from ..errors import PermearError, RefusedError
+from ..errors import PermearError, RefusedError, StorageError
 from ..house.conditions import Watch
 from ..house.entities import Entities
 from ..records import Records
@@ -98,6 +99,12 @@ class Tasks:
                     await self._async_finish(
                         task, self._execution.report(task, Status.EXPIRED)
                     )
+            asked = {t.id for t in self.pending() if t.status is not Status.SCHEDULED}
+            for approval in self._approvals.waiting.all():
+                # Its task was damaged or cancelled, so approving would do nothing.
+                if approval.kind == "task" and approval.id not in asked:
+                    with suppress(StorageError):
+                        await self._approvals.async_withdraw(approval.id)
 
     async def async_add(self, task: Task) -> tuple[Task, bool]:
         """Store a task. Return it, or the one that it repeats, and whether it is new."""
@@ -141,8 +148,14 @@ class Tasks:
         self._disarm(task_id)
         cancelled = replace(task, status=Status.CANCELLED, finished=dt_util.utcnow())
         if not await self.records.async_note(cancelled):
-            # Deleting works on a full disk. If this fails too, the caller hears of it.
-            await self.records.async_remove(task_id)
+            try:
+                await self.records.async_remove(task_id)  # This works on a full disk.
+            except StorageError:
+                # The caller hears that it failed, so the task has to stand.
+                await self.records.async_note(task)
+                if task.status is Status.SCHEDULED:
+                    self._arm(task)
+                raise
         await self._approvals.async_withdraw(task_id)
 
     def is_shared(self, task: Task) -> bool:
