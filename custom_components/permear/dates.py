@@ -73,7 +73,7 @@ def _parse(text: str, default_time: time, default_date: date) -> datetime:
             parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
             for day_first in orders
         }
-    except (ValueError, OverflowError) as err:
+    except (ValueError, ArithmeticError) as err:
         raise ValueError(f"'{text}' is not a date") from err
     if len(readings) > 1:
         raise ValueError(f"'{text}' could be day first or month first")

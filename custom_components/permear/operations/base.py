@@ -12,7 +12,7 @@ from ..const import ToolGroup
 from ..errors import RefusedError
 from ..memory.store import Sight
 from ..runtime import Runtime
-from ..text import shorten
+from ..text import clean_text, shorten
 
 type Response = dict[str, Any]
 
@@ -77,8 +77,10 @@ class Operation:
         except probatio.Invalid as err:
             raise RefusedError(
                 "invalid_argument",
-                field=shorten(str(err.path[0]), 60) if err.path else "arguments",
-                reason=shorten(err.msg, 300),
+                field=clean_text(shorten(str(err.path[0]), 60))
+                if err.path
+                else "arguments",
+                reason=clean_text(shorten(err.msg, 300)),
                 fields=", ".join(map(str, self.schema.schema)),
             ) from None
         return fields
