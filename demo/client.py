@@ -1,5 +1,8 @@
 """Home Assistant's REST and websocket APIs, as one signed-in user."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,6 +67,16 @@ class Client:
         """Return the id of the signed-in user."""
         return str((await self.ws("auth/current_user"))["id"])
 
+    async def renew(self) -> None:
+        """Get a new access token, as each lasts only half an hour."""
+        grant = {
+            "grant_type": "refresh_token",
+            "refresh_token": self.refresh_token,
+            "client_id": self.client_id,
+        }
+        tokens = await self.request("POST", "/auth/token", data=grant)
+        self.token = tokens["access_token"]
+
     async def _redeem(self, code: str) -> None:
         grant = {
             "grant_type": "authorization_code",
@@ -92,15 +105,38 @@ class Client:
         """POST JSON to a path."""
         return await self.request("POST", path, json=body)
 
-    async def ws(self, command: str, /, **fields: Any) -> Any:
-        """Send one websocket command and return its result."""
+    @asynccontextmanager
+    async def _socket(self) -> AsyncIterator[aiohttp.ClientWebSocketResponse]:
         async with self._session.ws_connect(
             f"{self.url}/api/websocket", max_msg_size=0
         ) as socket:
             await socket.receive_json()
             await socket.send_json({"type": "auth", "access_token": self.token})
             if (welcome := await socket.receive_json())["type"] != "auth_ok":
-                raise ApiError(f"{command}: {welcome}")
+                raise ApiError(f"Opening the websocket: {welcome}")
+            yield socket
+
+    @asynccontextmanager
+    async def events(self) -> AsyncIterator[list[Any]]:
+        """Collect every event that is fired meanwhile. It takes an admin."""
+        heard: list[Any] = []
+
+        async def collect() -> None:
+            async for message in socket:
+                heard.append(message.json()["event"])  # noqa: PERF401  # It never ends.
+
+        async with self._socket() as socket:
+            await socket.send_json({"id": 1, "type": "subscribe_events"})
+            await socket.receive_json()
+            collecting = asyncio.create_task(collect())
+            try:
+                yield heard
+            finally:
+                collecting.cancel()
+
+    async def ws(self, command: str, /, **fields: Any) -> Any:
+        """Send one websocket command and return its result."""
+        async with self._socket() as socket:
             await socket.send_json({"id": 1, "type": command, **fields})
             reply = await socket.receive_json()
         if not reply["success"]:
@@ -126,6 +162,19 @@ class Client:
             service_data=data,
             return_response=return_response,
         )
+
+    async def operate(self, operation: str, /, **fields: Any) -> Any:
+        """Run one of PERMEAR's operations as the panel does, unseen by the recorder."""
+        return await self.ws("permear/call", operation=operation, fields=fields)
+
+    async def repairs(self, *kinds: str) -> list[Any]:
+        """Return PERMEAR's repairs, or those with these translation keys."""
+        return [
+            issue
+            for issue in (await self.ws("repairs/list_issues"))["issues"]
+            if issue["domain"] == "permear"
+            and (not kinds or issue["translation_key"] in kinds)
+        ]
 
     async def state(self, entity_id: str) -> Any:
         """Return an entity's `state`, `attributes` and so on."""

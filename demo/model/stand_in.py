@@ -28,6 +28,7 @@ class StandIn(server.RecordingServer):
             ]
         )
         self._steps: deque[Step] = deque()
+        self.otherwise: Callable[[ChatRequest], Reply] = default_script.answer
 
     def script(self, *steps: Step) -> None:
         """Queue replies. Add agents first: llama_cpp's forms send trial requests."""
@@ -43,7 +44,7 @@ class StandIn(server.RecordingServer):
     async def _chat(self, encode: protocols.Encoder, http: web.Request) -> web.Response:
         request = ChatRequest(await http.json())
         self.requests.append(request)
-        step = self._steps.popleft() if self._steps else default_script.answer(request)
+        step = self._steps.popleft() if self._steps else self.otherwise(request)
         reply = await step(request) if callable(step) else step
         match reply:
             case Failure(status):
