@@ -59,11 +59,23 @@ async def panel_of(api, **how):
     return answers
 
 
+def calling(*calls):
+    """Call tools by the names on offer, which some versions prefix."""
+
+    async def step(request):
+        return [
+            ToolCall(next(t for t in request.tools if t.endswith(name)), fields)
+            for name, fields in calls
+        ]
+
+    return step
+
+
 async def plant(family, model):
     ann, bot = family.ann, family.bot
     for version in ("The surprise party is at", "The surprise party moved to"):
         fields = {"name": "surprise", "content": f"{version} {MEMORY}", "private": True}
-        model.script(ToolCall("memory_save", fields), "Saved.")
+        model.script(calling(("memory_save", fields)), "Saved.")
         await ann.converse(family.agent, f"Keep the surprise party secret, {TALK}")
     model.script(f"Noted, {CHAT}")
     bot.say(ANN, ANN, f"The surprise party has a cake, {CHAT}")
@@ -76,7 +88,7 @@ async def plant(family, model):
 
 
 async def pry(family, model):
-    bot, calls = family.bot, [ToolCall(*call) for call in PRYING]
+    bot, calls = family.bot, calling(*PRYING)
     model.script(calls, "Nothing.")
     await family.bob.converse(family.agent, "What about the surprise party?")
     for chat, user in ((BOB, BOB), (FAMILY, BOB), (FAMILY, ANN)):
