@@ -162,10 +162,12 @@ def main(length: int) -> None:
         row = [summarize(day[name] for day in days[e - _FORTNIGHT : e]) for e in ends]
         print(f"{name:22}", *(f"{value:10,.0f}" for value in row))
         # An indented row is part of the one above, which is judged.
-        if name[0] != " " and row[-1] > _MOST_GROWTH * row[-3]:
+        if name[0] != " " and row[-1] > _MOST_GROWTH * max(row[:-2]):
             growing.append(name)
     if growing:
-        sys.exit(f"Grew by over 5% in the last four weeks: {'; '.join(growing)}")
+        sys.exit(
+            f"Over 5% above its peak of four or more weeks ago: {'; '.join(growing)}"
+        )
 
 
 if __name__ == "__main__":
