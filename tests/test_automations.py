@@ -4,7 +4,7 @@ import json
 import logging
 from unittest.mock import patch
 
-from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers import area_registry as ar, entity_registry as er
 import pytest
 import yaml
 
@@ -318,8 +318,9 @@ async def test_it_is_refused_before_anyone_is_asked(home, changes, key):
         ("[" * 5000, "yaml_too_deep"),
         ("alias: " + "x" * 40_000, "yaml_too_large"),
         ("just words", "automation_invalid"),
+        ("actions:\n  action: a.b\n  action: c.d", "yaml_invalid"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 async def test_bad_yaml(home, text, key):
     with refused(key):
@@ -557,3 +558,12 @@ async def test_a_repair_names_the_old_automations_that_are_still_on(home):
         "automation", "turn_off", {"entity_id": "automation.old"}, blocking=True
     )
     assert not home.repairs("old_automations")
+
+
+async def test_an_area_may_go_by_its_name(home):
+    area = ar.async_get(home.hass).async_create("Guest Room")
+    entry = er.async_get(home.hass).async_get_or_create("light", "scripted", "bed")
+    er.async_get(home.hass).async_update_entity(entry.entity_id, area_id=area.id)
+    home.put(entry.entity_id, "off", friendly_name="Bedside")
+    asked = await propose(home, actions=[LAMP | {"target": {"area_id": "Guest Room"}}])
+    assert "turn on Bedside" in asked["summary"]

@@ -115,8 +115,8 @@ async def test_the_size_of_an_automation(house):
     largest = start.ljust(32 * 1024, "x")
     with refused("yaml_too_large", "32"):
         await house.call("automation_propose", config=f"{largest}x")
-    request = await house.call("automation_propose", config=largest)
-    assert request["status"] == "awaiting_approval"
+    await approve(house, await house.call("automation_propose", config=largest))
+    assert [made["alias"] for made in await house.status("automations")] == ["Large"]
 
 
 async def test_the_depth_of_an_automation(house):

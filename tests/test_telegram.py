@@ -3,6 +3,7 @@
 import asyncio
 
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import entity_registry as er
 from hypothesis import given, strategies as st
 import pytest
 
@@ -396,3 +397,13 @@ async def test_a_receipt_is_about_the_memory_that_was_saved(home, bot, ask):
         ["wifi"],
         [],
     )
+
+
+async def test_a_repair_asks_to_disable_the_bots_event_entity(home, bot):
+    assert home.repairs("telegram_event_entity")
+    (entity_id,) = home.hass.states.async_entity_ids("event")
+    er.async_get(home.hass).async_update_entity(
+        entity_id, disabled_by=er.RegistryEntryDisabler.USER
+    )
+    await home.settle()
+    assert not home.repairs("telegram_event_entity")

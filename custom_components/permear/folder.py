@@ -1,7 +1,7 @@
 """The open memory folder: loads it, follows edits to it and keeps it tidy."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from functools import partial
 import hashlib
@@ -70,6 +70,9 @@ class MemoryFolder:
             hass, "broken_file", ir.IssueSeverity.ERROR, group="folder"
         )
         self._unusable = Issues(hass, "folder_unusable", ir.IssueSeverity.ERROR)
+        self._lost = Issues(hass, "folder_lost", ir.IssueSeverity.ERROR)
+        self._had_memories = False
+        self._is_lost = False
 
     async def async_open(self) -> None:
         """Load the folder and start following it. Trouble becomes a repair."""
@@ -158,9 +161,18 @@ class MemoryFolder:
 
     def _tidy(self) -> None:
         self.profile.refresh()
-        self.store.refresh()
+        self._refresh(None)
         self.profile.create_missing()
         self.store.retire_expired()
+
+    def _refresh(self, paths: Iterable[str] | None) -> None:
+        """Take in edits, and notice if everything went, the constitution included."""
+        before = len(self.store.catalog)
+        self.store.refresh(paths)
+        if (count := len(self.store.catalog)) > before:
+            self._is_lost = False
+        elif self._had_memories and not count:
+            self._is_lost |= not (self.path / ProfileFile.GUIDELINES).exists()
 
     def _prune(self) -> None:
         config = Path(self._hass.config.config_dir)
@@ -179,7 +191,7 @@ class MemoryFolder:
         if paths is None or not all(map(is_memory_path, paths)):
             self.profile.refresh()
         try:
-            self.store.refresh(paths and filter(is_memory_path, paths))
+            self._refresh(paths and filter(is_memory_path, paths))
         except OSError as err:
             _LOGGER.debug("Cannot list %s: %s", self.path, err.strerror)
         self._hass.loop.call_soon_threadsafe(self._async_publish)
@@ -187,6 +199,7 @@ class MemoryFolder:
     def _changed(self, gone: list[Memory], come: list[Memory]) -> None:
         """Pass a change on. Runs in the thread that made it."""
         self._on_change(gone, come)
+        self._had_memories = True
         self._index_is_stale = True
         self._hass.loop.call_soon_threadsafe(self._async_publish)
 
@@ -196,6 +209,9 @@ class MemoryFolder:
             return
         self._broken_files.async_show(
             describe_broken({**self.store.catalog.broken, **self.profile.broken})
+        )
+        self._lost.async_set(
+            {"folder": as_code(str(self.path))} if self._is_lost else None
         )
         if self._index_is_stale:
             self._index_writer.async_schedule_call()

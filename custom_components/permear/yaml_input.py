@@ -1,9 +1,10 @@
 """YAML from models and users: plain data only, within limits."""
 
+from collections import Counter
 from collections.abc import Mapping
 import json
 import re
-from typing import Any
+from typing import Any, override
 
 import yaml
 
@@ -19,6 +20,16 @@ class _Loader(yaml.CSafeLoader):
     """Leaves `off`, `07:30` and `0123` as the text that their writer meant."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+    @override
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        """Refuse a repeated key, of which YAML would keep only the last."""
+        keys = Counter(key.value for key, _ in node.value if isinstance(key.value, str))
+        if repeated := [key for key, count in keys.items() if count > 1]:
+            raise ValueError(
+                f"{repeated[0]} is there twice; a list needs a dash for each item"
+            )
+        return super().construct_mapping(node, deep)
 
 
 for _tag, _pattern, _first in (

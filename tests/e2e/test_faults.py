@@ -234,6 +234,7 @@ async def test_each_file_damaged_and_each_folder_deleted(family, home, tmp_path)
         folder.rename(tmp_path / f"deleted_{folder.name}")
         shutil.rmtree(tmp_path / f"deleted_{folder.name}")
     await wait_for(lambda: knows(0), "the deletion to be noticed")
+    await wait_for(lambda: api.repairs("folder_lost"), "a repair")
     unlock = (await api.operate("approval_list"))["items"][0]
     await api.ws("permear/decide", approval_id=unlock["id"], approve=True)
     await until_state(api, "lock.front_door_lock", "unlocked")
@@ -242,6 +243,7 @@ async def test_each_file_damaged_and_each_folder_deleted(family, home, tmp_path)
         guidelines.unlink()
     shutil.copytree(tmp_path / memory.name, memory, dirs_exist_ok=True)
     await wait_for(lambda: knows(4), "the copy to be noticed")
+    await until_no_repair(api, "folder_lost")
     assert home.process.complaints() == []
 
 

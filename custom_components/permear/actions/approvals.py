@@ -164,7 +164,9 @@ class Approvals:
     async def _async_pressed(self, token: str, press: Press, *, approve: bool) -> str:
         if not (press.user and press.user.is_active and press.user.is_admin):
             raise RefusedError("approver_not_admin")
-        approval_id = next((a.id for a in self.waiting.all() if a.token == token), "?")
+        approval_id = next((a.id for a in self.waiting.all() if a.token == token), None)
+        if approval_id is None:
+            raise RefusedError("button_outdated")
         failure = await self.async_decide(approval_id, approve=approve)
         outcome = press.words(
             "approved_by" if approve else "declined_by", name=press.user.name

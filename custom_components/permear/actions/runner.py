@@ -13,7 +13,7 @@ import probatio
 
 from ..const import EVENT_ACTION
 from ..errors import PermearError
-from ..text import shorten, strip_secrets
+from ..text import safe_reason
 from .plan import Call, Plan
 
 _LOGGER = logging.getLogger(__name__)
@@ -87,7 +87,7 @@ class Runner:
                 raise PermearError("action_slow", action=call.action) from err
             if not isinstance(err, HomeAssistantError | probatio.Invalid):
                 _LOGGER.exception("Unexpected error in %s", call.action)
-            reason = shorten(strip_secrets(str(err) or type(err).__name__), 300)
+            reason = safe_reason(err, 300)
             raise PermearError(
                 "action_failed", action=call.action, reason=reason
             ) from err

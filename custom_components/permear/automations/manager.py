@@ -326,6 +326,7 @@ class Automations:
                     await self._reviewer.async_review(
                         await self._household.async_caller_again(approval.asker),
                         payload,
+                        is_stored=True,
                     )
                     self._check_room(payload["alias"], [])
                     await self._installer.async_install(payload)

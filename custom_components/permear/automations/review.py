@@ -50,9 +50,11 @@ class Reviewer:
         self._entities = entities
         self._guard = guard
 
-    async def async_review(self, caller: Caller, source: Any) -> Reviewed:
+    async def async_review(
+        self, caller: Caller, source: Any, *, is_stored: bool = False
+    ) -> Reviewed:
         """Check what Home Assistant's validator misses, and then ask that too."""
-        config = read(source)
+        config = read(source, is_stored=is_stored)
         reading = Reading(
             self._hass,
             self._entities,

@@ -1,6 +1,7 @@
 """Brings an automation as it was written into today's spelling."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from homeassistant.helpers import config_validation as cv
@@ -28,9 +29,10 @@ _OLDER = {"trigger": "triggers", "condition": "conditions", "action": "actions"}
 _LONGEST_ALIAS = 100
 
 
-def read(source: Any) -> Config:
+def read(source: Any, *, is_stored: bool = False) -> Config:
     """Parse a proposal. Its id is left out, so that it can never replace another."""
-    config = yaml_input.load(source)
+    # A stored one met the limits as it was written, and has grown an id and lists since.
+    config = deepcopy(source) if is_stored else yaml_input.load(source)
     if isinstance(config, dict) and config.keys() == {"automation"}:
         config = config["automation"]
     if isinstance(config, list) and len(config) == 1:

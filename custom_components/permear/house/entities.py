@@ -10,6 +10,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import (
     area_registry as ar,
+    config_validation as cv,
     device_registry as dr,
     entity_registry as er,
     floor_registry as fr,
@@ -119,6 +120,16 @@ class Entities:
 
     def referenced(self, selection: dict[str, object]) -> list[str]:
         """Return the entities in some areas, floors, devices or labels."""
+        if said := selection.get("area_id"):
+            # Models know areas by their names.
+            areas = ar.async_get(self._hass)
+            found_areas = (
+                areas.async_get_area(a) or areas.async_get_area_by_name(a)
+                for a in map(str, cv.ensure_list(said))
+            )
+            selection = selection | {
+                "area_id": [area.id for area in found_areas if area]
+            }
         found = async_extract_referenced_entity_ids(
             self._hass, TargetSelection(selection)
         )

@@ -18,7 +18,6 @@ _UNREADABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 type ChangeListener = Callable[[list[Memory], list[Memory]], None]
 """Gets the memories that went, then those that came. A change is one of each."""
-type _Stamp = tuple[int, int, int]
 
 
 def is_memory_path(path: str) -> bool:
@@ -46,7 +45,7 @@ class Catalog:
         self._by_name: dict[tuple[str | None, str], tuple[Memory, ...]] = {}
         self._by_content: dict[tuple[str | None, str], Memory] = {}
         self._shared_paths: list[str] = []
-        self._stamps: dict[str, _Stamp] = {}
+        self._stamps: dict[str, disk.Stamp] = {}
 
     def __len__(self) -> int:
         return len(self._by_path)
@@ -109,7 +108,7 @@ class Catalog:
                 if _UNREADABLE.search(path):
                     raise BrokenFileError("its name is not plain UTF-8 text")
                 text, status = found
-                self._stamps[path] = _stamp(status)
+                self._stamps[path] = disk.stamp_of(status)
                 memory = markdown.parse(text, path, status.st_mtime)
         except BrokenFileError as err:
             # A copy, since the original's traceback holds the file's text.
@@ -141,7 +140,7 @@ class Catalog:
 
     def _differs(self, path: str, entry: os.DirEntry[str]) -> bool:
         try:
-            return path not in self._stamps or self._stamps[path] != _stamp(
+            return path not in self._stamps or self._stamps[path] != disk.stamp_of(
                 entry.stat()
             )
         except OSError:
@@ -157,7 +156,3 @@ class Catalog:
             for entry in entries:
                 if is_memory_path(path := prefix + entry.name):
                     yield path, entry
-
-
-def _stamp(status: os.stat_result) -> _Stamp:
-    return status.st_ctime_ns, status.st_size, status.st_ino

@@ -178,15 +178,14 @@ class MemoryStore:
             )
             return memory, [(v, old) for v in versions if (old := _readable(v, owner))]
 
-    def retire_expired(self) -> list[Memory]:
+    def retire_expired(self) -> None:
         """Move the facts that have stopped being true into the history."""
         now = dt_util.utcnow()
         with self._lock:
             self._note_edits(m.path for m in self.catalog.all() if m.has_expired(now))
-            expired = [m for m in self.catalog.all() if m.has_expired(now)]
-            for memory in expired:
-                self._retire(memory)
-            return expired
+            for memory in self.catalog.all():
+                if memory.has_expired(now):
+                    self._retire(memory)
 
     def _derive_name(self, draft: Draft) -> str:
         if same := self.catalog.saying(draft.content, draft.owner):

@@ -13,7 +13,8 @@ from ..monitoring.mutes import HOUSEHOLD_PROFILE, Mute
 from ..text import shorten
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE, one_of
-from .tasks import CONDITION, deadline
+from .tasks import CONDITION
+from .times import deadline
 
 
 async def _monitor(

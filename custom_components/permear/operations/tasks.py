@@ -1,9 +1,7 @@
 """Setting and cancelling one-shot tasks."""
 
-from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
-import re
+from datetime import timedelta
 from typing import Any
 
 from homeassistant.util import dt as dt_util
@@ -12,31 +10,18 @@ from probatio import All, Length, Optional, Required, Schema
 from .. import yaml_input
 from ..actions.plan import Plan
 from ..const import ToolGroup
-from ..dates import end_of, local_time, parse_date, parse_upcoming
+from ..dates import local_time
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..outbox.message import HOUSEHOLD, Audience
 from ..runtime import Runtime
 from ..tasks.model import Task
-from ..text import name_key, shorten
+from ..text import name_key
 from .base import ACTS, Operation, Request, Response
 from .fields import LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
+from .times import FURTHEST, deadline, future_time
 
-_FURTHEST = timedelta(days=366)
 _WATCH_FOR = timedelta(hours=24)
-_DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([a-z]*)")
-_UNIT_SECONDS = {
-    unit: seconds
-    for seconds, units in {
-        1: ("", "s", "sec", "second", "sekunde", "sekunden", "segundo"),
-        60: ("m", "min", "minute", "minuten", "minuto"),
-        3600: ("h", "hr", "hour", "stunde", "stunden", "hora"),
-        86400: ("d", "day", "tag", "tage", "dia"),
-        604800: ("w", "week", "woche", "wochen", "semana"),
-    }.items()
-    for unit in units
-}
-_LAST_DAYS = {"today": 0, "tomorrow": 1}
 _EVERYONE = frozenset({"everyone", "everybody", "all", "us", "household", "family"})
 
 
@@ -114,46 +99,6 @@ async def _recipient(request: Request, name: str) -> Audience | None:
     return Audience(member=member.key, private=caller.is_private)
 
 
-def future_time(text: str) -> datetime:
-    """Read a time of day, or a date and time, that is still ahead."""
-    try:
-        return _checked(parse_upcoming(text), text)
-    except ValueError as err:
-        now = f"{dt_util.now():%A %Y-%m-%d %H:%M}"
-        raise RefusedError(
-            "time_invalid", reason=shorten(str(err), 200), now=now
-        ) from err
-
-
-def deadline(text: str) -> datetime:
-    """Read how long something lasts: a length of time, a last day, or an end."""
-    if (days := _LAST_DAYS.get(text.lower())) is not None:
-        return dt_util.as_utc(end_of(dt_util.now().date() + timedelta(days=days)))
-    if (length := _DURATION.fullmatch(text.lower())) and length[2] not in ("am", "pm"):
-        if (
-            unit := _UNIT_SECONDS.get(
-                length[2].removesuffix("s") if length[2] != "ms" else "?"
-            )
-        ) is None:
-            raise RefusedError("duration_invalid", text=shorten(text, 60))
-        return _checked(
-            dt_util.utcnow() + timedelta(seconds=min(float(length[1]) * unit, 1e9)),
-            text,
-        )
-    with suppress(ValueError):
-        return _checked(end_of(parse_date(text)), text)
-    return future_time(text)
-
-
-def _checked(moment: datetime, said: object) -> datetime:
-    now = dt_util.utcnow()
-    if moment <= now:
-        raise RefusedError("time_in_past", time=said, now=local_time(now))
-    if moment - now > _FURTHEST:
-        raise RefusedError("time_too_far")
-    return dt_util.as_utc(moment)
-
-
 async def _schedule(
     request: Request, *, delay_seconds: int = 0, at: str | None = None, **what: Any
 ) -> Response:
@@ -162,7 +107,7 @@ async def _schedule(
     task = await _draft(request, **what)
     if at:
         due = future_time(at)
-    elif delay_seconds > _FURTHEST.total_seconds():
+    elif delay_seconds > FURTHEST.total_seconds():
         raise RefusedError("time_too_far")
     else:
         due = task.created + timedelta(seconds=delay_seconds)

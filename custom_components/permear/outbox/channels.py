@@ -17,7 +17,8 @@ from .message import Message
 type Channel = Callable[[str, str, Message, Words], Awaitable[None]]
 """Sends text to an address, or raises. The message is there for its buttons."""
 
-NOTIFICATION = "notification:"
+NOTIFICATION_CHANNEL = "notification"
+NOTIFICATION = f"{NOTIFICATION_CHANNEL}:"
 BUTTON_PREFIX = "PERMEAR"
 
 
@@ -26,7 +27,7 @@ def built_in_channels(hass: HomeAssistant) -> dict[str, Channel]:
     return {
         "notify": partial(_async_notify, hass),
         "satellite": partial(_async_announce, hass),
-        "notification": partial(_async_show, hass),
+        NOTIFICATION_CHANNEL: partial(_async_show, hass),
     }
 
 

@@ -18,10 +18,10 @@ from ..errors import RefusedError, reported_elsewhere
 from ..household import Household
 from ..issues import Issues
 from ..records import Records
-from ..text import as_code, as_markdown, shorten, strip_secrets
+from ..text import as_code, as_markdown, safe_reason
 from ..timers import Timers
 from ..wording import Wording, Words
-from .channels import BUTTON_PREFIX, NOTIFICATION, built_in_channels
+from .channels import BUTTON_PREFIX, NOTIFICATION_CHANNEL, built_in_channels
 from .message import Audience, Button, Delivery, DeliveryState, Kind, Message, Press
 from .routes import Routes
 
@@ -178,8 +178,7 @@ class Outbox:
             state = (
                 DeliveryState.FAILED if tries > len(_RETRY_SECONDS) else delivery.state
             )
-            reason = "" if message.audience.private else strip_secrets(str(err))
-            error = shorten(reason or type(err).__name__, 200)
+            error = type(err).__name__ if message.audience.private else safe_reason(err)
             return replace(delivery, state=state, tries=tries, error=error)
         return replace(delivery, state=DeliveryState.SENT, tries=tries, error=None)
 
@@ -191,7 +190,7 @@ class Outbox:
         if message.audience.private and not await self._household.async_only_resident():
             member = await self._household.async_member(message.audience.member)
             text = words("private_message_waiting", name=member.name if member else "?")
-        await self.channels[NOTIFICATION[:-1]]("", text, message, words)
+        await self.channels[NOTIFICATION_CHANNEL]("", text, message, words)
 
     def _show_repairs(self) -> None:
         since = dt_util.utcnow() - _SHOWN_FOR

@@ -207,7 +207,8 @@ class Tasks:
             return
         if decision is not Decision.APPROVED:
             report = self._execution.report(task, Status(decision.value))
-            if task.message and (task.due or decision is Decision.DECLINED):
+            is_ahead = task.due or (task.expires and task.expires > dt_util.utcnow())
+            if task.message and is_ahead:
                 # The reminder needed nobody's approval.
                 await self._execution.async_tell_interim(task, report)
                 await self.records.async_note(

@@ -22,6 +22,7 @@ from ..wording import Words
 from .bot import Bots
 from .buttons import Buttons, button_data, is_ours
 from .commands import COMMANDS, Command
+from .exposure import async_watch_event_entities
 from .memory import ChatMemory
 from .queues import MOST_QUEUED, Job, Queues
 from .talk import Talk
@@ -72,6 +73,7 @@ class Telegram:
     @callback
     def async_start(self) -> None:
         """Begin to answer."""
+        async_watch_event_entities(self._runtime.hass, self._entry, self._chosen())
         self._talk.async_start()
         self._queues.async_start()
 
