@@ -91,12 +91,7 @@ class Digests:
         day, alerts = parts.journal.on(when), parts.caretaker.alerts
         entries = parts.entities.shown(day.entries(EVENTS))
         changes = [entry for entry in entries if entry.get("type") in (None, "auto")]
-        busiest = Counter(
-            parts.entities.name(str(e["entity_id"]))
-            if "entity_id" in e
-            else str(e.get("detail"))
-            for e in changes
-        )
+        busiest = Counter(str(e.get("entity_id") or e.get("detail")) for e in changes)
         report = parts.caretaker.health.report(words)
 
         def details(*kinds: str) -> list[str]:
@@ -110,7 +105,10 @@ class Digests:
             events=[
                 f"{entry.get('time')} {entry.get('detail')}" for entry in changes[-200:]
             ],
-            busiest=[f"{name} ({count}×)" for name, count in busiest.most_common(10)],
+            busiest=[
+                f"{parts.entities.name(what)} ({count}×)"
+                for what, count in busiest.most_common(10)
+            ],
             notes=details("note", "task"),
             alerts=details("alert"),
             ongoing=[
