@@ -399,6 +399,8 @@ async def test_a_receipt_is_about_the_memory_that_was_saved(home, bot, ask):
     )
 
 
+# Core leaves the polling timer of a platform whose last entity was disabled.
+@pytest.mark.parametrize("expected_lingering_timers", [True])
 async def test_a_repair_asks_to_disable_the_bots_event_entity(home, bot):
     assert home.repairs("telegram_event_entity")
     (entity_id,) = home.hass.states.async_entity_ids("event")

@@ -16,6 +16,7 @@ from ..wording import Words
 from .parts import Parts
 
 _MOST_LINES = 3
+_MOST_TASKS = 20
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +30,8 @@ class Digest:
     ongoing: list[str]
     learned: list[str]
     pending: list[str]
+    later_tasks: int
+    """How many more are pending."""
     approvals: int
     health: list[str]
     updates: list[str]
@@ -43,6 +46,9 @@ class Digest:
             "Still unresolved": self.ongoing,
             "Learned today": self.learned,
             "Pending": self.pending,
+            "More tasks, due later": [str(self.later_tasks)]
+            if self.later_tasks
+            else [],
             "Requests waiting for approval": [str(self.approvals)]
             if self.approvals
             else [],
@@ -53,11 +59,11 @@ class Digest:
     def as_text(self, words: Words) -> str:
         """Return the briefing that needs no model."""
 
-        def listed(key: str, items: list[str]) -> str:
+        def listed(key: str, items: list[str], unlisted: int = 0) -> str:
             shown = "; ".join(
                 shorten(one_line(item), 160).rstrip(".") for item in items[:_MOST_LINES]
             )
-            if (more := len(items) - _MOST_LINES) > 0:
+            if (more := len(items) + unlisted - _MOST_LINES) > 0:
                 shown = words("and_more", names=shown, count=more)
             return words(key, items=shown) if items else ""
 
@@ -69,7 +75,7 @@ class Digest:
             listed("briefing_alerts", self.alerts[::-1]),
             listed("briefing_ongoing", self.ongoing),
             listed("briefing_learned", self.learned),
-            listed("briefing_pending", self.pending),
+            listed("briefing_pending", self.pending, self.later_tasks),
             words("briefing_approvals", count=self.approvals) if self.approvals else "",
             listed("briefing_health", self.health) or words("briefing_healthy"),
             listed("briefing_updates", self.updates),
@@ -92,6 +98,10 @@ class Digests:
         entries = parts.entities.shown(day.entries(EVENTS))
         changes = [entry for entry in entries if entry.get("type") in (None, "auto")]
         busiest = Counter(str(e.get("entity_id") or e.get("detail")) for e in changes)
+        due = sorted(
+            filter(tasks.is_shared, tasks.pending()),
+            key=lambda task: task.due or task.expires or task.created,
+        )
         report = parts.caretaker.health.report(words)
 
         def details(*kinds: str) -> list[str]:
@@ -121,12 +131,9 @@ class Digests:
             learned=texts(day.data[MEMORIES]),
             pending=[
                 *texts(parts.folder.profile[ProfileFile.INSIGHTS].get("pending_items")),
-                *(
-                    tasks.describe(task, words.language)
-                    for task in tasks.pending()
-                    if tasks.is_shared(task)
-                ),
+                *(tasks.describe(task, words.language) for task in due[:_MOST_TASKS]),
             ],
+            later_tasks=len(due[_MOST_TASKS:]),
             approvals=len(approvals.waiting),
             health=[
                 words(
