@@ -173,4 +173,6 @@ def main(length: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--days", type=int, default=90)
-    main(parser.parse_args().days)
+    if (length := parser.parse_args().days) < 4 * _FORTNIGHT:
+        parser.error("growth cannot be judged in under eight weeks")
+    main(length)

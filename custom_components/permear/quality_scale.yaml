@@ -103,7 +103,7 @@ rules:
     comment: It holds no credentials.
   test-coverage:
     status: todo
-    comment: Not yet shown to be above 95% for every module.
+    comment: The in-process tests cover 97% of the lines, but not 95% of every module.
 
   # Gold
   devices:
