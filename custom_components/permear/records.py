@@ -1,9 +1,9 @@
 """Durable records, one small file each, so that a change costs one small write."""
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 import logging
 from pathlib import Path
 import time
@@ -169,3 +169,15 @@ class Records[T: _Record](Mapping[str, T]):
             for file in self._folder.glob("*")
             if file.suffix in (".json", ".broken") and file.stem not in self._records
         ]
+
+
+def outdated[T](
+    over: list[T], ended: Callable[[T], datetime | None], kept_for: timedelta, most: int
+) -> list[T]:
+    """Return the finished records that are too old, or come before the last `most`."""
+    oldest = dt_util.utcnow() - kept_for
+    return [
+        r
+        for n, r in enumerate(over)
+        if n < len(over) - most or (ended(r) or oldest) < oldest
+    ]

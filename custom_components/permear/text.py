@@ -82,3 +82,8 @@ def safe_reason(error: object, limit: int = 200) -> str:
     """Return an error's text as one short line, without secrets."""
     text = str(error)[:2000] or type(error).__name__
     return shorten(one_line(strip_secrets(text)), limit)
+
+
+def unquoted_state(value: object) -> object:
+    """Give back the `on` or `off` that YAML or JSON has read as true or false."""
+    return ("on" if value else "off") if isinstance(value, bool) else value

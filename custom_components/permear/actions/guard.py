@@ -9,7 +9,7 @@ from typing import Any
 from homeassistant.auth.permissions.const import POLICY_CONTROL
 from homeassistant.core import HomeAssistant, Service, valid_entity_id
 from homeassistant.helpers import config_validation as cv, entity_registry as er
-from homeassistant.helpers.template import Template, is_template_string
+from homeassistant.helpers.template import Template
 import probatio
 
 from ..callers import Caller
@@ -19,7 +19,7 @@ from ..house.entities import Entities
 from ..text import shorten
 from .plan import Call, Plan
 from .sensitive import entity_run_by, opened_by
-from .steps import TARGET_KEYS, as_list, leaves
+from .steps import TARGET_KEYS, as_list, is_template, leaves
 
 _MOST_TARGETS = 100
 _GENERIC = frozenset(
@@ -96,7 +96,7 @@ class Guard:
 
     def _service(self, action: str) -> Service:
         domain, _, name = action.partition(".")
-        if is_template_string(action):
+        if is_template(action):
             raise RefusedError("template_not_allowed")
         if domain == DOMAIN:
             raise RefusedError("action_forbidden", action=shorten(action, 100))
@@ -228,7 +228,7 @@ def _take_targets(
 
 
 def _split_target(value: Any) -> list[str]:
-    if isinstance(value, str) and is_template_string(value):
+    if is_template(value):
         raise RefusedError("template_not_allowed")
     if not isinstance(value, str) or value.strip().lower() in ("", "all", "none"):
         raise RefusedError("target_invalid", target=shorten(str(value), 100))
@@ -248,9 +248,7 @@ def _validated(
         valid: dict[str, Any] = service.schema(data)
     except probatio.Invalid as err:
         wrong = leaves(data.get(err.path[0])) if err.path else ()
-        if templates_allowed and any(
-            isinstance(v, str) and is_template_string(v) for v in wrong
-        ):
+        if templates_allowed and any(map(is_template, wrong)):
             return data  # Its value is only known when it runs.
         raise RefusedError(
             "data_invalid", action=call.action, reason=shorten(str(err), 300)

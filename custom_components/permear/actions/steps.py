@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.template import is_template_string
 
 TARGET_KEYS = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
 CONTROL_FLOW = frozenset(
@@ -30,6 +31,11 @@ def as_list(value: Any) -> list[Any]:
     if value is None:
         return []
     return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
+def is_template(value: Any) -> bool:
+    """Tell whether any value is text with a template in it."""
+    return isinstance(value, str) and is_template_string(value)
 
 
 def walk(sequence: Any) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -5,14 +5,13 @@ from typing import Any
 
 from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import HomeAssistant, State, valid_entity_id
-from homeassistant.helpers.template import is_template_string
 
-from ..actions.steps import as_list, leaves
+from ..actions.steps import as_list, is_template, leaves
 from ..callers import Caller
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..house.entities import Entities, EntityFilter
-from ..text import name_key, shorten
+from ..text import name_key, shorten, unquoted_state
 from .spelling import Config, invalid
 from .templates import TRIGGERING, UNKNOWN, TemplateReader
 
@@ -97,18 +96,14 @@ class Reading:
         """Return the texts in a trigger that may be entity ids, and what its templates read."""
         texts = {leaf for leaf in leaves(trigger) if isinstance(leaf, str)}
         return texts.union(
-            *(
-                self._templates.entities(text)
-                for text in texts
-                if is_template_string(text)
-            )
+            *(self._templates.entities(text) for text in texts if is_template(text))
         )
 
     async def async_check_templates(self, config: Config) -> None:
         """Check every template, wherever it is."""
         allowed = set() if _redefines_trigger(config) else {TRIGGERING}
         for text in leaves(config):
-            if isinstance(text, str) and is_template_string(text):
+            if is_template(text):
                 for said in self._templates.entities(text) - allowed:
                     if said not in (UNKNOWN, TRIGGERING):
                         await self._async_check_id(said)
@@ -185,7 +180,7 @@ class Reading:
         )
 
     async def _async_find(self, said: str) -> State:
-        if is_template_string(said):
+        if is_template(said):
             raise RefusedError("template_not_allowed")
         if (state := self._hass.states.get(said)) and self._may_see(state.entity_id):
             return state
@@ -195,7 +190,7 @@ class Reading:
 
     async def _async_states(self, states: list[State], said: Any) -> list[str]:
         """Return what each entity calls a state: a door is "on" when a garage is "open"."""
-        text = ("on" if said else "off") if isinstance(said, bool) else str(said)
+        text = str(unquoted_state(said))
         if text in (STATE_UNAVAILABLE, STATE_UNKNOWN) or self._hass.states.get(text):
             return [text]
         meant, refusals = [], []

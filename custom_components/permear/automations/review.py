@@ -9,13 +9,19 @@ from homeassistant.components.automation.config import async_validate_config_ite
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.template import is_template_string
 import probatio
 
 from ..actions.guard import Guard
 from ..actions.plan import Call
 from ..actions.sensitive import opened_by
-from ..actions.steps import CONTROL_FLOW, TARGET_KEYS, as_list, leaves, walk
+from ..actions.steps import (
+    CONTROL_FLOW,
+    TARGET_KEYS,
+    as_list,
+    is_template,
+    leaves,
+    walk,
+)
 from ..callers import Caller
 from ..errors import RefusedError
 from ..house.entities import Entities
@@ -97,12 +103,12 @@ class Reviewer:
             raise invalid("action must be a name, and data must be `key: value` lines")
         if any(
             map(
-                _is_template,
+                is_template,
                 leaves(
                     [
                         v
                         for k, v in data.items()
-                        if "entit" in k or k in TARGET_KEYS or _is_template(k)
+                        if "entit" in k or k in TARGET_KEYS or is_template(k)
                     ]
                 ),
             )
@@ -153,10 +159,6 @@ def _conditions_in(kind: str, step: Config) -> list[Any]:
             for key in ("conditions", "while", "until")
         ),
     ]
-
-
-def _is_template(value: Any) -> bool:
-    return isinstance(value, str) and is_template_string(value)
 
 
 def _copy(config: Config) -> Config:

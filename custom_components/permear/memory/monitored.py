@@ -9,6 +9,7 @@ from homeassistant.helpers import config_validation as cv
 import probatio
 
 from ..errors import BrokenFileError
+from ..text import unquoted_state
 from .keys import with_known_keys
 
 _ENTITY_KEYS = frozenset({"entity_id", "monitor", "events", "only_while_exposed"})
@@ -141,8 +142,5 @@ def _number(value: Any) -> float | None:
 
 
 def _states(value: Any) -> tuple[str, ...]:
-    listed = [
-        ("on" if s else "off") if isinstance(s, bool) else s
-        for s in cv.ensure_list(value)
-    ]
+    listed = map(unquoted_state, cv.ensure_list(value))
     return tuple(text for state in listed if (text := str(state).strip().casefold()))

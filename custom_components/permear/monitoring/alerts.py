@@ -16,7 +16,7 @@ from ..journal import Journal
 from ..memory.days import EVENTS
 from ..outbox.message import ADMINS, EVERYONE, HOUSEHOLD, Audience, Button, Kind
 from ..outbox.outbox import Outbox
-from ..records import Records
+from ..records import Records, outdated
 from ..timers import Timers
 from ..wording import Wording, Words
 from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
@@ -285,15 +285,10 @@ class Alerts:
         )
 
     async def _async_prune(self) -> None:
-        oldest = dt_util.utcnow() - _KEPT_FOR
         over = sorted(
             (a for a in self.records.all() if a.ended), key=lambda alert: alert.time
         )
-        old = [
-            a
-            for n, a in enumerate(over)
-            if n < len(over) - _MOST_KEPT or (a.ended or oldest) < oldest
-        ]
+        old = outdated(over, lambda alert: alert.ended, _KEPT_FOR, _MOST_KEPT)
         for alert in old:
             self._unindex(alert)
         await self.records.async_prune(old)

@@ -12,7 +12,7 @@ from homeassistant.helpers import config_validation as cv
 import probatio
 
 from ..house.conditions import as_number
-from ..text import clean_text, one_line
+from ..text import clean_text, one_line, unquoted_state
 
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
 
@@ -54,8 +54,7 @@ def _as_number(value: Any) -> Any:
 
 
 def _as_state(value: Any) -> Any:
-    # YAML reads an unquoted `on` as true.
-    return ("on" if value else "off") if isinstance(value, bool) else _as_line(value)
+    return _as_line(unquoted_state(value))
 
 
 def _as_given(value: str) -> Any:

@@ -19,7 +19,7 @@ from ..callers import Caller
 from ..errors import PermearError, RefusedError, StorageError
 from ..house.conditions import Watch
 from ..house.entities import Entities
-from ..records import Records
+from ..records import Records, outdated
 from ..text import shorten
 from ..timers import Timers
 from ..wording import Wording, Words
@@ -327,14 +327,9 @@ class Tasks:
             await self._execution.async_tell(task, report, remind=False)
         for listener in self.on_finished:
             listener(ended)
-        oldest = dt_util.utcnow() - _KEPT_FOR
         over = [task for task in self.records.all() if task.finished]
         await self.records.async_prune(
-            [
-                t
-                for n, t in enumerate(over)
-                if n < len(over) - _MOST_KEPT or (t.finished or oldest) < oldest
-            ]
+            outdated(over, lambda task: task.finished, _KEPT_FOR, _MOST_KEPT)
         )
 
     @callback
