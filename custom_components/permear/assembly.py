@@ -106,6 +106,7 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         entry,
         folder=folder,
         journal=journal,
+        household=household,
         entities=entities,
         causes=causes,
         runner=runner,

@@ -7,6 +7,7 @@ from ..actions.runner import Runner
 from ..folder import MemoryFolder
 from ..house.causes import Causes
 from ..house.entities import Entities
+from ..household import Household
 from ..journal import Journal
 from ..outbox.outbox import Outbox
 from ..wording import Wording
@@ -33,6 +34,7 @@ class Caretaker:
         *,
         folder: MemoryFolder,
         journal: Journal,
+        household: Household,
         entities: Entities,
         causes: Causes,
         runner: Runner,

@@ -3,13 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
+from homeassistant.auth.permissions.const import POLICY_READ
 from probatio import All, Length, Optional, Required, Schema
 
 from ..const import CycleName, ToolGroup
 from ..dates import local_time
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
+from ..memory.monitored import Monitor
 from ..monitoring.mutes import HOUSEHOLD_PROFILE, Mute
+from ..monitoring.observer import conditions_of
+from ..runtime import Runtime
 from ..text import shorten
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE, one_of
@@ -133,6 +137,67 @@ async def _async_draft(
         else runtime.wording().names([entities.name(thing) for thing in things])
     )
     return Mute(text=text, things=things, profile=profile, by_admin=caller.is_admin)
+
+
+def _monitor_item(runtime: Runtime, monitor: Monitor, language: str | None) -> Response:
+    state, name = (
+        runtime.hass.states.get(monitor.entity_id),
+        runtime.entities.name(monitor.entity_id),
+    )
+    conditions = [
+        {
+            "text": condition.describe(runtime.wording(language), name),
+            "critical": rule.critical,
+        }
+        for rule in monitor.rules
+        if rule.alert
+        for condition in conditions_of(rule)
+    ]
+    item = {
+        "entity_id": monitor.entity_id,
+        "name": name,
+        "state": state and runtime.entities.shown_state(state),
+    }
+    return item | ({"conditions": conditions} if conditions else {})
+
+
+async def async_list_monitors(request: Request) -> Response:
+    """Return what is monitored."""
+    runtime, caller = request.runtime, request.caller
+    watched = sorted(
+        runtime.caretaker.monitors.watched(), key=lambda monitor: not monitor.rules
+    )
+    return {
+        "items": [
+            _monitor_item(runtime, m, caller.language)
+            for m in watched
+            if caller.may(POLICY_READ, m.entity_id)
+        ]
+    }
+
+
+async def async_list_alerts(request: Request) -> Response:
+    """Return the recent alerts, and the mutes."""
+    caretaker, caller = request.runtime.caretaker, request.caller
+    words = request.runtime.wording(caller.language)
+    return {
+        "items": [
+            {
+                "id": alert.id,
+                "time": local_time(alert.time),
+                "text": alert.text[words.language],
+                "status": "sent" if alert.message else "held_back",
+                "reason": words(
+                    f"outcome_{'sent' if alert.message else alert.outcome}"
+                ),
+                "critical": alert.problem.is_critical,
+                "muted": caretaker.mutes.covers(alert.as_finding()),
+                "ongoing": alert.ended is None,
+            }
+            for alert in caretaker.feedback.visible(is_admin=caller.is_admin)
+        ],
+        "mutes": [mute_item(mute) for mute in caretaker.mutes.current()],
+    }
 
 
 async def _run_cycle(request: Request, *, cycle: str) -> Response:

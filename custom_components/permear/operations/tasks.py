@@ -13,7 +13,7 @@ from ..const import ToolGroup
 from ..dates import local_time
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
-from ..outbox.message import HOUSEHOLD, Audience
+from ..outbox.message import HOUSEHOLD, Audience, Kind
 from ..runtime import Runtime
 from ..tasks.model import Task
 from ..text import name_key
@@ -21,6 +21,7 @@ from .base import ACTS, Operation, Request, Response
 from .fields import LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
 from .times import FURTHEST, deadline, future_time
 
+_MOST_RECENT = 10
 _WATCH_FOR = timedelta(hours=24)
 _EVERYONE = frozenset({"everyone", "everybody", "all", "us", "household", "family"})
 
@@ -146,6 +147,47 @@ async def _cancel(request: Request, *, id: str) -> Response:  # noqa: A002
     task_id = id.lower().removeprefix("task").strip(" #").removesuffix(".0")
     await request.runtime.tasks.async_cancel(request.caller, task_id)
     return {"id": task_id, "status": "cancelled"}
+
+
+async def async_list(request: Request) -> Response:
+    """Return the tasks and the undelivered messages that a caller may see."""
+    runtime, caller = request.runtime, request.caller
+    mine = [
+        task
+        for task in runtime.tasks.records.all()
+        if task.is_visible_to(caller.reader)
+        and (
+            (caller.is_admin and not caller.is_model)
+            or (caller.reader and caller.reader == task.asker.user_id)
+            or task.is_private
+            or runtime.tasks.is_shared(task)
+        )
+    ]
+    over = sorted(
+        (t for t in mine if t.finished), key=lambda t: t.finished or t.created
+    )
+    asked = {task.message_id for task in over}
+    waiting = [
+        {"time": local_time(message.time), "text": message.text}
+        for message in runtime.outbox.messages.all()
+        if message.undelivered
+        and message.kind is not Kind.APPROVAL  # It is a repair, and in the panel.
+        and (not message.audience.admins or (caller.is_admin and caller.is_private))
+        and (
+            not message.audience.private
+            or (caller.reader or "") == message.audience.member
+            or message.id in asked
+        )
+    ]
+    return {
+        "items": [
+            task_item(runtime, t, caller.language) for t in mine if not t.finished
+        ],
+        "undelivered": waiting[::-1],
+        "recent": [
+            task_item(runtime, t, caller.language) for t in over[::-1][:_MOST_RECENT]
+        ],
+    }
 
 
 TARGET: dict[Any, Any] = {
