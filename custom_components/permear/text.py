@@ -4,30 +4,11 @@ from functools import lru_cache
 import re
 import unicodedata
 
+from .secrets_in_text import strip_secrets as strip_secrets  # noqa: PLC0414
+
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # An underscore inside a word, as in an entity id, is not markup.
 _MARKUP = re.compile(r"[\\`*\[\]<>#|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_SECRETS = [
-    (re.compile(pattern, re.IGNORECASE), replacement)
-    for pattern, replacement in (
-        (r"://[^\s/]+@", "://***@"),
-        (r"(://[^\s?]{1,500})\?[^\s'\"]+", r"\1?***"),
-        (r"\b(bearer|basic)\s+[\w.~+/=-]{6,}", r"\1 ***"),
-        (
-            r"((?:pass(?:word|wd|phrase|code)?|pwd|secret|token|(?:api|access|private|secret)[ _-]?key|(?<![a-z])key(?=[\"']?\s*[:=])|auth|credentials?|cookie"
-            r"|session(?:_?id)?|\bpin|senha|passwort)[\"']?\s*(?:[:=]|\bis\b|\bwas\b)\s*)"
-            r"(?:\"[^\"]*\"|'[^']*'|\S+)",
-            r"\1***",
-        ),
-        (
-            r"\b((?:password|token|secret|api[ _-]?key)\s+)(?:[\"']\S+|[^\s\d]{0,64}\d\S*)",
-            r"\1***",
-        ),
-        (r"(?<!\d)\d{6,}:[\w-]{20,}", "***"),
-        # Long runs of letters and digits are keys; entity ids break theirs with underscores.
-        (r"(?<![a-z\d])(?=[a-z]{0,200}\d)[a-z\d]{20,}[\w=-]*", "***"),
-    )
-]
 
 
 def clean_text(text: str) -> str:
@@ -69,13 +50,6 @@ def name_key(name: str) -> str:
     return one_line(
         "".join(" " if unicodedata.category(c)[0] == "P" else c for c in bare)
     )
-
-
-def strip_secrets(text: str) -> str:
-    """Blank out passwords, tokens and keys, as they appear in errors and URLs."""
-    for pattern, replacement in _SECRETS:
-        text = pattern.sub(replacement, text)
-    return text
 
 
 def safe_reason(error: object, limit: int = 200) -> str:
