@@ -16,7 +16,7 @@ OPENING = (
     r"(?:dis)?arm(?:ed|ing)?|unlock(?:ed|ing)?|entsperr\w{0,3}|entriegl?e\w{0,3}|entschärf\w{0,3}"
     r"|(?:un)?scharf\w{0,9}|aufschlie\w{0,5}|(?:des)?arm[ae]r?|destra(?:nc|nqu|v)[ae]r?|desbloque\w{0,3}"
     r"|(?:alarm\w{0,6}|lock|door|gate|garage|safe|\w{0,12}tür|tor|tresor|porta|portão|cofre)"
-    r"(?: \w{1,12})?(?= (?:with|using|mit|com|usando) $)"
+    r"(?: \w{1,12})?(?= (?:with|using|mit|com|usando) (?:\d|$))"
 )
 HARMLESS_CODE = (
     r"(?:post(?:al)?|zip|area|country|dial(?:l?ing)?|error|fault|status|exit|return|response|result|http"
