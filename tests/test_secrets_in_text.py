@@ -23,6 +23,9 @@ change the wifi password to «purple monkey»
 the combination is «12, 34, 56»
 use «5531» to disarm
 open the garage with «8812»
+enter «6604» on the keypad
+turn off the alarm «4821»
+minha senha nova é «girassol»
 password: «swordfish»
 der Code lautet «4821»
 Der Türcode ist «vier acht zwei eins»
@@ -56,6 +59,9 @@ the cookie is for Ann
 a token of thanks
 the dishwasher shows error code 1234
 unlock room 101
+Pin the shopping list for 2027
+the password was changed yesterday
+Front door: unlocked (2027-01-04)
 the bearer brought flowers
 Das Passwort ist im Ordner
 Wie lautet das Passwort?

@@ -6,7 +6,7 @@ The strings are alternatives for a regular expression.
 PASSWORD = (
     r"pass ?words?|pass ?phrase|passcode|pw|(?:code|safe) ?word|(?:wi-?fi|wlan|network|wpa2?) (?:key|pass)"
     r"|\w{0,20}(?:passwort|kennwort|codewort)|(?:wlan|wifi|netzwerk)-?schlüssel"
-    r"|senhas?|palavra[- ]passe|chave d[oa] (?:wi-?fi|rede)"
+    r"|senhas?(?: nova| atual)?|palavra[- ]passe|chave d[oa] (?:wi-?fi|rede)"
 )
 CODE = (
     r"\w{0,20}codes?|pins?|puk|otp|cvv|combination|combo|keypad|(?:secret|security) number"
@@ -15,6 +15,7 @@ CODE = (
 OPENING = (
     r"(?:dis)?arm(?:ed|ing)?|unlock(?:ed|ing)?|entsperr\w{0,3}|entriegl?e\w{0,3}|entschärf\w{0,3}"
     r"|(?:un)?scharf\w{0,9}|aufschlie\w{0,5}|(?:des)?arm[ae]r?|destra(?:nc|nqu|v)[ae]r?|desbloque\w{0,3}"
+    r"|(?:off|deactivate|disable) the alarm|alarm (?:off|aus)|alarmanlage|desl?(?:ig|ativ)\w{1,3} o alarme"
     r"|(?:alarm\w{0,6}|lock|door|gate|garage|safe|\w{0,12}tür|tor|tresor|porta|portão|cofre)"
     r"(?: \w{1,12})?(?= (?:with|using|mit|com|usando) (?:\d|$))"
 )
@@ -29,7 +30,7 @@ CERTAIN_KEY = (
     r"pass(?:word|wd|phrase|code|wort)|pwd|senha|token|psk|_secret|_pass\b(?!:? \w+ )"
     r"|(?:api|access|private|secret|encryption|local)[ _-]?key|session_?id"
 )
-POSSIBLE_KEY = r"pass|secret|key|auth|credentials?|cookie|session|pin"
+POSSIBLE_KEY = r"(?<!boarding )pass|secret|key|auth|credentials?|cookie|session|pin"
 
 NUMERAL = (
     r"(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
@@ -65,11 +66,11 @@ SMALL = frozenset(
     on in at under behind inside next near by with without for from to of as about like over somewhere
     not no never too very so really quite pretty way far much also always only already being been going
     what what's which that this it here there where who how when why whatever something nothing anything
-    and but or if because again now today anymore enough either neither please none null unknown unavailable
+    and but or if because again now today yesterday recently last anymore enough either neither please none null unknown unavailable
     auf im am an unter hinter neben bei beim mit ohne für von vom zu zum nicht nie kein keine sehr viel
-    ganz ziemlich schon leider auch nur wieder was wie wo welches das dies es hier da dort und aber oder heute
+    ganz ziemlich schon leider auch nur wieder was wie wo welches das dies es hier da dort und aber oder heute gestern mir uns
     na nas nos em de do com sem para pra por atrás embaixo não nunca muito bem tão meio mais bastante
-    qual que quê isso essa esta este esse aquela aqui ali onde como e mas ou hoje demais
+    qual que quê isso essa esta este esse aquela aqui ali onde como e mas ou hoje ontem demais
     """.split()  # noqa: SIM905
 )
 STATES = frozenset(

@@ -34,7 +34,8 @@ _MEASURE = _compile(rf"[:/.,]\d| ?(?:[%°€$£]|(?:{words.UNIT})\b)")
 _MEASURED = _compile(rf"\d+(?:{words.UNIT})")
 _LABEL = _compile(rf"\b(?:{words.NUMBER_LABEL})\.?(?: (?:{words.IS}))?:? $")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_BEFORE_YEAR = _compile(r"\b(?:in|since|from|until|seit|im|von|em|de|desde) $")
+_DATE = re.compile(r"(?:19|20)\d\d-\d\d-\d\d")
+_BEFORE_YEAR = _compile(r"\b(?:in|for|für|since|from|until|seit|im|von|em|de|desde) $")
 _CUE = _compile(
     rf"\b(?:(?P<harmless>{words.HARMLESS_CODE})|(?P<opening>{words.OPENING})"
     rf"|{words.PASSWORD}|{words.CODE})\b"
@@ -163,6 +164,7 @@ def _may_be_code(found: re.Match[str], before: str, after: str) -> bool:
     return not (
         _digits(found[0]) < 3
         or _MEASURE.match(after)
+        or _DATE.match(found[0] + after)
         or _LABEL.search(before)
         or (_YEAR.fullmatch(found[0]) and _BEFORE_YEAR.search(before))
     )
@@ -183,7 +185,9 @@ def _follows_cue(found: re.Match[str], before: str) -> bool:
     is_short = _digits(found[0]) == 3 and found[0].isdecimal()
     if cue["opening"]:
         is_named = any(not (other["opening"] or other["harmless"]) for other in cues)
-        return is_named or bool(_WITH.search(gap)) or not is_short
+        # "Unlocked" reports, and what follows it is seldom a code.
+        is_order = not cue[0].lower().endswith("ed") and len(gap.split()) <= 5
+        return is_named or bool(_WITH.search(gap)) or (is_order and not is_short)
     # Servers answer with "code 404".
     return not (is_short and cue[0].lower() == "code" and not gap.strip(" :=\"'"))
 
@@ -195,7 +199,7 @@ def _precedes_cue(after: str) -> bool:
     between = after[: cue.start()].split()
     if cue["opening"]:
         return between in (["to"], ["zum"], ["para"], ["pra"])
-    return len(between) <= 5 and _IS_THE.match(after) is not None
+    return len(between) <= 5 and bool(_IS_THE.match(after) or cue[0] == "keypad")
 
 
 def _digits(number: str) -> int:
