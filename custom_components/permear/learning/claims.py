@@ -3,16 +3,12 @@
 import re
 
 from ..recall.overlap import stems
-from ..recall.tokens import fold, split_words
+from ..recall.tokens import split_words
+from .denials import Clause, clauses, spell_out_opposites
 
 SUPPORTED = 0.6
 _NAME_OR_NUMBER = re.compile(r"\d+|(?<!^)(?<![.!?] )\b[^\W\d_]+")
 _SENTENCE = re.compile(r".+?(?:[.!?]+(?:\s+|$)|[。！？\n]|$)", re.DOTALL)
-_CLAUSE_END = re.compile(r"[,;.!?]\s|\b(?:and|but|und|aber|mas|e)\b")
-_DENIAL = re.compile(
-    r"\b(?:not|\w+n['’]t|dont|doesnt|cannot|never|no(?= longer| more)|stop\w*|avoid\w*|without"
-    r"|dislike\w*|hate\w*|nicht|kein\w*|nie|niemals|ohne|nao|nunca|sem|pas|jamais|niet|geen)\b"
-)
 # What models call a speaker whose name they do not know.
 _SOMEONE = stems(
     "someone user person speaker resident household family member they there les los las het"
@@ -63,13 +59,39 @@ def keeps_subject(claim: str, source: str, speaker: str | None) -> bool:
     return len(first) <= 2 or gist(first, speaker) <= gist(source)
 
 
+def changes_a_denial(claim: str, source: str) -> bool:
+    """Tell whether a claim states what its source denies, or denies what it states."""
+    said = clauses(spell_out_opposites(source, claim), gist)
+    for part in clauses(spell_out_opposites(claim, source), gist):
+        shared = {word for clause in said for word in clause.words} & {*part.words}
+        if not shared:
+            if part.denials({*part.words}) and not any(c.is_denied for c in said):
+                return True
+        elif part.denials(shared) != _denials_said(shared, said):
+            return True
+    return False
+
+
+def _denials_said(words: set[str], said: list[Clause]) -> int:
+    """Count the denials of the clause that says these words."""
+    if whole := [clause for clause in said if words <= {*clause.words}]:
+        return min(reversed(whole), key=lambda c: len(c.words)).denials(words)
+    # A clause leaves out what came before it ("…, but Ann has one"), so the one that
+    # brings the last of the words decides, unless a denied one is repeated end to end.
+    missing = set(words)
+    for clause in said:
+        missing.difference_update(clause.words)
+        is_repeated = (
+            len(clause.words) > 1 and {clause.words[0], clause.words[-1]} <= words
+        )
+        if not missing or (clause.is_denied and is_repeated):
+            break
+    return clause.denials(words)
+
+
 def denies(text: str) -> bool:
     """Tell whether a text holds a "not"."""
-    return _DENIAL.search(fold(text.casefold())) is not None
+    return any(clause.denials({*clause.words}) for clause in clauses(text, gist))
 
 
-def drops_a_denial(claim: str, source: str) -> bool:
-    """Tell whether a claim states what the source's closest clause denies."""
-    claimed = gist(claim)
-    closest = max(_CLAUSE_END.split(source), key=lambda part: len(claimed & gist(part)))
-    return denies(closest) and not denies(claim)
+drops_a_denial = changes_a_denial
