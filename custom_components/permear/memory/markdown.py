@@ -1,85 +1,56 @@
 """A memory's file: optional front matter, then text.
 
-Front matter is written as valid YAML but read line by line, because people and other
-programs leave values such as `Note: see #2` unquoted.
+A key is written anew only when its value has changed. All others go back as they came.
 """
 
-from contextlib import suppress
+from collections import Counter
+from dataclasses import replace
 from datetime import date, datetime
 import hashlib
-import json
-import re
 
 from ..const import MAX_CONTENT_BYTES
 from ..dates import parse_date
 from ..errors import BrokenFileError
 from ..text import one_line
+from . import front_matter
+from .front_matter import Entry, quote
 from .model import Memory, MemoryType, Origin, name_and_owner, summarize
 
-_OPENING = re.compile(r"\s*---[ \t]*\n(?=\s*(?:#.*\n\s*)*(?:[\w\"' -]+:|---))")
-_CLOSING = re.compile(r"^[ \t]*---[ \t]*$", re.MULTILINE)
-_KEY = re.compile(r"[\w-]+[ \t]*:(?:\s|$)")
-_SAFE_UNQUOTED = re.compile(
-    r"[^\W\d_][\w .,'()/-]*"  # plain words
-    r"|[0-9a-f]{32}"  # an id
-    r"|\d{4}-\d\d-\d\dT[\d:+-]+\d"  # a timestamp
-)
-_YAML_WORDS = frozenset({"true", "false", "yes", "no", "on", "off", "null"})
-_BLOCK_MARKS = frozenset({">", ">-", ">+", "|", "|-", "|+"})
 _TRUE = frozenset({"true", "yes", "on", "y", "1"})
 _FALSE = frozenset({"false", "no", "off", "n", "0", ""})
 _NO_DATE = frozenset({"", "never", "none", "null", "~"})
 _TYPES = {kind.value: kind for kind in MemoryType}
-_OURS = frozenset(
-    {"name", "description", "type", "pinned", "private", "expires"}
-    | {"saved_by_user", "saved_by_device", "saved_via", "saved_at"}
-)
+_WORDS = frozenset({"type", "pinned", "private", "expires"})
+_ORIGIN = frozenset({"saved_by_user", "saved_by_device", "saved_via", "saved_at"})
+_OURS = _WORDS | _ORIGIN | {"name", "description"}
 
 
-class _FrontMatter:
-    """The lines between the two fences."""
+class _Values:
+    """What some front matter says under our keys. Of two alike, the first counts."""
 
-    def __init__(self, block: str = "", first_line: int = 1) -> None:
-        self._values: dict[str, str] = {}
-        self._lines: dict[str, int] = {}
-        self.other_lines: list[str] = []
-        open_key = None
-        for number, line in enumerate(block.split("\n"), first_line):
-            key, colon, value = line.partition(":")
-            key = key.strip(" \t\"'").lower()
-            nested = line[:1].isspace() and open_key == ""
-            if colon and key in _OURS and key not in self._values and not nested:
-                self._values[key] = value.strip()
-                self._lines[key] = number
-                open_key = key
-            elif open_key == "description" and not _KEY.match(line):
-                self._continue_description(line)
-            elif line.strip():
-                self.other_lines.append(line)
-                open_key = ""
+    def __init__(self, entries: list[Entry]) -> None:
+        self._entries = {entry.key: entry for entry in reversed(entries)}
 
-    def _continue_description(self, line: str) -> None:
-        so_far = self._values["description"]
-        if line.startswith("#"):
-            self.other_lines.append(line)
-        elif so_far in _BLOCK_MARKS:
-            self._values["description"] = line.strip()
-        else:
-            self._values["description"] = f"{so_far} {line.strip()}".strip()
+    def applied_to(self, memory: Memory) -> Memory:
+        return replace(
+            memory,
+            description=one_line(self.text("description")) or summarize(memory.content),
+            type=_TYPES.get(self.word("type").lower(), MemoryType.USER),
+            pinned=self.flag("pinned"),
+            expires=self.date("expires"),
+            origin=Origin(
+                self.text("saved_by_user") or None,
+                self.text("saved_by_device") or None,
+                self.text("saved_via") or None,
+                self.text("saved_at") or None,
+            ),
+        )
 
     def text(self, key: str) -> str:
-        value = self._values.get(key, "")
-        if len(value) > 1 and value[0] == value[-1]:
-            if value[0] == '"':
-                with suppress(ValueError):
-                    return str(json.loads(value)).encode(errors="replace").decode()
-            if value[0] == "'" and "'" not in value[1:-1].replace("''", ""):
-                return value[1:-1].replace("''", "'")
-        return value
+        return self._entries[key].text if key in self._entries else ""
 
     def word(self, key: str) -> str:
-        """Return a value that is never prose, and so may be followed by a comment."""
-        return self._values.get(key, "").partition(" #")[0].strip(" \t\"'")
+        return self._entries[key].word if key in self._entries else ""
 
     def flag(self, key: str) -> bool:
         value = self.word(key).lower()
@@ -97,61 +68,52 @@ class _FrontMatter:
             raise self.error(key, f"{key}: {err}; write it as 2030-12-31") from err
 
     def error(self, key: str, reason: str) -> BrokenFileError:
-        return BrokenFileError(reason, self._lines[key])
+        return BrokenFileError(reason, self._entries[key].number)
 
 
 def parse(text: str, path: str, modified: float = 0.0) -> Memory | None:
     """Read the text of the file at `path`. One that says nothing yet gives None."""
-    front, body = _split(text)
-    description = one_line(front.text("description"))
-    content = body.strip() or description
+    entries, body = front_matter.split(text, _OURS)
+    values = _Values(entries)
+    content = body.strip() or one_line(values.text("description"))
     if not content:
         return None
     if len(content.encode()) > MAX_CONTENT_BYTES:
         raise BrokenFileError(f"a memory holds at most {MAX_CONTENT_BYTES // 1024} KB")
     name, owner = name_and_owner(path)
-    if owner is None and front.flag("private"):
+    if owner is None and values.flag("private"):
         # Loading it would show the household what its writer meant to hide.
-        raise front.error("private", "a private memory belongs in private/<user id>/")
-    return Memory(
-        path=path,
-        name=name,
-        owner=owner,
-        content=content,
-        description=description or summarize(content),
-        type=_TYPES.get(front.word("type").lower(), MemoryType.USER),
-        pinned=front.flag("pinned"),
-        expires=front.date("expires"),
-        origin=Origin(
-            front.text("saved_by_user") or None,
-            front.text("saved_by_device") or None,
-            front.text("saved_via") or None,
-            front.text("saved_at") or None,
-        ),
-        other_lines=tuple(front.other_lines),
-        modified=modified,
+        raise values.error("private", "a private memory belongs in private/<user id>/")
+    memory = values.applied_to(
+        Memory(
+            path=path,
+            name=name,
+            owner=owner,
+            content=content,
+            description="",
+            modified=modified,
+        )
     )
+    other_lines = _lines_to_keep(entries, memory)
+    return replace(memory, other_lines=other_lines) if other_lines else memory
 
 
 def render(memory: Memory) -> str:
     """Return the text of a memory's file."""
-    # A description made from the text is left out, so that it follows edits to the text.
-    own_description = memory.description != summarize(memory.content)
-    values = {
-        "name": _quote(memory.name),
-        "description": own_description and _quote(memory.description),
-        "type": memory.type.value,
-        "pinned": memory.pinned and "true",
-        "expires": memory.expires and memory.expires.isoformat(),
-        "saved_by_user": memory.origin.user and _quote(memory.origin.user),
-        "saved_by_device": memory.origin.device and _quote(memory.origin.device),
-        "saved_via": memory.origin.via and _quote(memory.origin.via),
-        "saved_at": memory.origin.time and _quote(memory.origin.time),
-    }
-    lines = [f"{key}: {value}" for key, value in values.items() if value]
-    return "\n".join(
-        ["---", *lines, *memory.other_lines, "---", "", memory.content, ""]
-    )
+    ours = _our_lines(memory)
+    entries = front_matter.group(memory.other_lines, _OURS)
+    outdated = _outdated_keys(entries, memory)
+    # What stands before any key would otherwise join the last of ours.
+    lines = entries.pop(0).lines if entries and not entries[0].key else []
+    kept: list[str] = []
+    for entry in entries:
+        if entry.key in outdated:
+            kept += entry.comments
+        else:
+            kept += entry.lines
+            ours.pop(entry.key, None)
+    lines += (*ours.values(), *kept)
+    return "\n".join(["---", *lines, "---", "", memory.content, ""])
 
 
 def revision_of(memory: Memory) -> str:
@@ -159,21 +121,56 @@ def revision_of(memory: Memory) -> str:
     return hashlib.sha256(f"{memory.path}{render(memory)}".encode()).hexdigest()[:16]
 
 
-def _split(text: str) -> tuple[_FrontMatter, str]:
-    if not (opening := _OPENING.match(text)):
-        return _FrontMatter(), text
-    line = text.count("\n", 0, opening.end())
-    if not (closing := _CLOSING.search(text, opening.end())):
-        raise BrokenFileError("the front matter has no closing ---", line)
-    block = text[opening.end() : closing.start()].rstrip("\n")
-    return _FrontMatter(block, line + 1), text[closing.end() :]
+def _our_lines(memory: Memory) -> dict[str, str]:
+    # A description made from the text is left out, so that it follows edits to the text.
+    own_description = memory.description != summarize(memory.content)
+    values = {
+        "name": quote(memory.name),
+        "description": own_description and quote(memory.description),
+        "type": memory.type.value,
+        "pinned": memory.pinned and "true",
+        "expires": memory.expires and memory.expires.isoformat(),
+        "saved_by_user": memory.origin.user and quote(memory.origin.user),
+        "saved_by_device": memory.origin.device and quote(memory.origin.device),
+        "saved_via": memory.origin.via and quote(memory.origin.via),
+        "saved_at": memory.origin.time and quote(memory.origin.time),
+    }
+    return {key: f"{key}: {value}" for key, value in values.items() if value}
 
 
-def _quote(value: str) -> str:
-    if _SAFE_UNQUOTED.fullmatch(value) and value.lower() not in _YAML_WORDS:
-        return value
-    # A JSON string is a YAML one, once what YAML calls unprintable is escaped too.
-    return "".join(
-        char if char.isprintable() or char > "\uffff" else f"\\u{ord(char):04x}"
-        for char in json.dumps(value, ensure_ascii=False)
+def _lines_to_keep(entries: list[Entry], memory: Memory) -> tuple[str, ...]:
+    """Return the lines that could not be written again from the memory alone."""
+    ours = _our_lines(memory)
+    counts = Counter(entry.key for entry in entries)
+    kept: list[str] = []
+    for entry in entries:
+        line = ours.get(entry.key)
+        if entry.key in _OURS and entry.own_lines != [line] and not entry.is_yaml():
+            entry = _mended(entry, line)  # noqa: PLW2901
+        is_ours = counts[entry.key] == 1 and entry.own_lines == [line]
+        kept += entry.comments if is_ours else entry.lines
+    return tuple(kept)
+
+
+def _mended(entry: Entry, our_line: str | None) -> Entry:
+    """Write one of our keys as YAML. Stray lines under it stay, as comments."""
+    # A name or a type may say more than the memory knows.
+    if not our_line or entry.key in ("name", "type"):
+        value = entry.word if entry.key in _WORDS else entry.text
+        our_line = f"{entry.key}: {quote(value)}"
+    strays = entry.own_lines[1:] if entry.key in _WORDS else []
+    return replace(
+        entry, lines=[our_line, *(f"# {one_line(x)}" for x in strays), *entry.comments]
     )
+
+
+def _outdated_keys(entries: list[Entry], memory: Memory) -> set[str]:
+    """Return the keys whose kept lines no longer say what the memory says."""
+    if not any(entry.key in _OURS for entry in entries):
+        return set()
+    values = _Values(entries)
+    was, now = _our_lines(values.applied_to(memory)), _our_lines(memory)
+    outdated = {key for key in _OURS if was.get(key) != now.get(key)}
+    if memory.owner is None and values.word("private").lower() not in _FALSE:
+        outdated.add("private")
+    return outdated
