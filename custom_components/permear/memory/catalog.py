@@ -9,6 +9,7 @@ import re
 from ..const import MAX_CONTENT_BYTES
 from ..errors import BrokenFileError
 from . import disk, markdown
+from .conflicts import conflict_line, is_conflict_copy
 from .model import PRIVATE_FOLDER, Memory
 from .names import normalize
 
@@ -29,6 +30,18 @@ def is_memory_path(path: str) -> bool:
         and file != INDEX_FILE
         and file[0] != "."
     )
+
+
+def _check_no_conflict(path: str, text: str) -> None:
+    # The reasons name no file, since a private memory's name is private too.
+    if is_conflict_copy(path):
+        raise BrokenFileError(
+            "it is a conflict copy; move what you need into the original, or rename it"
+        )
+    if line := conflict_line(text):
+        raise BrokenFileError(
+            "it holds git's conflict markers; keep one side and remove them", line
+        )
 
 
 class Catalog:
@@ -109,6 +122,7 @@ class Catalog:
                     raise BrokenFileError("its name is not plain UTF-8 text")
                 text, status = found
                 self._stamps[path] = disk.stamp_of(status)
+                _check_no_conflict(path, text)
                 memory = markdown.parse(text, path, status.st_mtime)
         except BrokenFileError as err:
             # A copy, since the original's traceback holds the file's text.
