@@ -52,6 +52,6 @@ async def test_a_report_can_forget(home, model):
     await home.say("The gutter needs clearing")
     propose(model, ("pending", "The gutter needs clearing", "gutter"))
     assert await changed(home)
-    weekly = home.entry.runtime_data.cycles.compile
-    await weekly.async_forget(lambda text: "gutter" in text)
-    assert "gutter" not in str(weekly.records.all())
+    await home.call("memory_save", name="gutter", content="The gutter needs clearing")
+    await home.call("memory_delete", name="gutter")
+    assert "gutter" not in str(home.entry.runtime_data.cycles.compile.records.all())

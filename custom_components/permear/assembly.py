@@ -30,12 +30,21 @@ from .house.entities import Entities
 from .household import Household
 from .indexer import Indexer
 from .journal import Journal
+from .learning.claimed import async_mark_claimed_profiles
 from .learning.conversations import Conversations
 from .learning.extraction import Extractor
 from .learning.forgetting import Forgetting
+from .learning.traces import (
+    Forgotten,
+    Holder,
+    JournalTraces,
+    ProfileTraces,
+    RecordTraces,
+)
 from .memory.days import EVENTS
 from .monitoring.caretaker import Caretaker
 from .monitoring.error_log import TASKS_SOURCE
+from .outbox.message import DeliveryState, Message
 from .outbox.outbox import Outbox
 from .recall.ranking import Recall
 from .runtime import PermearConfigEntry, Runtime
@@ -131,6 +140,17 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         hass, folder=folder, journal=journal, recall=recall, wording=wording
     )
     digests = Digests(parts, tasks, approvals)
+    cycles = Cycles(
+        entry, parts, extractor=extractor, digests=digests, automations=automations
+    )
+    holders: dict[str, Holder] = {
+        "journal": JournalTraces(journal),
+        "profile": ProfileTraces(folder),
+        "briefing": RecordTraces(hass, cycles.briefing.records),
+        "compiles": RecordTraces(hass, cycles.compile.records),
+        "tasks": RecordTraces(hass, tasks.records, _may_redact_task),
+        "messages": RecordTraces(hass, outbox.messages, _may_redact_message),
+    }
     return Runtime(
         hass=hass,
         tool_groups=tuple(g for g in ToolGroup if g in options[CONF_TOOL_GROUPS]),
@@ -150,28 +170,37 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         journal=journal,
         caretaker=caretaker,
         conversations=conversations,
-        forgetting=Forgetting(folder, journal, conversations),
-        gateway=gateway,
-        cycles=Cycles(
-            entry, parts, extractor=extractor, digests=digests, automations=automations
+        forgetting=Forgetting(
+            hass, folder, conversations, holders, indexer.async_purge
         ),
+        gateway=gateway,
+        cycles=cycles,
     )
 
 
 def _connect(runtime: Runtime) -> None:
     """Let parts that may not import each other hear of each other."""
-    cycles, automations = runtime.cycles, runtime.automations
+    automations = runtime.automations
     answer_reminder_buttons(runtime.outbox, runtime.tasks)
     runtime.tasks.on_finished.append(
         partial(_note_outcome, runtime.journal, runtime.caretaker, runtime.tasks)
     )
-    runtime.forgetting.elsewhere += (
-        cycles.briefing.async_forget,
-        cycles.compile.async_forget,
-    )
     runtime.caretaker.health.own_automations = lambda: {
         state.entity_id for state in automations.own()
     }
+
+
+def _may_redact_task(task: Task, forgotten: Forgotten) -> bool:
+    """Spare a task that is pending: it is a promise."""
+    owner = task.asker.reader if task.is_private else None
+    return task.finished is not None and owner in forgotten.scopes
+
+
+def _may_redact_message(message: Message, forgotten: Forgotten) -> bool:
+    """Spare a message that its reader has yet to get, unless it is erased for good."""
+    owner = message.audience.member if message.audience.private else None
+    was_sent = any(d.state is DeliveryState.SENT for d in message.deliveries)
+    return (was_sent or forgotten.is_for_good) and owner in forgotten.scopes
 
 
 def _note_outcome(
@@ -201,4 +230,7 @@ async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
     await runtime.tasks.async_start(after_boot=after_boot)
     await runtime.automations.async_start()
     await runtime.folder.loaded.wait()
+    await async_mark_claimed_profiles(
+        runtime.hass, entry, runtime.household, runtime.folder
+    )
     await runtime.cycles.async_start()

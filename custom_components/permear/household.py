@@ -1,10 +1,13 @@
 """The people of the home: who is asking, what they may do, and who can hear."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+import re
+from typing import Any
 
 from homeassistant.auth.models import User
+from homeassistant.components.conversation.chat_log import current_chat_log
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import Context, HomeAssistant, State
 from homeassistant.helpers import (
@@ -13,6 +16,7 @@ from homeassistant.helpers import (
     entity_registry as er,
     llm,
 )
+from homeassistant.helpers.http import current_request
 
 from .callers import VIA_ACTION, Asker, Caller
 from .const import (
@@ -25,6 +29,12 @@ from .const import (
 )
 from .errors import RefusedError
 from .text import name_key
+
+PERSONAL = "_personal"
+"""Marks a profile in users.json that a member has claimed."""
+
+_MCP_PATHS = ("/api/mcp", "/mcp_server/")
+_PERSONAL_KEY = re.compile(r"_.*|[0-9a-f]{32}|person\.\w+")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,6 +68,8 @@ class Household:
         """Identify the caller of an action or of the panel."""
         if context.user_id is None:
             return Caller(context=context, via=via, is_admin=True)
+        if via == VIA_ACTION and (model := await self._async_model_behind(context)):
+            return replace(model, context=context)
         user = await self._hass.auth.async_get_user(context.user_id)
         if user is None or not user.is_active or user.id in self._shared_accounts:
             return Caller(context=context, via=via, account=user)
@@ -79,17 +91,34 @@ class Household:
         # A satellite speaks aloud, whoever's context started the conversation.
         if not self._is_personal(user) or self.satellite_of(llm_context.device_id):
             user = None
+        # Nobody knows who reads what an MCP client or an AI task is told.
+        is_conversation = (
+            current_chat_log.get() is not None and llm_context.assistant != "ai_task"
+        )
         return Caller(
             context=context,
             via=llm_context.platform,
             user=user,
             account=account if account and not account.system_generated else None,
             is_admin=user is not None and user.is_admin,
-            is_private=user is not None,
+            is_private=user is not None and is_conversation,
             is_model=True,
             device_id=llm_context.device_id,
             language=llm_context.language,
         )
+
+    async def _async_model_behind(self, context: Context) -> Caller | None:
+        """Identify a model that calls one of the actions through another API's tools."""
+        log, request = current_chat_log.get(), current_request.get()
+        if log and log.llm_api:
+            asked = log.llm_api.llm_context
+            if asked.context and asked.context.user_id == context.user_id:
+                return await self.async_tool_caller(asked)
+        if request and request.path.startswith(_MCP_PATHS):
+            return await self.async_tool_caller(
+                llm.LLMContext("mcp_server", context, None, "conversation", None)
+            )
+        return None
 
     async def async_chat_caller(
         self, telegram_id: int, route: str, *, is_alone: bool
@@ -190,10 +219,23 @@ class Household:
         members = await self.async_members()
         return {key: m.name for m in members for key in (m.key, m.profile) if key}
 
-    async def async_claimed_profiles(self) -> set[str | None]:
-        """Return the keys in users.json that belong to one person."""
-        claimed = {member.profile for member in await self.async_members()}
-        return claimed | {user.id for user in await self._hass.auth.async_get_users()}
+    def claimed_profiles(self) -> set[str]:
+        """Return the keys in users.json that were chosen for members."""
+        members = self._entry.subentries.values()
+        return {key for member in members if (key := member.data.get(CONF_PROFILE))}
+
+    def shared_profiles(self, users: Mapping[str, Any]) -> list[str]:
+        """Return the household's keys in users.json. A person's stays theirs when they go."""
+        claimed = self.claimed_profiles()
+        return [
+            key
+            for key, profile in users.items()
+            if not (
+                key in claimed
+                or _PERSONAL_KEY.fullmatch(key)
+                or (isinstance(profile, dict) and profile.get(PERSONAL))
+            )
+        ]
 
     def languages(self) -> list[str]:
         """Return the languages that members have chosen."""

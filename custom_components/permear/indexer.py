@@ -5,6 +5,7 @@ from enum import StrEnum
 import hashlib
 import logging
 from pathlib import Path
+import threading
 
 import aiohttp
 from homeassistant.config_entries import ConfigEntry
@@ -21,6 +22,7 @@ from .const import (
 )
 from .download import async_download, discard_damaged
 from .issues import Issues
+from .memory import disk
 from .memory.model import Memory
 from .recall.models import MODEL_FILES, MODELS
 from .recall.ranking import Recall
@@ -61,6 +63,7 @@ class Indexer:
         self._folder = (
             Path(hass.config.path(own_folder)) if own_folder else self._cache / choice
         )
+        self._saving = threading.Lock()
         self._changed = asyncio.Event()
         self._outgrown = asyncio.Event()
         self._unavailable = Issues(hass, "meaning_unavailable")
@@ -99,6 +102,10 @@ class Indexer:
         if self._enabled and not self._outgrown.is_set() and recall.overflows():
             call_soon(self._outgrown.set)
         call_soon(self._changed.set)
+
+    async def async_purge(self) -> None:
+        """Drop the cached vectors of texts that are gone, since a vector hints at its text."""
+        await self._hass.async_add_executor_job(self._purge)
 
     async def _async_run(self) -> None:
         await self._outgrown.wait()
@@ -177,8 +184,16 @@ class Indexer:
 
     def _index_some(self) -> bool:
         more = all(self._recall.index_some(_BATCH) for _ in range(_BATCHES_A_JOB))
-        self._recall.save_vectors()
+        with self._saving:
+            self._recall.save_vectors()
         return more
+
+    def _purge(self) -> None:
+        with self._saving, disk.storage_errors():
+            # Those of other models too. The one in use is then written anew.
+            for file in self._cache.glob("vectors_*.bin"):
+                file.unlink()
+            self._recall.save_vectors(purge=True)
 
     @callback
     def _async_report(self, step: Step | None, done: float = 0) -> None:

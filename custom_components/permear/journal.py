@@ -111,18 +111,36 @@ class Journal:
 
     async def async_remove(
         self, section: str, is_unwanted: Callable[[Any], bool]
-    ) -> None:
-        """Take items out of every day. The test runs in another thread."""
+    ) -> list[tuple[date, int, Any]]:
+        """Take items out of every day, and return each with its day and position.
+
+        The test runs in another thread.
+        """
+        removed = []
         for day in list(self._days.values()):
             items = list(day.data[section])
             if gone := await self._hass.async_add_executor_job(
                 _ids_of, filter(is_unwanted, items)
             ):
+                removed += [
+                    (day.date, at, item)
+                    for at, item in enumerate(items)
+                    if id(item) in gone
+                ]
                 day.data[section] = [
                     item for item in day.data[section] if id(item) not in gone
                 ]
                 day.unsaved = [pair for pair in day.unsaved if id(pair[1]) not in gone]
                 self.async_changed(day)
+        return removed
+
+    @callback
+    def async_insert(self, when: date, section: str, at: int, item: Any) -> None:
+        """Put a removed item back, if its day is still kept."""
+        if day := self._by_date().get(when):
+            day.data[section].insert(at, item)
+            day.unsaved.append((section, item))
+            self.async_changed(day)
 
     @callback
     def async_changed(self, day: Day, *, soon: bool = True) -> None:

@@ -7,15 +7,18 @@ from homeassistant.components.conversation.chat_log import current_chat_log
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import llm
+from lru import LRU
 
+from .callers import Caller
 from .const import DOMAIN, NAME
 from .errors import PermearError
-from .memory.store import Sight
+from .memory.seen import Seen
 from .operations import OPERATIONS, Operation
 from .operations.prompt import async_build_prompt
 from .runtime import Runtime, async_get_runtime
 
 _LOGGER = logging.getLogger(__name__)
+_MOST_CONVERSATIONS = 100
 
 
 class PermearAPI(llm.API):
@@ -24,6 +27,13 @@ class PermearAPI(llm.API):
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(hass=runtime.hass, id=DOMAIN, name=NAME)
         self._runtime = runtime
+        self._seen: LRU[object, Seen] = LRU(_MOST_CONVERSATIONS)
+
+    def _seen_by(self, caller: Caller) -> Seen:
+        """Return what a model has been shown. Core may ask for the tools on each call."""
+        log = current_chat_log.get()
+        key = log.conversation_id if log else (caller.via, caller.user_id)
+        return self._seen.setdefault(key, Seen())
 
     @override
     async def async_get_api_instance(
@@ -34,15 +44,16 @@ class PermearAPI(llm.API):
         caller = await runtime.household.async_tool_caller(llm_context)
         if caller.turn:
             caller.turn.was_prompted = True
-        sight = runtime.folder.store.sight()
-        prompt = await async_build_prompt(runtime, caller, _utterance())
-        runtime.conversations.async_begin(caller, prompt)
+        seen = self._seen_by(caller)
+        prompt = await async_build_prompt(runtime, caller, _utterance(), seen)
+        resident = await runtime.household.async_only_resident()
+        runtime.conversations.async_begin(caller, prompt, lives_alone=bool(resident))
         return llm.APIInstance(
             api=self,
             api_prompt=prompt,
             llm_context=llm_context,
             tools=[
-                OperationTool(op, sight)
+                OperationTool(op, seen)
                 for op in OPERATIONS
                 if set(op.groups) & set(runtime.tool_groups)
             ],
@@ -54,13 +65,13 @@ class OperationTool(llm.Tool):
 
     integration = DOMAIN
 
-    def __init__(self, operation: Operation, sight: Sight) -> None:
+    def __init__(self, operation: Operation, seen: Seen) -> None:
         self.name = operation.name
         self.description = operation.description
         self.parameters = operation.schema
         self.annotations = operation.annotations
         self._operation = operation
-        self._sight = sight
+        self._seen = seen
 
     @override
     async def async_call(
@@ -74,7 +85,7 @@ class OperationTool(llm.Tool):
             caller = await runtime.household.async_tool_caller(llm_context)
             return llm.ToolResult(
                 await self._operation.async_run(
-                    runtime, caller, tool_input.tool_args, self._sight
+                    runtime, caller, tool_input.tool_args, self._seen
                 )
             )
         except HomeAssistantError as err:

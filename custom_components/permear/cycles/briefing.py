@@ -1,9 +1,7 @@
 """Each evening: the day in a few sentences, and the little that is worth remembering."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-import re
 
 from homeassistant.util import dt as dt_util
 
@@ -20,7 +18,6 @@ from .digest import Digests
 from .parts import Parts
 
 _LONGEST_TEXT = 2000
-_SENTENCE = re.compile(r".+?(?:[.!?;](?:\s+|$)|\n|$)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +55,9 @@ class Briefing:
             return {"text": self.last.text, "model_used": False, "learned": []}
         await parts.async_catch_up()
         await parts.caretaker.health.async_refresh()
-        is_alone = await parts.household.async_only_resident() is not None
+        resident = await parts.household.async_only_resident()
         said = [turn for turn in self._said(day) if turn.may_teach]
-        shared = [turn for turn in said if is_alone or turn.owner is None]
+        shared = [turn for turn in said if turn.is_shared(resident)]
         answer = None
         if parts.gateway.models:
             answer = await parts.gateway.async_ask(
@@ -73,25 +70,16 @@ class Briefing:
         )
         text = shorten(answer[0]["text"], _LONGEST_TEXT) if answer else None
         await self._async_send(run, day, text)
-        for owner in (
-            () if is_alone or not answer else dict.fromkeys(turn.owner for turn in said)
-        ):
-            if owner:
-                await self._async_learn_in_private(
-                    owner, [turn for turn in said if turn.owner == owner], day
-                )
+        for member in await parts.household.async_members() if answer else ():
+            if own := [
+                t for t in said if t.owner == member.key and not t.is_shared(resident)
+            ]:
+                await self._async_learn_in_private(member.key, own, day)
         return {
             "text": self.records["last"].text,
             "model_used": answer is not None,
             "learned": learned,
         }
-
-    async def async_forget(self, gives_away: Callable[[str], bool]) -> None:
-        """Take a forgotten fact out of the last briefing."""
-        if last := self.last:
-            text = "".join(s for s in _SENTENCE.findall(last.text) if not gives_away(s))
-            if text != last.text:
-                await self.records.async_note(replace(last, text=text.strip()))
 
     def _said(self, day: date) -> list[Said]:
         """Return the day's talk, and last night's that came too late for its briefing."""

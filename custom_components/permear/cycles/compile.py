@@ -1,6 +1,5 @@
 """Each Sunday: small changes to what PERMEAR knows, each with its evidence and its undo."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -16,6 +15,7 @@ from ..learning.amendments import Amendment, Change
 from ..learning.evidence import Evidence, gather
 from ..learning.proposed import MOST_CHANGES, accept
 from ..learning.routines import find_routines
+from ..learning.unlearned import Unlearned
 from ..memory.history import KEPT_FOR
 from ..memory.keys import texts
 from ..memory.profile import ProfileFile
@@ -85,23 +85,47 @@ class Compile:
             "model_used": answer is not None,
         }
 
-    async def async_forget(self, gives_away: Callable[[str], bool]) -> None:
-        """Take a forgotten fact out of the reports of past compiles."""
-        for compiled in self.records.all():
-            changes = [
-                replace(
-                    c, evidence=[line for line in c.evidence if not gives_away(line)]
-                )
-                for c in compiled.changes
-                if not gives_away(c.text)
-            ]
-            if changes != compiled.changes:
-                await self.records.async_note(replace(compiled, changes=changes))
+    async def async_undo(self, file: ProfileFile, version: int | None) -> bool:
+        """Take back what one compile did to a file, by default the last that wrote it.
+
+        Later edits stay. Return False if no compile replaced that version.
+        """
+        compiles = sorted(self.records.all(), key=lambda compiled: compiled.time)
+        found = [
+            c
+            for c in compiles
+            if file in c.versions and version in (None, c.versions[file])
+        ]
+        if not found:
+            return False
+        compiled, folder = found[-1], self._parts.folder
+        before = await self._parts.hass.async_add_executor_job(
+            folder.profile.earlier, file, compiled.versions[file]
+        )
+        own = [change for change in compiled.changes if change.file == file]
+        await folder.async_update(
+            file, partial(amendments.undo, before=before, changes=own), keep=True
+        )
+        if file is ProfileFile.INSIGHTS:
+            later = [c.time for c in compiles if c.time > compiled.time]
+            await self._automations.async_withdraw_suggestions(
+                p.id
+                for p in self._automations.proposals.all()
+                if compiled.time <= p.time and all(p.time < time for time in later)
+            )
+        await self.records.async_note(
+            replace(
+                compiled,
+                changes=[change for change in compiled.changes if change not in own],
+                versions={f: v for f, v in compiled.versions.items() if f != file},
+            )
+        )
+        return True
 
     def _accept(
         self, items: list[dict[str, str]], evidence: Evidence
     ) -> list[Amendment]:
-        return accept(items, evidence, self._parts.folder.store.forgotten(None))
+        return accept(items, evidence, Unlearned(self._parts.folder.store, None))
 
     async def _async_apply(
         self, proposed: list[Amendment], evidence: Evidence
@@ -161,6 +185,7 @@ class Compile:
     def _prompt(self, evidence: Evidence) -> str:
         profile = self._parts.folder.profile
         insights, users = profile[ProfileFile.INSIGHTS], profile[ProfileFile.USERS]
+        shared = self._parts.household.shared_profiles(users)
         return prompts.compose(
             self._parts.fill(prompts.COMPILE, most=MOST_CHANGES),
             {
@@ -169,7 +194,7 @@ class Compile:
                 "People": (
                     f"{evidence.names.get(key, key)}, {line}"
                     for key in users
-                    if key[:1] != "_"
+                    if key in evidence.names or key in shared
                     for line in prompts.fields_of(users[key])
                 ),
                 "Known patterns": texts(insights.get("detected_patterns")),

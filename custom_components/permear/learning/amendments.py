@@ -39,6 +39,11 @@ class Amendment:
     profile: str | None = None
     automation: Any = None
 
+    @property
+    def is_from_guest(self) -> bool:
+        """Tell whether it rests only on what unknown speakers said."""
+        return all(line.said and not line.said.user_id for line in self.lines)
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -80,6 +85,27 @@ def apply(
     return changes
 
 
+def undo(value: dict[str, Any], before: dict[str, Any], changes: list[Change]) -> None:
+    """Take some changes out of one file's value, and leave whatever came later."""
+    for key in (None, *before.keys() | value.keys()):
+        holder, old = (value.get(key), before.get(key, {})) if key else (value, before)
+        if isinstance(holder, dict) and isinstance(old, dict):
+            for change in changes:
+                _undo(holder, old, change)
+
+
+def _undo(holder: dict[str, Any], old: dict[str, Any], change: Change) -> None:
+    if change.kind not in FIELDS:  # It was archived.
+        for field in lists.CAPS:
+            if (item := lists.find(old, field, change.text)) is not None:
+                lists.unarchive(holder, field, item, lists.support_of(old, item))
+    elif (field := FIELDS[change.kind][1]) in lists.CAPS:
+        if lists.find(old, field, change.text) is None:
+            lists.discard(holder, field, change.text)
+    elif holder.get(field) == change.text:
+        holder[field] = old.get(field, "")
+
+
 def _change(file: ProfileFile, kind: str, amendment: Amendment) -> Change:
     days = len({day for line in amendment.lines for day in line.days})
     shown = [shorten(line.shown, 300) for line in amendment.lines[:5]]
@@ -100,7 +126,13 @@ def _add(
             yield Change(file, "crowded_out", str(item), [])
         yield _change(file, amendment.kind, amendment)
     events = [line.text for line in amendment.lines[:5] if not line.said]
-    lists.bear_out(holder, known or text, said=amendment.is_said, events=events)
+    lists.bear_out(
+        holder,
+        known or text,
+        said=amendment.is_said,
+        guest=known is None and amendment.is_from_guest,
+        events=events,
+    )
 
 
 def _drop(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import timedelta
 import logging
+import re
 from typing import Any
 
 from homeassistant.components.conversation import chat_log as chat_logs
@@ -18,8 +19,10 @@ from ..dates import local_time, parse_moment
 from ..journal import Journal
 from ..memory.days import INTERACTIONS, Day, Entry
 from ..recall.tokens import split_words
+from ..secrets_in_text import mask_spoken_secrets
 from ..text import clean_text, shorten
 from ..timers import Timers
+from .repeats import Repeats
 
 _LOGGER = logging.getLogger(__name__)
 _LONGEST_SAID = 1000
@@ -27,6 +30,7 @@ _LONGEST_REPLY = 400
 _LONGEST_COMMAND_WORDS = 10
 _PICK_UP_WITHIN = timedelta(minutes=30)
 _PICKED_UP_TURNS = 4
+_CODE_ARGUMENT = re.compile(r"\b(?:code|pin|password)['\"]?: ?['\"]?(\w{3,})")
 _REPLY_WITHIN = timedelta(minutes=1)
 
 
@@ -35,6 +39,7 @@ class _Thread:
     log: chat_logs.ChatLog
     caller: Caller
     prompt: str
+    lives_alone: bool
     position: int = -1
     """Where the latest turn starts in the log."""
     day: Day | None = None
@@ -57,7 +62,7 @@ class Conversations:
             )
 
     @callback
-    def async_begin(self, caller: Caller, prompt: str) -> None:
+    def async_begin(self, caller: Caller, prompt: str, *, lives_alone: bool) -> None:
         """Follow the conversation that was just given PERMEAR's prompt."""
         log = chat_logs.current_chat_log.get()
         if not (self._is_on and log and (position := _last_utterance(log))):
@@ -66,7 +71,9 @@ class Conversations:
             self._note_reply(earlier)
             if earlier.log is log and earlier.position == position:
                 return
-        thread = self._threads[log.conversation_id] = _Thread(log, caller, prompt)
+        thread = self._threads[log.conversation_id] = _Thread(
+            log, caller, prompt, lives_alone
+        )
         self._note_utterance(thread, position)
 
     def current(self) -> Entry:
@@ -76,6 +83,27 @@ class Conversations:
         if thread:
             self._follow(thread)
         return thread.entry if thread else {}
+
+    def is_unanswered(self, turn: Entry) -> bool:
+        """Tell whether a turn is under way, and so may yet be withheld."""
+        return "reply" not in turn and any(
+            thread.entry is turn for thread in self._threads.values()
+        )
+
+    async def async_withhold(self, secret: str) -> None:
+        """Keep neither this turn nor those before it that told something meant to be private."""
+        if not (request := self.current()):
+            return
+        repeats = Repeats([secret[:_LONGEST_SAID]])
+
+        def told_it(turn: Any) -> bool:
+            return turn is request or (
+                isinstance(turn, dict)
+                and turn.get("conversation") == request["conversation"]
+                and repeats(str(turn.get("summary")))
+            )
+
+        await self._journal.async_remove(INTERACTIONS, told_it)
 
     @callback
     def async_catch_up(self) -> None:
@@ -152,10 +180,11 @@ class Conversations:
         added = self._journal.async_add(
             INTERACTIONS,
             channel=caller.via,
-            summary=shorten(clean_text(said), _LONGEST_SAID),
+            summary=_kept(said, _LONGEST_SAID),
             user=caller.user_id,
             name=caller.user.name if caller.user else None,
             private=caller.reader,
+            alone=(thread.lives_alone and caller.is_private) or None,
             device=caller.device_id,
             conversation=thread.log.conversation_id,
             at=local_time(dt_util.utcnow()),
@@ -167,19 +196,34 @@ class Conversations:
 
     def _note_reply(self, thread: _Thread) -> None:
         noted: dict[str, Any] = {}
+        codes: list[str] = []
         for content in thread.log.content[thread.position + 1 :]:
             if content.role == "user":
                 break
             if content.role == "assistant":
                 if content.content:
-                    noted["reply"] = shorten(
-                        clean_text(content.content), _LONGEST_REPLY
-                    )
+                    noted["reply"] = _kept(content.content, _LONGEST_REPLY)
                 if _acts(content) and _is_short(thread.entry):
                     noted["command"] = True
+                for call in content.tool_calls or ():
+                    codes += _CODE_ARGUMENT.findall(str(call.tool_args)[:_LONGEST_SAID])
+        noted |= _without_codes(thread.entry | noted, codes)
         if thread.day and thread.entry and not noted.items() <= thread.entry.items():
             thread.entry |= noted
             self._journal.async_changed(thread.day)
+
+
+def _kept(text: str, limit: int) -> str:
+    """Return what the journal keeps of some talk."""
+    return shorten(mask_spoken_secrets(clean_text(text)[: 2 * limit]), limit)
+
+
+def _without_codes(turn: Entry, codes: list[str]) -> Entry:
+    """Blank the codes that a model passed on. Said bare, nothing else shows what they are."""
+    if not codes:
+        return {}
+    spoken = re.compile("|".join("[ ,-]*".join(code) for code in codes))
+    return {k: spoken.sub("***", turn[k]) for k in ("summary", "reply") if k in turn}
 
 
 def _acts(content: chat_logs.AssistantContent) -> bool:

@@ -59,13 +59,7 @@ async def gather(
         for day in days
         for text in texts(day.data[MEMORIES])
     ]
-    said = [
-        turn
-        for turn in said_on(days)
-        # What led to a private memory is private even in a home of one.
-        if turn.owner is None
-        or (resident and "private/" not in str(turn.entry.get("memories")))
-    ]
+    said = [turn for turn in said_on(days) if turn.is_shared(resident)]
 
     def build() -> Evidence:
         shown = [(day, event) for day, entries in events for event in entries]

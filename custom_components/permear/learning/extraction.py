@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import date
+import json
 
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import area_registry as ar
@@ -27,8 +28,9 @@ from .claims import (
     keeps_subject,
     statements,
 )
-from .forgetting import giveaway, link
+from .traces import link
 from .turns import Said
+from .unlearned import Unlearned
 
 MOST_A_DAY = 3
 _LONGEST_FACT = 300
@@ -102,7 +104,7 @@ class Extractor:
         )
         about_devices = stems(" ".join(house_words))
         devices = [(stems(s.name), stems(s.state)) for s in states]
-        forgotten = [giveaway(memory) for memory in self._store.forgotten(owner)]
+        forgotten = Unlearned(self._store, owner)
         learned: list[tuple[Memory, Said]] = []
         for candidate in candidates:
             fact, quote = one_line(candidate["fact"]), one_line(candidate["quote"])
@@ -110,21 +112,20 @@ class Extractor:
                 continue
             if (
                 _is_device_state(fact, about_devices, devices)
-                or any(test(f"{fact} {quote}") for test in forgotten)
+                or forgotten.holds(f"{fact}\n{quote}", turn.speaker)
                 or self._is_known(fact, turn)
             ):
                 continue
             origin = Origin(turn.user_id, None, VIA_LEARNED, now)
+            source = json.dumps(quote[:_LONGEST_FACT], ensure_ascii=False)
             with suppress(PermearError):
                 draft = Draft(
                     content=fact,
-                    quote=quote[:_LONGEST_FACT],
+                    other_lines=(f"source: {source}",),
                     owner=owner,
                     origin=origin,
                 )
-                learned.append(
-                    (self._store.save(draft, self._store.sight()).memory, turn)
-                )
+                learned.append((self._store.save(draft).memory, turn))
         return learned
 
     def _is_known(self, fact: str, turn: Said) -> bool:

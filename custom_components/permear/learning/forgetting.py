@@ -1,121 +1,187 @@
-"""Forgetting a memory also forgets the talk about it, so that it is not learned again."""
+"""Deleting, restoring, erasing and hiding a memory, along with its traces elsewhere."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import Any
+import json
 
-from ..errors import PermearError
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+
+from ..callers import Caller
+from ..errors import BrokenFileError, RefusedError, StorageError
 from ..folder import MemoryFolder
-from ..journal import Journal
-from ..memory import lists
-from ..memory.days import EVENTS, INTERACTIONS, MEMORIES, Entry
+from ..memory import disk
+from ..memory.history import Version
 from ..memory.model import Memory
-from ..memory.profile import ProfileFile
-from ..recall.overlap import stems
-from .claims import statements
+from ..memory.seen import Seen
+from ..memory.store import Draft, Saved
 from .conversations import Conversations
+from .repeats import Repeats, sentences_of
+from .traces import Forgotten, Holder, Trace, take_items
+from .unlearned import keep_hashes
 
-type Test = Callable[[str], bool]
-
-_GIVES_AWAY = 0.6
-_MOST_SENTENCES = 50
-_FEWEST_STEMS = 3
-_LEARNED = (
-    "detected_patterns",
-    "pending_items",
-    "automation_suggestions",
-    "interests",
-    "observed_patterns",
-)
+type _Traces = dict[str, list[Trace]]
 
 
 class Forgetting:
-    """Errs on the side of removing a turn too many."""
+    """The ways in which a memory leaves the household, and comes back.
+
+    Each touches only what the caller may see, and only what the memory came from or
+    what repeats it. A deletion keeps those traces with the version, for a restore.
+    """
 
     def __init__(
-        self, folder: MemoryFolder, journal: Journal, conversations: Conversations
+        self,
+        hass: HomeAssistant,
+        folder: MemoryFolder,
+        conversations: Conversations,
+        holders: dict[str, Holder],
+        purge_caches: Callable[[], Awaitable[None]],
     ) -> None:
-        self.elsewhere: list[Callable[[Test], Awaitable[None]]] = []
-        """Others who may hold a household memory's words."""
-        self.in_chats: list[Callable[[Test], Awaitable[None]]] = []
-        """Others who may hold any memory's words, a private one's too."""
+        self._run = hass.async_add_executor_job
+        self.in_chats: list[object] = []
         self._folder = folder
-        self._journal = journal
+        self._store = folder.store
         self._conversations = conversations
+        self._holders = holders
+        self._purge_caches = purge_caches
 
-    async def async_forget(self, memory: Memory) -> None:
-        """Remove the turns that a memory came from or that repeat it, and the request itself."""
+    @callback
+    def async_register_holder(self, name: str, holder: Holder) -> CALLBACK_TYPE:
+        """Add a place that may hold memories' words, and return the undo."""
+        self._holders[name] = holder
+        return partial(self._holders.__delitem__, name)
+
+    async def async_delete(
+        self, caller: Caller, name: str, seen: Seen | None
+    ) -> Memory:
+        """Move a memory and its traces into the history."""
+        memory, version = await self._run(self._store.delete, name, caller.reader, seen)
+        scopes = {memory.owner, caller.reader}
+        traces = await self._async_take(await self._async_forgotten([memory], scopes))
+        try:
+            if traces:
+                await self._run(disk.write_json, version.traces, traces, 0o600)
+        except StorageError:
+            await self._async_put_back(traces)  # They could not be restored.
+        return memory
+
+    async def async_restore(
+        self, caller: Caller, name: str, number: int | None
+    ) -> Memory:
+        """Bring back a version, and whatever was forgotten with it."""
+        store = self._store
+        memory, version = await self._run(store.restore, name, caller.reader, number)
+        await self._async_put_back(await self._run(_read_traces, version))
+        await self._run(disk.remove, version.traces)
+        return memory
+
+    async def async_may_erase(
+        self, caller: Caller, name: str, owner: str | None
+    ) -> bool:
+        """Tell whether a caller may take a memory away for good."""
+        may = partial(self._store.may_erase, is_admin=caller.is_admin)
+        return await self._run(may, name, owner, caller.user_id)
+
+    async def async_erase(self, caller: Caller, name: str, owner: str | None) -> Memory:
+        """Remove a memory, its versions and its traces from every file, for good."""
+        if not (texts := await self._run(self._store.texts, name, owner)):
+            raise RefusedError("memory_unknown", name=name)
+        await self._async_check_may_erase(caller, name, owner)
+        await self._run(keep_hashes, self._store, texts)
+        await self._async_wipe(caller, texts, {None, caller.reader})
+        # Last, so that an erasure that is cut short can be asked for again.
+        await self._run(self._store.erase, name, owner)
+        await self._folder.async_flush()
+        await self._purge_caches()
+        return texts[-1]
+
+    async def async_move(
+        self, caller: Caller, old: Memory, draft: Draft, seen: Seen | None
+    ) -> Saved:
+        """Save a memory with the other privacy. Made private, it leaves no shared trace."""
+        await self._async_check_may_erase(caller, old.name, old.owner)
+        texts = await self._run(self._store.texts, old.name, old.owner)
+        saved = await self._run(self._store.move, old, draft, seen)
+        if draft.owner:
+            await self._async_wipe(caller, texts, {None}, with_request=False)
+            await self._folder.async_flush()
+        return saved
+
+    async def _async_check_may_erase(
+        self, caller: Caller, name: str, owner: str | None
+    ) -> None:
+        if not await self.async_may_erase(caller, name, owner):
+            raise RefusedError("erase_not_allowed")
+
+    async def _async_wipe(
+        self,
+        caller: Caller,
+        texts: list[Memory],
+        scopes: set[str | None],
+        *,
+        with_request: bool = True,
+    ) -> None:
+        forgotten = await self._async_forgotten(texts, scopes)
+        forgotten = replace(
+            forgotten,
+            request=forgotten.request if with_request else None,
+            is_for_good=True,
+            is_by_admin=caller.is_admin,
+        )
+        await self._async_take(forgotten)
+        await self._run(self._wipe_history, forgotten)
+
+    async def _async_forgotten(
+        self, texts: list[Memory], scopes: set[str | None]
+    ) -> Forgotten:
         self._conversations.async_catch_up()
-        request = self._conversations.current()
-        gives_away = giveaway(memory)
-        await self._journal.async_refresh()
+        return Forgotten(
+            memory=texts[-1],
+            request=self._conversations.current(),
+            repeats=await self._run(
+                Repeats, (s for t in texts for s in sentences_of(t))
+            ),
+            scopes=frozenset(scopes),
+        )
 
-        def is_about_it(turn: Any) -> bool:
-            if turn is request:
-                return True
-            if not isinstance(turn, dict) or memory.owner not in (
-                None,
-                turn.get("private"),
-            ):
-                return False
-            return memory.path in _links(turn) or gives_away(
-                f"{turn.get('summary')} {turn.get('reply')}"
-            )
+    async def _async_take(self, forgotten: Forgotten) -> _Traces:
+        return {
+            name: traces
+            for name, holder in self._holders.items()
+            if (traces := await holder.async_take(forgotten))
+        }
 
-        def is_a_note_of_it(event: Any) -> bool:
-            return (
-                isinstance(event, dict)
-                and event.get("type") in ("note", "task")
-                and memory.owner in (None, event.get("private"))
-                and gives_away(str(event.get("detail")))
-            )
+    async def _async_put_back(self, traces: _Traces) -> None:
+        for name in traces.keys() & self._holders.keys():
+            await self._holders[name].async_put_back(traces[name])
 
-        await self._journal.async_remove(INTERACTIONS, is_about_it)
-        await self._journal.async_remove(EVENTS, is_a_note_of_it)
-        if memory.owner is None:
-            await self._journal.async_remove(
-                MEMORIES, lambda text: gives_away(str(text))
-            )
-            for file in (ProfileFile.INSIGHTS, ProfileFile.USERS):
-                with suppress(PermearError):
-                    await self._folder.async_update(file, partial(_unlearn, gives_away))
-        for forget in (*self.in_chats, *(() if memory.owner else self.elsewhere)):
-            await forget(gives_away)
-        await self._journal.async_try_flush()
-
-
-def giveaway(memory: Memory) -> Test:
-    """Return a test for texts that repeat most of a memory's description or of a sentence."""
-    sentences = map(stems, statements(memory.content)[:_MOST_SENTENCES])
-    facts = [
-        stems(memory.description),
-        *(s for s in sentences if len(s) >= _FEWEST_STEMS),
-    ]
-
-    def test(text: str) -> bool:
-        said = stems(text)
-        return any(len(fact & said) >= _GIVES_AWAY * len(fact) > 0 for fact in facts)
-
-    return test
+    def _wipe_history(self, forgotten: Forgotten) -> None:
+        """Clear the profile's earlier versions, and what other deletions have kept."""
+        for version in self._folder.profile.versions():
+            with suppress(BrokenFileError):
+                value = disk.read_object(version.file) or {}
+                before = disk.json_text(value)
+                take_items(forgotten, value)
+                if disk.json_text(value) != before:
+                    disk.write_json(version.file, value)
+        for version in self._store.history.everything():
+            traces = _read_traces(version)
+            kept = {
+                name: [trace for trace in found if not _mentions(trace, forgotten)]
+                for name, found in traces.items()
+            }
+            if kept != traces:
+                disk.write_json(version.traces, kept, 0o600)
 
 
-def link(turn: Entry, memory: Memory) -> None:
-    """Note on a turn that a memory came from it."""
-    turn["memories"] = list(dict.fromkeys([*_links(turn), memory.path]))
+def _mentions(trace: Trace, forgotten: Forgotten) -> bool:
+    text = json.dumps(trace, ensure_ascii=False).replace("\\n", " ")
+    return f'"{forgotten.memory.path}"' in text or forgotten.repeats(text)
 
 
-def _links(turn: Entry) -> list[str]:
-    return turn["memories"] if isinstance(turn.get("memories"), list) else []
-
-
-def _unlearn(gives_away: Test, file: dict[str, Any]) -> None:
-    """Clear the lists of insights.json, or those of each person in users.json."""
-    for holder in (file, *(v for v in file.values() if isinstance(v, dict))):
-        for field in _LEARNED:
-            listed = holder.get(field)
-            for item in list(listed) if isinstance(listed, list) else [listed]:
-                if item and gives_away(str(item)):
-                    lists.discard(holder, field, str(item))
-        if isinstance(archived := holder.get(lists.ARCHIVE), list):
-            archived[:] = [old for old in archived if not gives_away(str(old))]
+def _read_traces(version: Version) -> _Traces:
+    with suppress(BrokenFileError):
+        return disk.read_object(version.traces) or {}
+    return {}

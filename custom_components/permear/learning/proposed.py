@@ -4,14 +4,13 @@ from collections import defaultdict
 from datetime import date
 import re
 
-from ..memory.model import Memory
 from ..memory.profile import ProfileFile
 from ..recall.overlap import stems
 from ..text import one_line, strip_secrets
 from .amendments import FIELDS, PATTERN_DAYS, Amendment
 from .claims import SUPPORTED, drops_a_denial, is_borne_out
 from .evidence import Evidence, Line
-from .forgetting import giveaway
+from .unlearned import Unlearned
 
 MOST_CHANGES = 10
 _LONGEST_TEXT = 200
@@ -20,10 +19,9 @@ _LINE_ID = re.compile(r"[et]\d+")
 
 
 def accept(
-    items: list[dict[str, str]], evidence: Evidence, forgotten: list[Memory]
+    items: list[dict[str, str]], evidence: Evidence, forgotten: Unlearned
 ) -> list[Amendment]:
     """Return the changes that have the evidence that their kind needs."""
-    tests = [giveaway(memory) for memory in forgotten]
     accepted = []
     for item in items:
         kind, text = item["kind"].strip().lower(), one_line(item["text"])
@@ -39,7 +37,8 @@ def accept(
         )
         lines = [line for line in cited if line and _supports(line, kind, text)]
         if (amendment := _judge(kind, text, lines, item["automation"], evidence)) and (
-            kind == "drop" or not any(test(text) for test in tests)
+            kind == "drop"
+            or not forgotten.holds(text, evidence.names.get(amendment.profile or ""))
         ):
             accepted.append(amendment)
     return accepted[:MOST_CHANGES]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
+from ..household import Member
 from ..memory.days import INTERACTIONS, Day, Entry
 from ..recall.tokens import split_words
 from .claims import statements
@@ -43,6 +44,19 @@ class Said:
         """Tell whether it could state a fact that has not been saved already."""
         return not (self.entry.get("command") or self.entry.get("memories")) and (
             len(split_words(" ".join(statements(self.text)))) >= _SHORTEST_STATEMENT
+        )
+
+    def is_shared(self, only_resident: Member | None) -> bool:
+        """Tell whether the household may learn from it.
+
+        Private talk counts if its speaker lived alone then, and still does.
+        """
+        if self.owner is None:
+            return True
+        return (
+            only_resident is not None
+            and only_resident.key == self.owner
+            and self.entry.get("alone") is True
         )
 
     def _field(self, key: str) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 import re
+import shutil
 
 from homeassistant.util import dt as dt_util
 
@@ -13,7 +14,9 @@ from . import disk
 from .model import PRIVATE_FOLDER
 from .names import normalize
 
+HISTORY_FOLDER = ".history"
 KEPT_FOR = timedelta(days=30)
+
 _VERSION_FILE = re.compile(r"(\d+)_(\d{8}T\d{6}Z)\.md")
 
 
@@ -25,12 +28,17 @@ class Version:
     replaced_at: datetime
     file: Path
 
+    @property
+    def traces(self) -> Path:
+        """Return the file for what was forgotten along with this version."""
+        return self.file.with_suffix(".json")
+
 
 class History:
-    """One folder for each name, one file for each version."""
+    """The kept versions: one folder for each name, one file for each version."""
 
     def __init__(self, memory_folder: Path, shelf: str = "household") -> None:
-        self._root = memory_folder / ".history"
+        self._root = memory_folder / HISTORY_FOLDER
         self._shelf = shelf
 
     def versions(self, name: str, owner: str | None) -> list[Version]:
@@ -62,14 +70,36 @@ class History:
             raise RefusedError("version_unknown", name=name, versions=kept)
         return chosen[-1]
 
+    def everything(self) -> list[Version]:
+        """Return every version of every name, private ones and profile files too."""
+        return list(filter(None, map(_as_version, self._root.rglob("*.md"))))
+
+    def move(self, name: str, new_name: str, owner: str) -> None:
+        """Make a household memory's versions private, after any that the owner has."""
+        own = self.versions(new_name, owner)
+        first = own[-1].number + 1 if own else 1
+        folder = self._folder(new_name, owner)
+        with disk.storage_errors():
+            for number, version in enumerate(self.versions(name, None), first):
+                folder.mkdir(parents=True, exist_ok=True)
+                _, _, ending = version.file.name.partition("_")
+                version.file.rename(folder / f"{number}_{ending}")
+        self.erase(name, None)
+
+    def erase(self, name: str, owner: str | None) -> None:
+        """Delete a name's versions, and the folder that is called after it."""
+        with disk.storage_errors(), suppress(FileNotFoundError):
+            shutil.rmtree(self._folder(name, owner))
+
     def prune(self) -> None:
         """Delete the versions that are past their time."""
         oldest = dt_util.utcnow() - KEPT_FOR
-        for file in list(self._root.rglob("*.md")):
-            if (version := _as_version(file)) and version.replaced_at < oldest:
-                disk.remove(file)
+        for version in self.everything():
+            if version.replaced_at < oldest:
+                disk.remove(version.traces)
+                disk.remove(version.file)
                 with suppress(OSError):  # It holds newer versions.
-                    file.parent.rmdir()
+                    version.file.parent.rmdir()
 
     def _folder(self, name: str, owner: str | None) -> Path:
         scope = self._shelf if owner is None else f"{PRIVATE_FOLDER}/{owner}"

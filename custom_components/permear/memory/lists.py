@@ -1,5 +1,6 @@
 """The profile's lists of short texts. Each has a cap, and what leaves one is archived."""
 
+from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any
 
@@ -78,6 +79,29 @@ def archive(holder: dict[str, Any], field: str, item: Any) -> None:
     del archived[:-_MOST_ARCHIVED]
 
 
+def put_back(
+    holder: dict[str, Any], field: str, item: Any, support: dict[str, Any], at: int
+) -> None:
+    """Return a removed item to its place, unless it is there again."""
+    if find(holder, field, str(item)) is None:
+        items(holder, field).insert(at, item)
+        if support and isinstance(known := holder.setdefault(SUPPORT, {}), dict):
+            known[str(item)] = support
+
+
+def unarchive(
+    holder: dict[str, Any], field: str, item: Any, support: dict[str, Any]
+) -> None:
+    """Undo `archive`."""
+    put_back(holder, field, item, support, len(items(holder, field)))
+    if isinstance(archived := holder.get(ARCHIVE), list):
+        archived[:] = [
+            old
+            for old in archived
+            if not (isinstance(old, dict) and old.get("item") == item)
+        ]
+
+
 def bear_out(holder: dict[str, Any], item: Any, **facts: Any) -> None:
     """Note that an item has support today."""
     if not isinstance(holder.get(SUPPORT), dict):
@@ -88,11 +112,22 @@ def bear_out(holder: dict[str, Any], item: Any, **facts: Any) -> None:
     )
 
 
-def support_of(holder: dict[str, Any], item: Any) -> dict[str, Any]:
+def support_of(holder: Mapping[str, Any], item: Any) -> dict[str, Any]:
     """Return what is known of an item's support."""
     support = holder.get(SUPPORT)
     found = support.get(str(item)) if isinstance(support, dict) else None
     return found if isinstance(found, dict) else {}
+
+
+def drop_evidence(holder: dict[str, Any], is_unwanted: Callable[[str], bool]) -> None:
+    """Remove some texts from what is known of the items' support."""
+    if not isinstance(support := holder.get(SUPPORT), dict):
+        return
+    for item, facts in list(support.items()):
+        if is_unwanted(item):
+            del support[item]
+        elif isinstance(facts, dict) and isinstance(facts.get("events"), list):
+            facts["events"] = [e for e in facts["events"] if not is_unwanted(str(e))]
 
 
 def last_seen(holder: dict[str, Any], item: Any) -> date | None:

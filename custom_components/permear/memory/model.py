@@ -9,6 +9,8 @@ from ..text import one_line, shorten
 
 PRIVATE_FOLDER = "private"
 VIA_LEARNED = "learned"
+GUEST = "guest"
+"""Stands for the user in the origin of what a guest saved."""
 _SUMMARY_CHARS = 240
 
 
@@ -30,6 +32,14 @@ class Origin:
     device: str | None = None
     via: str | None = None
     time: str | None = None
+
+    @property
+    def is_guest(self) -> bool:
+        """Tell whether a guest saved it. Older files name no user for one."""
+        return self.user == GUEST or (
+            self.user is None
+            and self.via not in (None, "action", "import", VIA_LEARNED)
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,6 +71,13 @@ class Memory:
         }
         return [self.type.value, *(kind for kind, is_so in flags.items() if is_so)]
 
+    @property
+    def is_guests_order(self) -> bool:
+        """Tell whether it comes from a guest, and would steer the agent for everyone."""
+        return (
+            self.pinned or self.type is MemoryType.FEEDBACK
+        ) and self.origin.is_guest
+
     def has_expired(self, now: datetime) -> bool:
         """Tell whether the fact has stopped being true."""
         return self.expires is not None and end_of(self.expires) <= now
@@ -79,9 +96,14 @@ def name_and_owner(path: str) -> tuple[str, str | None]:
 
 def summarize(content: str) -> str:
     """Describe a memory by its first line, and the next if that is only a heading."""
+    first = with_heading_joined(content).partition("\n")[0]
+    return shorten(one_line(first[: 4 * _SUMMARY_CHARS]), _SUMMARY_CHARS)
+
+
+def with_heading_joined(content: str) -> str:
+    """Return a text whose first line, if it is only a heading, runs on into the next."""
     first, _, rest = content.strip().partition("\n")
     first = first.strip()
     if rest and (first.startswith(("# ", "##")) or first[-1] == ":"):
-        second = rest.strip().partition("\n")[0]
-        first = f"{first.strip('#: ')}: {second}"
-    return shorten(one_line(first[: 4 * _SUMMARY_CHARS]), _SUMMARY_CHARS)
+        return f"{first.strip('#: ')}: {rest.strip()}"
+    return content.strip()

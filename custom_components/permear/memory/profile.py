@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import BrokenFileError, RefusedError
 from . import defaults, disk
-from .history import History
+from .history import History, Version
 from .keys import with_known_keys
 from .monitored import check_monitored
 
@@ -68,18 +68,25 @@ class Profile:
             change(new := deepcopy(old))
             return self._write(file, old, new, keep=keep)
 
+    def versions(self) -> list[Version]:
+        """Return the earlier versions of all the files."""
+        return [v for file in ProfileFile for v in self.history.versions(file, None)]
+
+    def earlier(self, file: ProfileFile, number: int | None) -> dict[str, Any]:
+        """Return what a file said in an earlier version, by default the latest."""
+        version = self.history.choose(file, None, number)
+        try:
+            return _read(version.file, file)
+        except BrokenFileError as err:
+            raise RefusedError(
+                "file_broken", file=version.file.name, reason=err.reason
+            ) from err
+
     def restore(self, file: ProfileFile, number: int | None) -> None:
         """Bring back an earlier version. The present one is kept in its turn."""
         with self._lock:
             old = self._writable(file)
-            version = self.history.choose(file, None, number)
-            try:
-                value = _read(version.file, file)
-            except BrokenFileError as err:
-                raise RefusedError(
-                    "file_broken", file=version.file.name, reason=err.reason
-                ) from err
-            self._write(file, old, value, keep=True)
+            self._write(file, old, self.earlier(file, number), keep=True)
 
     def create_missing(self) -> None:
         """Write the defaults of the files that do not exist."""

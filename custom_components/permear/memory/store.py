@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime
-import itertools
-import json
 from pathlib import Path
 import threading
 
@@ -17,10 +15,9 @@ from . import disk, markdown, names
 from .catalog import MAX_FILE_BYTES, Catalog, ChangeListener
 from .history import History, Version
 from .model import Memory, MemoryType, Origin, path_of, summarize
+from .seen import Seen
 
 NEW = "new"
-# Shared by all stores, since a conversation can outlive a reload.
-_EDIT_NUMBERS = itertools.count(1)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,8 +35,8 @@ class Draft:
     ends_never: bool = False
     only_over: str | None = None
     """The revision that it may replace, or `NEW`."""
-    quote: str | None = None
-    """What was said, for a fact that PERMEAR learned by itself."""
+    other_lines: tuple[str, ...] = ()
+    """Further front matter, for a new file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,34 +48,26 @@ class Saved:
     changed: bool
 
 
-@dataclass(slots=True)
-class Sight:
-    """How much of the editing done by hand a conversation has been shown."""
-
-    edits: int
-    read_since: dict[str, int] = field(default_factory=dict)
-
-
 class MemoryStore:
-    """Saves, deletes and restores memories without losing anyone's edit."""
+    """The memories' files. It saves, deletes and restores without losing anyone's edit.
+
+    A conversation passes what it has `seen`. Any other writer has seen the catalog.
+    """
 
     def __init__(self, folder: Path, on_change: ChangeListener) -> None:
         self.catalog = Catalog(folder, on_change)
         self.history = History(folder)
         self._folder = folder
         self._lock = threading.RLock()
-        self._edits = 0
-        self._last_edit: dict[str, int] = {}
 
     def refresh(self, paths: Iterable[str] | None = None) -> None:
         """Take in what was changed from outside: these files, or any."""
         paths = self.catalog.stale_paths() if paths is None else paths
         with self._lock:
-            self._note_edits(paths)
+            self.catalog.reload(paths)
 
-    def sight(self) -> Sight:
-        """Mark the start of a conversation."""
-        return Sight(self._edits)
+    def sight(self) -> None:
+        """Return nothing."""
 
     def find(self, name: str, reader: str | None) -> Memory | None:
         """Return the reader's own memory of that name, or else the household's."""
@@ -89,20 +78,19 @@ class MemoryStore:
                 return memory
         return None
 
-    def read(self, name: str, reader: str | None, sight: Sight) -> Memory:
-        """Return a memory, which the reader has then seen."""
-        edits = self._edits
+    def get(self, name: str, reader: str | None) -> Memory:
+        """Return what `find` finds, or refuse."""
         if not (memory := self.find(name, reader)):
             raise RefusedError("memory_unknown", name=name)
-        sight.read_since[memory.path] = edits
         return memory
 
-    def save(self, draft: Draft, sight: Sight) -> Saved:
+    def save(self, draft: Draft, seen: Seen | None = None) -> Saved:
         """Add a fact, or replace the one that has its name."""
         if len(draft.content.encode()) > MAX_CONTENT_BYTES:
             raise RefusedError("content_too_large", limit=MAX_CONTENT_BYTES // 1024)
         with self._lock:
             name = draft.name or self._derive_name(draft)
+            seen = seen or self._seen_in_catalog(name, draft.owner)
             blank, old = self._locate(name, draft.owner)
             if draft.only_over not in (None, markdown.revision_of(old) if old else NEW):
                 if draft.only_over == NEW:
@@ -111,35 +99,73 @@ class MemoryStore:
             new = _merge(draft, old or blank)
             if old and replace(new, origin=old.origin) == old:
                 return Saved(old, replaced=False, changed=False)
-            self._check_seen(new, sight)
+            if old and not (draft.only_over or old.has_expired(dt_util.utcnow())):
+                seen.check_replace(old, new.content)
             self._write(new, old)
+            seen.add(self.catalog.named(name, draft.owner) or new, in_full=True)
             return Saved(new, replaced=old is not None, changed=True)
 
-    def delete(self, name: str, reader: str | None, sight: Sight) -> Memory:
+    def delete(
+        self, name: str, reader: str | None, seen: Seen | None = None
+    ) -> tuple[Memory, Version]:
         """Move a memory into the history."""
         with self._lock:
-            if not (memory := self.find(name, reader)):
-                raise RefusedError("memory_unknown", name=name)
-            self._note_edits([memory.path])
-            self._check_seen(memory, sight)
-            self._retire(memory)
-            return memory
+            known = self.get(name, reader)
+            seen = seen or self._seen_in_catalog(name, known.owner)
+            memory = self._locate(name, known.owner)[1] or known
+            seen.check_unchanged(memory)
+            return memory, self._retire(memory)
+
+    def may_erase(
+        self, name: str, owner: str | None, user_id: str | None, *, is_admin: bool
+    ) -> bool:
+        """Tell whether someone may take a memory away for good: an admin, or its only author."""
+        if is_admin or owner:
+            return True
+        texts = self.texts(name, None)
+        return user_id is not None and all(t.origin.user == user_id for t in texts)
 
     def erase(self, name: str, owner: str | None) -> None:
         """Delete a memory and all its earlier versions, for good."""
         with self._lock:
-            _, memory = self._locate(name, owner)
-            if memory:
-                disk.remove(self._folder / memory.path)
-                self.catalog.reload([memory.path])
-            for version in self.history.versions(name, owner):
-                disk.remove(version.file)
+            if memory := self._locate(name, owner)[1]:
+                self._remove(memory)
+            self.history.erase(name, owner)
 
-    def restore(self, name: str, reader: str | None, number: int | None) -> Memory:
+    def move(self, old: Memory, draft: Draft, seen: Seen | None = None) -> Saved:
+        """Save a memory with the other privacy, in place of the old one.
+
+        Its versions go with it into private. Private ones never come out.
+        """
+        with self._lock:
+            if self._locate(old.name, old.owner)[1] != old:
+                raise RefusedError("edit_collision")
+            whole = _merge(draft, old)
+            saved = self.save(
+                replace(
+                    draft,
+                    description=whole.description,
+                    type=whole.type,
+                    pinned=whole.pinned,
+                    expires=whole.expires,
+                    other_lines=old.other_lines,
+                ),
+                seen,
+            )
+            if old.content != draft.content:
+                self._keep(old)
+            self._remove(old)
+            if draft.owner:
+                self.history.move(old.name, saved.memory.name, draft.owner)
+            return saved
+
+    def restore(
+        self, name: str, reader: str | None, number: int | None
+    ) -> tuple[Memory, Version]:
         """Bring back an earlier version, by default the latest."""
         names.check_name(name)
         with self._lock:
-            owner = reader if reader and self.history.versions(name, reader) else None
+            owner = self._scope_changed_last(name, reader)
             chosen = self.history.choose(name, owner, number)
             blank, old = self._locate(name, owner)
             memory = _read_version(chosen.file, (old or blank).path)
@@ -147,7 +173,18 @@ class MemoryStore:
                 memory = replace(memory, expires=None)
             if memory != old:
                 self._write(memory, old)
-            return memory
+            return memory, chosen
+
+    def knows(self, name: str, reader: str | None) -> bool:
+        """Tell whether a reader has a memory of that name, now or in the history."""
+        return bool(self.find(name, reader)) or any(
+            self.history.versions(name, owner) for owner in _scopes(reader)
+        )
+
+    def texts(self, name: str, owner: str | None) -> list[Memory]:
+        """Return a memory's versions, oldest first, and last what it says now."""
+        memory, versions = self.with_history(name, owner)
+        return [*(old for _, old in versions), *filter(None, [memory])]
 
     def forgotten(self, reader: str | None) -> list[Memory]:
         """Return what was deleted, replaced or has expired in the last month, latest first."""
@@ -182,14 +219,16 @@ class MemoryStore:
         """Move the facts that have stopped being true into the history."""
         now = dt_util.utcnow()
         with self._lock:
-            self._note_edits(m.path for m in self.catalog.all() if m.has_expired(now))
+            self.catalog.reload(
+                m.path for m in self.catalog.all() if m.has_expired(now)
+            )
             for memory in self.catalog.all():
                 if memory.has_expired(now):
                     self._retire(memory)
 
     def _derive_name(self, draft: Draft) -> str:
         if same := self.catalog.saying(draft.content, draft.owner):
-            self._note_edits([same.path])
+            self.catalog.reload([same.path])
         if same := self.catalog.saying(draft.content, draft.owner):
             return same.name
         return next(
@@ -209,7 +248,7 @@ class MemoryStore:
         known = self.catalog.named(name, owner)
         new_name = names.file_name(name)
         path = known.path if known else path_of(new_name, owner)
-        self._note_edits([path])
+        self.catalog.reload([path])
         if problem := self.catalog.broken.get(path):
             raise RefusedError("file_broken", file=path, reason=problem.reason)
         blank = Memory(
@@ -217,16 +256,19 @@ class MemoryStore:
         )
         return blank, self.catalog.named(name, owner)
 
-    def _note_edits(self, paths: Iterable[str]) -> None:
-        if changed := self.catalog.reload(paths):
-            self._edits = next(_EDIT_NUMBERS)
-            self._last_edit.update(dict.fromkeys(changed, self._edits))
+    def _seen_in_catalog(self, name: str, owner: str | None) -> Seen:
+        seen = Seen()
+        if known := self.catalog.named(name, owner):
+            seen.add(known, in_full=True)
+        return seen
 
-    def _check_seen(self, memory: Memory, sight: Sight) -> None:
-        seen = sight.read_since.get(memory.path, sight.edits)
-        exists = (self._folder / memory.path).exists()
-        if exists and self._last_edit.get(memory.path, 0) > seen:
-            raise RefusedError("edited_meanwhile", name=memory.name)
+    def _scope_changed_last(self, name: str, reader: str | None) -> str | None:
+        """Return whose history is meant, where a reader's own has the household's name."""
+        if reader is None or not (own := self.history.versions(name, reader)):
+            return None
+        shared = self.history.versions(name, None)
+        is_later = shared and shared[-1].replaced_at > own[-1].replaced_at
+        return None if is_later and not self.catalog.named(name, reader) else reader
 
     def _write(self, memory: Memory, old: Memory | None) -> None:
         if not old and len(self.catalog) >= MAX_MEMORIES:
@@ -236,19 +278,21 @@ class MemoryStore:
             disk.write_text(self._folder / memory.path, markdown.render(memory))
         except StorageError:
             if kept:
-                disk.remove(kept)
+                disk.remove(kept.file)
             raise
         self.catalog.reload([memory.path])
 
-    def _retire(self, memory: Memory) -> None:
-        self._keep(memory)
+    def _retire(self, memory: Memory) -> Version:
+        version = self._keep(memory)
+        self._remove(memory)
+        return version
+
+    def _remove(self, memory: Memory) -> None:
         disk.remove(self._folder / memory.path)
         self.catalog.reload([memory.path])
 
-    def _keep(self, memory: Memory) -> Path:
-        return self.history.keep(
-            memory.name, memory.owner, markdown.render(memory)
-        ).file
+    def _keep(self, memory: Memory) -> Version:
+        return self.history.keep(memory.name, memory.owner, markdown.render(memory))
 
 
 def _scopes(reader: str | None) -> tuple[str | None, ...]:
@@ -270,9 +314,7 @@ def _merge(draft: Draft, old: Memory) -> Memory:
         pinned=old.pinned if draft.pinned is None else draft.pinned,
         expires=draft.expires or (old.expires if still_true else None),
         origin=draft.origin,
-        other_lines=(f"source: {json.dumps(draft.quote, ensure_ascii=False)}",)
-        if draft.quote
-        else old.other_lines,
+        other_lines=old.other_lines or draft.other_lines,
     )
 
 

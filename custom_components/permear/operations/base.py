@@ -10,7 +10,8 @@ import probatio
 from ..callers import Caller
 from ..const import ToolGroup
 from ..errors import RefusedError
-from ..memory.store import Sight
+from ..memory.model import Memory
+from ..memory.seen import Seen
 from ..runtime import Runtime
 from ..text import clean_text, shorten
 
@@ -29,7 +30,13 @@ class Request:
 
     runtime: Runtime
     caller: Caller
-    sight: Sight
+    seen: Seen | None
+    """What the conversation has been shown, for a tool call."""
+
+    def show(self, memory: Memory, *, in_full: bool) -> None:
+        """Note that the response holds a memory."""
+        if self.seen:
+            self.seen.add(memory, in_full=in_full)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,14 +59,14 @@ class Operation:
         runtime: Runtime,
         caller: Caller,
         arguments: Mapping[str, Any],
-        sight: Sight | None = None,
+        seen: Seen | None = None,
     ) -> Response:
         """Check the caller and the arguments, then do the work."""
         if self.admin_only and not caller.is_admin:
             raise RefusedError("admin_only", operation=self.name)
         fields = self._validate(arguments)
         await runtime.folder.loaded.wait()
-        request = Request(runtime, caller, sight or runtime.folder.store.sight())
+        request = Request(runtime, caller, seen)
         response = await self.handler(request, **fields)
         if caller.turn and not self.annotations.read_only:
             caller.turn.done.append((self.name, response))

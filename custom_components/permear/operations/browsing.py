@@ -11,11 +11,12 @@ from ..dates import local_time
 from ..errors import RefusedError
 from ..memory.markdown import revision_of
 from ..memory.model import Memory, MemoryType, summarize
+from ..memory.seen import Seen
 from ..memory.store import NEW
 from ..text import shorten
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
-from .memory import announce, async_may_erase, draft_of, owner_for
+from .memory import announce, draft_of, owner_for
 from .prompt import async_build_prompt, query_for
 
 _MOST_MATCHES = 200
@@ -77,6 +78,7 @@ async def _open(request: Request, *, name: str, private: bool = False) -> Respon
     )
     if not (latest := memory or (versions[-1][1] if versions else None)):
         raise RefusedError("memory_unknown", name=name)
+    words = request.runtime.wording(request.caller.language)
     user = await hass.auth.async_get_user(latest.origin.user or "")
     device = dr.async_get(hass).async_get(latest.origin.device or "")
     return _item(latest) | {
@@ -86,11 +88,17 @@ async def _open(request: Request, *, name: str, private: bool = False) -> Respon
         if latest.description == summarize(latest.content)
         else latest.description,
         "revision": memory and revision_of(memory),
-        "saved_by": user and user.name,
+        "saved_by": user.name
+        if user
+        else words("a_guest")
+        if latest.origin.is_guest
+        else None,
         "saved_on": device and (device.name_by_user or device.name),
         "saved_at": latest.origin.time,
         "notes": list(latest.other_lines),
-        "may_erase": await async_may_erase(request, name, owner),
+        "may_erase": await request.runtime.forgetting.async_may_erase(
+            request.caller, name, owner
+        ),
         "versions": [
             {
                 "version": version.number,
@@ -117,50 +125,39 @@ async def _edit(
         owner_for(caller, private=private),
         owner_for(caller, private=was_private),
     )
-    fields = {"description": summarize(fields["content"]), "expires": "never"} | fields
+    if revision == NEW:
+        # The text may be there already, with settings that an empty form never showed.
+        fields = {k: v for k, v in fields.items() if v and (k, v) != ("type", "user")}
+    else:
+        cleared = {"description": summarize(fields["content"]), "expires": "never"}
+        fields = cleared | fields
     draft = replace(
         draft_of(caller, owner, **fields),
         only_over=revision if "name" in fields else None,
     )
-    moved = None
     if revision != NEW and owner != old_owner:
-        moved, _ = await run(store.with_history, draft.name or "", old_owner)
-        if moved is None or revision_of(moved) != revision:
+        old, _ = await run(store.with_history, draft.name or "", old_owner)
+        if old is None or revision_of(old) != revision:
             raise RefusedError("edit_collision")
-        if not await async_may_erase(request, moved.name, moved.owner):
-            raise RefusedError("erase_not_allowed")
         draft = replace(draft, only_over=NEW)
-    saved = await run(store.save, draft, request.sight)
-    if moved:
-        await run(store.erase, moved.name, moved.owner)
-    if moved and owner:
-        await runtime.forgetting.async_forget(moved)
+        saved = await runtime.forgetting.async_move(caller, old, draft, None)
+    else:
+        saved = await run(store.save, draft)
     if saved.changed:
         announce(request, "replaced" if saved.replaced else "saved", saved.memory)
     return _item(saved.memory)
 
 
 async def _erase(request: Request, *, name: str, private: bool = False) -> Response:
-    runtime, store = request.runtime, request.runtime.folder.store
     owner = owner_for(request.caller, private=private)
-    memory, versions = await runtime.hass.async_add_executor_job(
-        store.with_history, name, owner
-    )
-    texts = [*(old for _, old in versions), *filter(None, [memory])]
-    if not texts:
-        raise RefusedError("memory_unknown", name=name)
-    if not await async_may_erase(request, name, owner):
-        raise RefusedError("erase_not_allowed")
-    await runtime.hass.async_add_executor_job(store.erase, name, owner)
-    for text in {text.description: text for text in texts[-10:]}.values():
-        await runtime.forgetting.async_forget(text)
-    announce(request, "deleted", texts[-1])
+    memory = await request.runtime.forgetting.async_erase(request.caller, name, owner)
+    announce(request, "deleted", memory)
     return {"name": name}
 
 
 async def _preview(request: Request, *, text: str = "") -> Response:
     prompt = await async_build_prompt(
-        request.runtime, replace(request.caller, is_model=True), text
+        request.runtime, replace(request.caller, is_model=True), text, Seen()
     )
     return {"prompt": prompt, "characters": len(prompt)}
 

@@ -11,9 +11,9 @@ from ..callers import Caller
 from ..const import MAX_DESCRIPTION_CHARS, ToolGroup
 from ..dates import end_of, parse_date
 from ..errors import RefusedError
-from ..learning.forgetting import link
+from ..learning.traces import link
 from ..memory.importer import import_file
-from ..memory.model import Memory, MemoryType, Origin
+from ..memory.model import GUEST, Memory, MemoryType, Origin
 from ..memory.profile import ProfileFile
 from ..memory.store import Draft
 from ..memory_events import async_announce
@@ -42,22 +42,13 @@ def draft_of(
         expires=_expiry(expires),
         ends_never=(expires or "").lower() in _NO_END,
         owner=owner,
-        origin=Origin(caller.user_id, caller.device_id, caller.via, now),
+        origin=Origin(
+            caller.user_id or (None if caller.is_admin else GUEST),
+            caller.device_id,
+            caller.via,
+            now,
+        ),
         **fields,
-    )
-
-
-async def async_may_erase(request: Request, name: str, owner: str | None) -> bool:
-    """Tell whether a caller may take a memory away for good: an admin, or its only author."""
-    runtime, caller = request.runtime, request.caller
-    if caller.is_admin or owner:
-        return True
-    memory, versions = await runtime.hass.async_add_executor_job(
-        runtime.folder.store.with_history, name, None
-    )
-    texts = filter(None, (memory, *(old for _, old in versions)))
-    return caller.user_id is not None and all(
-        text.origin.user == caller.user_id for text in texts
     )
 
 
@@ -65,16 +56,25 @@ async def _save(
     request: Request, *, private: bool | None = None, **fields: Any
 ) -> Response:
     runtime, caller, name = request.runtime, request.caller, fields.get("name")
+    store, run = runtime.folder.store, runtime.hass.async_add_executor_job
+    if private and caller.reader is None:
+        await runtime.conversations.async_withhold(fields["content"])
     draft = draft_of(caller, _owner(request, name, private), **fields)
-    run = runtime.hass.async_add_executor_job
-    store = runtime.folder.store
     old = store.find(name, draft.owner) if name else None
-    saved = await run(store.save, draft, request.sight)
-    namesake = (
-        await _async_settle_namesake(request, saved.memory)
-        if private is not None
-        else None
-    )
+    namesake = _namesake(request, draft) if private is not None else None
+    if (
+        namesake
+        and namesake.content == draft.content
+        and await runtime.forgetting.async_may_erase(
+            caller, namesake.name, namesake.owner
+        )
+    ):
+        saved = await runtime.forgetting.async_move(
+            caller, namesake, draft, request.seen
+        )
+        namesake = None
+    else:
+        saved = await run(store.save, draft, request.seen)
     link(runtime.conversations.current(), saved.memory)
     if saved.changed:
         announce(request, "replaced" if saved.replaced else "saved", saved.memory)
@@ -83,7 +83,7 @@ async def _save(
         "name": saved.memory.name,
         "replaced": saved.replaced,
         "changed": saved.changed,
-        "similar": [_headline(memory) for memory in similar],
+        "similar": [_match(request, memory, draft.content) for memory in similar],
     } | _notes(saved.memory)
     if similar:
         response["hint"] = "If this corrects a similar memory, delete the outdated one."
@@ -103,27 +103,17 @@ async def _save(
     return response
 
 
-async def _async_settle_namesake(request: Request, memory: Memory) -> Memory | None:
-    """Take the same fact, saved with the other privacy, as moved. Return a different one."""
-    runtime, reader = request.runtime, request.caller.reader
-    store = runtime.folder.store
-    if reader is None:
+def _namesake(request: Request, draft: Draft) -> Memory | None:
+    """Return the memory with the other privacy that has the same text or name."""
+    if (reader := request.caller.reader) is None:
         return None
-    scope = None if memory.owner else reader
-    other = store.catalog.saying(memory.content, scope) or store.catalog.named(
-        memory.name, scope
+    catalog, scope = (
+        request.runtime.folder.store.catalog,
+        None if draft.owner else reader,
     )
-    if (
-        other is None
-        or other.content != memory.content
-        or not await async_may_erase(request, other.name, other.owner)
-    ):
-        return other
-    # With its history, from which anyone could restore it.
-    await runtime.hass.async_add_executor_job(store.erase, other.name, other.owner)
-    if other.owner is None:
-        await runtime.forgetting.async_forget(other)
-    return None
+    return catalog.saying(draft.content, scope) or catalog.named(
+        draft.name or "", scope
+    )
 
 
 def _owner(request: Request, name: str | None, private: bool | None) -> str | None:
@@ -157,9 +147,8 @@ def _expiry(text: str | None) -> date | datetime | None:
 
 
 async def _read(request: Request, *, name: str) -> Response:
-    memory = request.runtime.folder.store.read(
-        name, request.caller.reader, request.sight
-    )
+    memory = request.runtime.folder.store.get(name, request.caller.reader)
+    request.show(memory, in_full=True)
     return _headline(memory) | {
         "type": memory.type.value,
         "content": memory.content,
@@ -168,12 +157,9 @@ async def _read(request: Request, *, name: str) -> Response:
 
 
 async def _delete(request: Request, *, name: str) -> Response:
-    runtime = request.runtime
-    memory = await runtime.hass.async_add_executor_job(
-        runtime.folder.store.delete, name, request.caller.reader, request.sight
-    )
+    forgetting = request.runtime.forgetting
+    memory = await forgetting.async_delete(request.caller, name, request.seen)
     announce(request, "deleted", memory)
-    await runtime.forgetting.async_forget(memory)
     return {"name": memory.name}
 
 
@@ -182,37 +168,37 @@ async def _search(request: Request, *, query: str, limit: int = 10) -> Response:
     found = await runtime.hass.async_add_executor_job(
         runtime.recall.search, query_for(runtime, request.caller, query), limit
     )
-    results = [_headline(memory) for memory in found]
-    for result, memory in zip(results, found, strict=True):
-        if memory.content != memory.description:
-            result["content"] = excerpt(memory.content, query, _EXCERPT_CHARS)
-    return {"results": results, "journal": await async_search_journal(request, query)}
+    return {
+        "results": [_match(request, memory, query) for memory in found],
+        "journal": await async_search_journal(request, query),
+    }
 
 
 async def _restore(
     request: Request, *, name: str, version: int | None = None
 ) -> Response:
     runtime = request.runtime
-    if file := _profile_file(request, name):
+    if file := await _async_profile_file(request, name):
         if not request.caller.is_admin:
             raise RefusedError("admin_only", operation=f"memory_restore ({file})")
-        await runtime.folder.async_restore(file, version)
+        if not await runtime.cycles.compile.async_undo(file, version):
+            await runtime.folder.async_restore(file, version)
         return {"name": file.value}
-    memory = await runtime.hass.async_add_executor_job(
-        runtime.folder.store.restore, name, request.caller.reader, version
-    )
+    memory = await runtime.forgetting.async_restore(request.caller, name, version)
     announce(request, "restored", memory)
     return {"name": memory.name}
 
 
-def _profile_file(request: Request, name: str) -> ProfileFile | None:
-    """Take "soul" for soul.json too, unless a memory is called that."""
+async def _async_profile_file(request: Request, name: str) -> ProfileFile | None:
+    """Take "soul" for soul.json too, unless a memory is or was called that."""
+    runtime = request.runtime
     if (name := name.lower()) in ProfileFile:
         return ProfileFile(name)
-    is_memory = f"{name}.json" not in ProfileFile or request.runtime.folder.store.find(
-        name, request.caller.reader
-    )
-    return None if is_memory else ProfileFile(f"{name}.json")
+    if f"{name}.json" not in ProfileFile or await runtime.hass.async_add_executor_job(
+        runtime.folder.store.knows, name, request.caller.reader
+    ):
+        return None
+    return ProfileFile(f"{name}.json")
 
 
 async def _import(request: Request, *, file: str) -> Response:
@@ -225,6 +211,15 @@ async def _import(request: Request, *, file: str) -> Response:
     return dict(counts)
 
 
+def _match(request: Request, memory: Memory, query: str) -> Response:
+    """Return a memory that was found, with as much of its text as fits."""
+    found, in_full = _headline(memory), len(memory.content) <= _EXCERPT_CHARS
+    request.show(memory, in_full=in_full)
+    if memory.content != memory.description:
+        found["content"] = excerpt(memory.content, query, _EXCERPT_CHARS)
+    return found if in_full else found | {"partial": True}
+
+
 def _headline(memory: Memory) -> Response:
     return {"name": memory.name, "description": memory.description} | _notes(memory)
 
@@ -233,6 +228,7 @@ def _notes(memory: Memory) -> Response:
     notes = {
         "private": memory.owner is not None,
         "pinned": memory.pinned,
+        "from_guest": memory.is_guests_order,
         "expires": memory.expires and memory.expires.isoformat(),
     }
     return {key: value for key, value in notes.items() if value}

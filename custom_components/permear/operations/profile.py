@@ -22,10 +22,8 @@ async def _learning(request: Request) -> Response:
         profile[ProfileFile.USERS],
         await runtime.household.async_profile_names(),
     )
-    own, claimed = (
-        await _async_own_keys(request),
-        await runtime.household.async_claimed_profiles(),
-    )
+    own = await _async_own_keys(request)
+    shared = runtime.household.shared_profiles(users)
     keys = dict.fromkeys(
         [*filter(None, [caller.user_id]), *(key for key in users if key[:1] != "_")]
     )
@@ -42,7 +40,7 @@ async def _learning(request: Request) -> Response:
                 "editable": caller.is_admin or key in own,
             }
             for key in keys
-            if caller.is_admin or key in own or key not in claimed
+            if caller.is_admin or key in own or key in shared
         ],
         "compiles": [
             {

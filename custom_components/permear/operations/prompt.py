@@ -3,8 +3,10 @@
 from ..callers import Caller
 from ..const import ToolGroup
 from ..memory.profile import ProfileFile
+from ..memory.seen import Seen
 from ..recall import prompt
 from ..recall.ranking import Query
+from ..recall.selection import is_short
 from ..runtime import Runtime
 
 
@@ -15,11 +17,12 @@ def query_for(runtime: Runtime, caller: Caller, text: str) -> Query:
     return Query(text, caller.reader, caller.user_id, names, caller.language)
 
 
-async def async_build_prompt(runtime: Runtime, caller: Caller, utterance: str) -> str:
+async def async_build_prompt(
+    runtime: Runtime, caller: Caller, utterance: str, seen: Seen
+) -> str:
     """Return the prompt, with the parts that change least at the start."""
     profile = runtime.folder.profile
     users = profile[ProfileFile.USERS]
-    claimed = await runtime.household.async_claimed_profiles()
     speaker = await runtime.household.async_speaker(caller)
     name = speaker.name if speaker else None
     own = [users.get(speaker.key), users.get(speaker.profile or "")] if speaker else []
@@ -28,7 +31,7 @@ async def async_build_prompt(runtime: Runtime, caller: Caller, utterance: str) -
         prompt.describe_soul(profile[ProfileFile.SOUL]),
         prompt.describe_profiles(
             prompt.HOUSEHOLD,
-            (users[key] for key in users if key not in claimed and key[:1] != "_"),
+            (users[key] for key in runtime.household.shared_profiles(users)),
         ),
         prompt.describe_insights(profile[ProfileFile.INSIGHTS]),
         prompt.describe_speaker(name, private=caller.is_private),
@@ -38,6 +41,8 @@ async def async_build_prompt(runtime: Runtime, caller: Caller, utterance: str) -
         selection = await runtime.hass.async_add_executor_job(
             runtime.recall.for_prompt, query_for(runtime, caller, utterance)
         )
+        for memory in selection.memories:
+            seen.add(memory, in_full=is_short(memory))
         parts.append(prompt.describe_memories(selection))
     parts.append(prompt.describe_turns(runtime.conversations.just_expired(caller)))
     return "\n".join(filter(None, parts))

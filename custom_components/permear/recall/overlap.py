@@ -1,5 +1,7 @@
 """How much two short texts have in common, roughly and in any language."""
 
+from collections.abc import Container
+
 from .tokens import fold, split_words
 
 _STEM_CHARS = 5
@@ -17,8 +19,13 @@ _FILLER = frozenset(
 
 def stems(text: str) -> set[str]:
     """Return the starts of the words that carry meaning."""
+    return set(stems_in_order(text))
+
+
+def stems_in_order(text: str, *, keep: Container[str] = ()) -> list[str]:
+    """Return the same as a list, with those of the filler words that are to be kept."""
     words = (fold(word) for word in split_words(text))
-    return {_stem(word) for word in words if word not in _FILLER}
+    return [_stem(word) for word in words if word not in _FILLER or word in keep]
 
 
 def _stem(word: str) -> str:

@@ -5,8 +5,9 @@ from typing import Any
 
 from ..const import ToolGroup
 from ..memory.keys import shown_fields
+from ..memory.lists import support_of
 from ..text import one_line, shorten
-from .selection import Selection
+from .selection import Selection, line_for
 
 _MEMORY = """\
 You have a lasting memory. Call memory_save when asked to remember something or told a \
@@ -81,6 +82,12 @@ def describe_speaker(name: str | None, *, private: bool) -> str:
 
 def describe_soul(soul: Mapping[str, Any]) -> str:
     """Say who the assistant is."""
+    if isinstance(rules := soul.get("behavior_rules"), list):
+        marked = [
+            f"{rule} (from a guest)" if support_of(soul, rule).get("guest") else rule
+            for rule in rules
+        ]
+        soul = {**soul, "behavior_rules": marked}
     return _section(SOUL, _fields(soul))
 
 
@@ -116,9 +123,10 @@ def describe_turns(turns: Iterable[Mapping[str, Any]]) -> str:
 
 def describe_memories(selection: Selection) -> str:
     """List the chosen memories."""
+    lines = list(map(line_for, selection.memories))
     if not selection.complete:
-        return "\n".join([MEMORIES, *selection.lines, MORE_MEMORIES])
-    return "\n".join([MEMORIES, *selection.lines]) if selection.lines else NO_MEMORIES
+        return "\n".join([MEMORIES, *lines, MORE_MEMORIES])
+    return "\n".join([MEMORIES, *lines]) if lines else NO_MEMORIES
 
 
 def _section(heading: str, lines: list[str]) -> str:

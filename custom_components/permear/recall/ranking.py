@@ -199,12 +199,12 @@ class Recall:
                 meaning.fit()
             return bool(meaning.waiting)
 
-    def save_vectors(self) -> None:
-        """Write the new vectors to the cache. Only one thread may call this."""
+    def save_vectors(self, *, purge: bool = False) -> None:
+        """Write the new vectors to the cache. Only one thread at a time may call this."""
         with self._lock:
             if (meaning := self._meaning) is None:
                 return
-            if len(meaning.vectors.rows) > 1.2 * len(self._table.rows) + 100:
+            if purge or len(meaning.vectors.rows) > 1.2 * len(self._table.rows) + 100:
                 meaning.drop_unused(self._table.rows.values())
             unsaved = meaning.vectors.take_unsaved()
         meaning.vectors.save(*unsaved)

@@ -1,16 +1,19 @@
 """What PERMEAR has to remember of each chat, since Telegram's events tell so little."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
 from ..chats import Chat
+from ..codec import decode, encode
+from ..learning.traces import Forgotten, RecordTraces, Trace
 from ..records import Records
+from ..secrets_in_text import mask_spoken_secrets
 from ..text import shorten
 
 _MOST_IDS = 100
@@ -64,6 +67,7 @@ class ChatMemory:
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self.records = Records(hass, "chats", Traces)
+        self._copies = RecordTraces(hass, self.records, lambda *_: True)
         self._hass = hass
         self._entry = entry
         self._seen: defaultdict[Chat, deque[int]] = defaultdict(
@@ -120,7 +124,9 @@ class ChatMemory:
     def async_note_sent(self, chat: Chat, message_id: int, text: str) -> None:
         """Keep a message, in case someone replies to it."""
         traces = self._traces(chat)
-        sent = [*traces.sent.items(), (str(message_id), text)][-_MOST_SENT:]
+        sent = [*traces.sent.items(), (str(message_id), mask_spoken_secrets(text))][
+            -_MOST_SENT:
+        ]
         older = {i: shorten(old, _OLDER_CHARS) for i, old in sent[:-_MOST_WHOLE]}
         self._store(replace(traces, sent=dict(sent) | older))
 
@@ -162,19 +168,35 @@ class ChatMemory:
         """Carry a thread on."""
         self._threads[chat].append(turn)
 
-    async def async_forget(self, gives_away: Callable[[str], bool]) -> None:
-        """Drop whatever repeats a forgotten memory."""
-        for turns in self._threads.values():
-            for turn in [
-                turn for turn in turns if gives_away(f"{turn.said} {turn.reply}")
-            ]:
-                turns.remove(turn)
-        for traces in self.records.all():
-            sent = {
-                i: "" if gives_away(text) else text for i, text in traces.sent.items()
-            }
-            if sent != traces.sent:
-                await self.records.async_note(replace(traces, sent=sent))
+    async def async_take(self, forgotten: Forgotten) -> list[Trace]:
+        """Drop the turns and the copies of sent messages that repeat a memory."""
+        traces: list[Trace] = []
+        for chat, turns in self._threads.items():
+            for turn in list(turns):
+                if turn.reader in forgotten.scopes and (
+                    forgotten.repeats(turn.said, turn.name)
+                    or forgotten.repeats(turn.reply)
+                ):
+                    turns.remove(turn)
+                    traces.append({"chat": chat.address, "turn": _kept(turn)})
+        if forgotten.is_for_good:
+            name = forgotten.memory.name
+            for old in self.records.all():
+                undos = [undo for undo in old.undos if undo.fields.get("name") != name]
+                if undos != old.undos:
+                    await self.records.async_note(replace(old, undos=undos))
+        return traces + await self._copies.async_take(forgotten)
+
+    async def async_put_back(self, traces: list[Trace]) -> None:
+        """Undo `async_take`."""
+        for trace in (trace for trace in traces if "turn" in trace):
+            turns = self._threads[Chat.at(trace["chat"])]
+            merged = sorted([*turns, decode(Turn, trace["turn"])], key=lambda t: t.time)
+            turns.clear()
+            turns.extend(merged)
+        await self._copies.async_put_back([t for t in traces if "turn" not in t])
+
+    async_forget = async_take
 
     def _knows(self, chat: Chat, message_id: int) -> bool:
         traces = self._traces(chat)
@@ -190,3 +212,9 @@ class ChatMemory:
 
     def _store(self, traces: Traces) -> None:
         self._entry.async_create_task(self._hass, self.records.async_note(traces))
+
+
+def _kept(turn: Turn) -> Any:
+    """Return a turn as it may be stored."""
+    said, reply = map(mask_spoken_secrets, (turn.said, turn.reply))
+    return encode(replace(turn, said=said, reply=reply))

@@ -1,0 +1,227 @@
+"""The places that may hold a memory's words, and how each gives them up and back."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import Any, Protocol
+
+from homeassistant.core import HomeAssistant
+
+from ..codec import decode, encode
+from ..errors import PermearError
+from ..folder import MemoryFolder
+from ..journal import Journal
+from ..memory import lists
+from ..memory.days import EVENTS, INTERACTIONS, MEMORIES, Entry
+from ..memory.model import Memory
+from ..memory.profile import ProfileFile
+from ..records import Records
+from .repeats import Repeats
+
+type Trace = dict[str, Any]
+"""Something that was taken out, as JSON, with where it stood."""
+
+_LEARNED_LISTS = (
+    "detected_patterns",
+    "pending_items",
+    "automation_suggestions",
+    "interests",
+    "observed_patterns",
+    lists.ARCHIVE,
+)
+_TEXT_FIELDS = frozenset({"text", "message", "outcome", "details", "evidence", "sent"})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Forgotten:
+    """A memory that is being forgotten, and how far that reaches."""
+
+    memory: Memory
+    repeats: Repeats
+    scopes: frozenset[str | None]
+    """Whose data may be touched. None is the household's."""
+    request: Entry | None = None
+    """The turn in which someone asked for this."""
+    is_for_good: bool = False
+    is_by_admin: bool = False
+
+
+class Holder(Protocol):
+    """A place that may hold a memory's words."""
+
+    async def async_take(self, forgotten: Forgotten) -> list[Trace]:
+        """Remove what the memory came from or what repeats it, and return that."""
+
+    async def async_put_back(self, traces: list[Trace]) -> None:
+        """Undo `async_take`, as far as nothing else has changed since."""
+
+
+def link(turn: Entry, memory: Memory) -> None:
+    """Note on a turn that a memory came from it."""
+    turn["memories"] = list(dict.fromkeys([*_links(turn), memory.path]))
+    if memory.owner:  # Private even in a home of one.
+        turn.pop("alone", None)
+
+
+def _links(turn: Entry) -> list[str]:
+    return turn["memories"] if isinstance(turn.get("memories"), list) else []
+
+
+@dataclass(frozen=True, slots=True)
+class JournalTraces:
+    """A memory's turns, notes and learned lines in the journal."""
+
+    journal: Journal
+
+    async def async_take(self, forgotten: Forgotten) -> list[Trace]:
+        """Remove whole entries."""
+        await self.journal.async_refresh()
+        traces = [
+            {"day": day.isoformat(), "section": section, "at": at, "item": item}
+            for section in (INTERACTIONS, EVENTS, MEMORIES)
+            for day, at, item in await self.journal.async_remove(
+                section, partial(_is_trace, forgotten, section)
+            )
+        ]
+        if forgotten.is_for_good:
+            self._unlink(forgotten.memory.path)
+        await self.journal.async_try_flush()
+        return traces
+
+    async def async_put_back(self, traces: list[Trace]) -> None:
+        """Return entries to the days that the journal still has."""
+        await self.journal.async_refresh()
+        for trace in traces:
+            day = date.fromisoformat(trace["day"])
+            self.journal.async_insert(day, trace["section"], trace["at"], trace["item"])
+        await self.journal.async_try_flush()
+
+    def _unlink(self, path: str) -> None:
+        """Take the name, which may be made of the memory's words, off the turns that stay."""
+        for day in self.journal.days():
+            for turn in day.data[INTERACTIONS]:
+                if isinstance(turn, dict) and path in _links(turn):
+                    turn["memories"] = ["" if p == path else p for p in _links(turn)]
+                    self.journal.async_changed(day)
+
+
+def _is_trace(forgotten: Forgotten, section: str, item: Any) -> bool:
+    repeats = forgotten.repeats
+    if item is forgotten.request:
+        return True
+    if not isinstance(item, dict):
+        return None in forgotten.scopes and repeats(str(item))
+    if item.get("private") not in tuple(forgotten.scopes):
+        return False
+    if section == EVENTS:
+        return item.get("type") in ("note", "task") and repeats(str(item.get("detail")))
+    return (
+        forgotten.memory.path in _links(item)
+        or repeats(str(item.get("summary")), str(item.get("name") or ""))
+        or repeats(str(item.get("reply")))
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class ProfileTraces:
+    """What the compiles learned, in the profile's lists."""
+
+    folder: MemoryFolder
+
+    async def async_take(self, forgotten: Forgotten) -> list[Trace]:
+        """Remove items."""
+        traces: list[Trace] = []
+
+        def take(file: ProfileFile, value: dict[str, Any]) -> None:
+            traces.extend({"file": file} | t for t in take_items(forgotten, value))
+
+        if None in forgotten.scopes:
+            for file in (ProfileFile.INSIGHTS, ProfileFile.USERS, ProfileFile.SOUL):
+                with suppress(PermearError):  # A repair says why it cannot be written.
+                    await self.folder.async_update(file, partial(take, file))
+        return traces
+
+    async def async_put_back(self, traces: list[Trace]) -> None:
+        """Return items to their lists."""
+        for file in {trace["file"] for trace in traces}:
+            own = [trace for trace in traces if trace["file"] == file]
+            await self.folder.async_update(ProfileFile(file), partial(_put_items, own))
+
+
+def take_items(forgotten: Forgotten, value: dict[str, Any]) -> list[Trace]:
+    """Remove the repeats from one profile file's value, and return them."""
+    # Only an admin edits rules and restrictions, so only an admin erases from them.
+    is_thorough = forgotten.is_for_good and forgotten.is_by_admin
+    fields = dict.fromkeys((*_LEARNED_LISTS, *(lists.CAPS if is_thorough else ())))
+    traces = []
+    for key, holder in ((None, value), *value.items()):
+        for field in fields if isinstance(holder, dict) else ():
+            listed = holder.get(field)
+            for at, item in enumerate(
+                [*listed] if isinstance(listed, list) else [listed]
+            ):
+                if item and forgotten.repeats(str(item)):
+                    place = {"key": key, "field": field, "at": at, "item": item}
+                    traces.append(place | {"support": lists.support_of(holder, item)})
+                    lists.discard(holder, field, str(item))
+        if forgotten.is_for_good and isinstance(holder, dict):
+            lists.drop_evidence(holder, forgotten.repeats)
+    return traces
+
+
+def _put_items(traces: list[Trace], value: dict[str, Any]) -> None:
+    for t in traces:
+        holder = value if t["key"] is None else value.setdefault(t["key"], {})
+        if isinstance(holder, dict):
+            lists.put_back(holder, t["field"], t["item"], t["support"], t["at"])
+
+
+@dataclass(frozen=True, slots=True)
+class RecordTraces:
+    """The sentences that repeat a memory, in the text fields of stored records."""
+
+    hass: HomeAssistant
+    records: Records[Any]
+    may_change: Callable[[Any, Forgotten], bool] = lambda _, f: None in f.scopes
+
+    async def async_take(self, forgotten: Forgotten) -> list[Trace]:
+        """Leave a gap in place of each sentence."""
+        records = [r for r in self.records.all() if self.may_change(r, forgotten)]
+
+        def find() -> list[Trace]:
+            return [
+                {"id": record.id, "path": path, "text": text, "left": left}
+                for record in records
+                for path, text in _texts(encode(record), [])
+                if (left := forgotten.repeats.redact(text)) != text
+            ]
+
+        traces = await self.hass.async_add_executor_job(find)
+        await self._async_swap(traces, "text", "left")
+        return traces
+
+    async def async_put_back(self, traces: list[Trace]) -> None:
+        """Fill the gaps again."""
+        await self._async_swap(traces, "left", "text")
+
+    async def _async_swap(self, traces: list[Trace], old: str, new: str) -> None:
+        for trace in traces:
+            with suppress(LookupError):  # The record has moved on.
+                record = self.records[trace["id"]]
+                holder = data = encode(record)
+                *steps, last = trace["path"]
+                for step in steps:
+                    holder = holder[step]
+                if holder[last] == trace[old]:
+                    holder[last] = trace[new]
+                    await self.records.async_note(decode(type(record), data))
+
+
+def _texts(value: Any, path: list[Any]) -> Iterator[tuple[list[Any], str]]:
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _texts(item, [*path, key])
+    elif isinstance(value, str) and not _TEXT_FIELDS.isdisjoint(path):
+        yield path, value
