@@ -15,6 +15,12 @@ OTHER = Group(-77, "Neighbours")
 
 
 @pytest.fixture
+def expected_lingering_timers():
+    """Core leaves the polling timer of a platform whose last entity was disabled."""
+    return True
+
+
+@pytest.fixture
 async def api(socket_enabled):
     async with BotApi() as running:
         yield running
@@ -399,13 +405,21 @@ async def test_a_receipt_is_about_the_memory_that_was_saved(home, bot, ask):
     )
 
 
-# Core leaves the polling timer of a platform whose last entity was disabled.
-@pytest.mark.parametrize("expected_lingering_timers", [True])
-async def test_a_repair_asks_to_disable_the_bots_event_entity(home, bot):
-    assert home.repairs("telegram_event_entity")
-    (entity_id,) = home.hass.states.async_entity_ids("event")
-    er.async_get(home.hass).async_update_entity(
-        entity_id, disabled_by=er.RegistryEntryDisabler.USER
-    )
+async def test_a_chat_is_private_only_while_the_bots_event_entity_is_off(
+    home, bot, ask
+):
+    await home.call("memory_save", home.ann, content="Ann bought a ring", private=True)
+    registry = er.async_get(home.hass)
+    (entity_id,) = (i for i in registry.entities if i.startswith("event."))
+    assert registry.async_get(entity_id).disabled
+
+    registry.async_update_entity(entity_id, disabled_by=None)
     await home.settle()
+    assert home.repairs("telegram_event_entity")
+    assert "not private" in (await ask(ANN, ANN, "/memories")).text
+    assert "ring" not in (await bot.next_message(ANN)).text
+
+    registry.async_update_entity(entity_id, disabled_by=er.RegistryEntryDisabler.USER)
+    await home.settle()
+    assert "ring" in (await ask(ANN, ANN, "/memories")).text
     assert not home.repairs("telegram_event_entity")

@@ -1,6 +1,7 @@
 """PERMEAR: memory, tasks, automations and a caretaker for any conversation agent."""
 
 from functools import partial
+from pathlib import Path
 import shutil
 
 from homeassistant.const import Platform
@@ -15,6 +16,7 @@ from .config_flow import PermearConfigFlow
 from .const import DOMAIN
 from .issues import async_withdraw_all
 from .llm_api import PermearAPI
+from .memory.location import folder_of
 from .panel import async_serve_files, async_show_panel
 from .runtime import PermearConfigEntry
 from .services import async_setup_services
@@ -72,20 +74,31 @@ async def async_unload_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> 
 async def async_remove_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> None:
     """Leave the memory folder, but no task that could fire after a later install."""
     async_withdraw_all(hass)
-    for folder in (
-        hass.config.path(STORAGE_DIR, DOMAIN),
-        hass.config.cache_path(DOMAIN),
-    ):
-        await hass.async_add_executor_job(
-            partial(shutil.rmtree, folder, ignore_errors=True)
-        )
+    await hass.async_add_executor_job(_remove_state, hass, folder_of(hass, entry))
+
+
+def _remove_state(hass: HomeAssistant, memories: Path) -> None:
+    records = Path(hass.config.path(STORAGE_DIR, DOMAIN))
+    folders = (records, Path(hass.config.cache_path(DOMAIN)))
+    for folder in (records / "tasks", records / "approvals", *folders):
+        # The first release let the memory folder be chosen inside these.
+        if not memories.resolve().is_relative_to(folder.resolve()):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 async def async_migrate_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
-    """Take over an entry left by another integration with this domain."""
-    if entry.version > PermearConfigFlow.VERSION:
-        return False
-    hass.config_entries.async_update_entry(
-        entry, data={}, options={}, version=PermearConfigFlow.VERSION
-    )
-    return True
+    """Bring an older entry up to date, and refuse a newer one.
+
+    Minor versions only add keys, so any of them loads as it is.
+    """
+    if entry.version < PermearConfigFlow.VERSION:
+        # Another integration had this domain. Its settings are kept, but are not ours.
+        theirs = {"data": dict(entry.data), "options": dict(entry.options)}
+        hass.config_entries.async_update_entry(
+            entry,
+            data={"predecessor": theirs},
+            options={},
+            version=PermearConfigFlow.VERSION,
+            minor_version=PermearConfigFlow.MINOR_VERSION,
+        )
+    return entry.version == PermearConfigFlow.VERSION

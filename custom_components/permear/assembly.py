@@ -1,7 +1,6 @@
 """Builds the parts, each with the collaborators that it needs, and starts them."""
 
 from functools import partial
-from pathlib import Path
 
 from homeassistant.core import HomeAssistant
 
@@ -13,10 +12,8 @@ from .automations.manager import Automations
 from .automations.predecessor import async_watch_predecessor
 from .automations.review import Reviewer
 from .const import (
-    CONF_FOLDER,
     CONF_PROMPT_BUDGET,
     CONF_TOOL_GROUPS,
-    DEFAULT_FOLDER,
     DEFAULTS,
     ToolGroup,
 )
@@ -24,6 +21,7 @@ from .cycles.cycles import Cycles
 from .cycles.digest import Digests
 from .cycles.gateway import Gateway
 from .cycles.parts import Parts
+from .errors import NewerDataError
 from .folder import MemoryFolder
 from .house.causes import Causes
 from .house.entities import Entities
@@ -42,6 +40,7 @@ from .learning.traces import (
     RecordTraces,
 )
 from .memory.days import EVENTS
+from .memory.location import folder_of, is_from_newer_release
 from .monitoring.caretaker import Caretaker
 from .monitoring.error_log import TASKS_SOURCE
 from .outbox.message import DeliveryState, Message
@@ -57,6 +56,9 @@ from .wording import Wording
 
 async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     """Return a PERMEAR that has read its stored state, and does nothing by itself yet."""
+    path = folder_of(hass, entry)
+    if await hass.async_add_executor_job(is_from_newer_release, path):
+        raise NewerDataError(path)
     runtime = _build(hass, entry)
     _connect(runtime)
     for part in (
@@ -78,7 +80,7 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
 def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     """Make each part from those that were made before it."""
     options = DEFAULTS | entry.options
-    path = Path(hass.config.path(entry.data.get(CONF_FOLDER, DEFAULT_FOLDER)))
+    path = folder_of(hass, entry)
     wording, household = Wording(hass), Household(hass, entry)
     recall = Recall(
         int(options[CONF_PROMPT_BUDGET]), [hass.config.language, *household.languages()]

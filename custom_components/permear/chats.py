@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import entity_registry as er
 
 BOT_DOMAIN = "telegram_bot"
 CHANNEL = "telegram"
@@ -78,3 +79,13 @@ def chosen_chats(hass: HomeAssistant, values: Iterable[object]) -> list[Chat]:
         for value in values
     )
     return list(dict.fromkeys(filter(None, found)))
+
+
+def entities_showing(hass: HomeAssistant, chat: Chat) -> list[str]:
+    """Return the bot's enabled event entities, which show a private chat to every user."""
+    entries = er.async_entries_for_config_entry(er.async_get(hass), chat.bot)
+    return [
+        entry.entity_id
+        for entry in entries
+        if chat.is_private and entry.domain == "event" and not entry.disabled
+    ]

@@ -1,11 +1,10 @@
 """Set-up, and moving the folder. Pressing Submit is always enough."""
 
 import os
-from pathlib import Path
-import tempfile
 from typing import Any, override
 
 from homeassistant.components.ai_task import AITaskEntityFeature
+from homeassistant.components.ai_task.const import DATA_PREFERENCES
 from homeassistant.config_entries import (
     ConfigEntry,
     ConfigFlow,
@@ -36,6 +35,7 @@ from .flows.options import (
     model_errors,
     schema_of,
 )
+from .memory.location import folder_problem
 from .recall.languages import base_language
 
 # A 2 GB and a 4 GB machine, which report a little less than they have.
@@ -109,11 +109,15 @@ def _suggested_meaning(hass: HomeAssistant) -> str:
 
 
 def _suggested_model(hass: HomeAssistant) -> str | None:
+    """Return the preferred AI task. Any other is only a guess, if there is no preference."""
+    preferences = hass.data.get(DATA_PREFERENCES)
+    preferred = preferences and preferences.gen_data_entity_id
     able = (
         state.entity_id
         for state in hass.states.async_all("ai_task")
         if state.attributes.get("supported_features", 0)
         & AITaskEntityFeature.GENERATE_DATA
+        and preferred in (None, state.entity_id)
     )
     return next(able, None)
 
@@ -132,23 +136,6 @@ async def _async_check_folder(
         return {}
     user_input[CONF_FOLDER] = user_input[CONF_FOLDER].strip() or DEFAULT_FOLDER
     problem = await hass.async_add_executor_job(
-        _folder_problem, hass, user_input[CONF_FOLDER]
+        folder_problem, hass, user_input[CONF_FOLDER]
     )
     return {CONF_FOLDER: problem} if problem else {}
-
-
-def _folder_problem(hass: HomeAssistant, folder: str) -> str | None:
-    try:
-        config = Path(hass.config.config_dir).resolve()
-        path = (config / folder).resolve()
-        if config.is_relative_to(path):
-            return "folder_too_wide"
-        # Home Assistant serves these to browsers, and www without a login.
-        served = (str(config / "www"), *hass.config.media_dirs.values())
-        if any(path.is_relative_to(Path(place).resolve()) for place in served):
-            return "folder_public"
-        path.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path).close()
-    except OSError, ValueError:
-        return "folder_not_writable"
-    return None

@@ -3,7 +3,11 @@
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 
-from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.exceptions import (
+    ConfigEntryError,
+    HomeAssistantError,
+    ServiceValidationError,
+)
 
 from .const import DOMAIN
 
@@ -38,6 +42,13 @@ class StorageError(PermearError):
     def __init__(self, cause: OSError) -> None:
         # Not the file's name: it may be a private memory's.
         super().__init__("storage_failed", reason=cause.strerror or cause)
+
+
+class NewerDataError(PermearError, ConfigEntryError):
+    """Stored data is from a newer release, so PERMEAR does not start and leaves it alone."""
+
+    def __init__(self, place: object) -> None:
+        super().__init__("newer_data", place=place)
 
 
 class BrokenFileError(Exception):

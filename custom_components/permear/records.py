@@ -1,13 +1,14 @@
 """Durable records, one small file each, so that a change costs one small write."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 import logging
+import os
 from pathlib import Path
 import time
-from typing import Protocol
+from typing import Any, Protocol
 
 from homeassistant.config_entries import current_entry
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
@@ -19,15 +20,18 @@ from homeassistant.util import dt as dt_util
 
 from .codec import decode, encode
 from .const import DOMAIN, SIGNAL_UPDATED
-from .errors import BrokenFileError, StorageError
+from .errors import BrokenFileError, NewerDataError, StorageError
 from .issues import Issues
 from .memory import disk
 from .text import as_code
 from .timers import Timers
 
 _LOGGER = logging.getLogger(__name__)
-_VERSION = 1
 _RETRY_AFTER = timedelta(seconds=30)
+
+
+type Migration = Callable[[dict[str, Any]], dict[str, Any]]
+"""Turns one version's stored data into the next version's."""
 
 
 class _Record(Protocol):
@@ -39,12 +43,21 @@ class Records[T: _Record](Mapping[str, T]):
     """Frozen dataclasses by id, under `.storage/permear/<name>/`.
 
     Home Assistant's `Store` would rewrite all of them, and only logs a failed write.
+    The first version is 1, and each migration adds one.
     """
 
-    def __init__(self, hass: HomeAssistant, name: str, kind: type[T]) -> None:
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        name: str,
+        kind: type[T],
+        migrations: Sequence[Migration] = (),
+    ) -> None:
         self.unreadable: list[str] = []
         self._hass = hass
         self._kind = kind
+        self._migrations = migrations
+        self._version = len(migrations) + 1
         self._place = f"{STORAGE_DIR}/{DOMAIN}/{name}"
         self._folder = Path(hass.config.path(self._place))
         self._records: dict[str, T] = {}
@@ -140,28 +153,42 @@ class Records[T: _Record](Mapping[str, T]):
             await self._async_store(record)
 
     async def _async_store(self, record: T) -> None:
-        stored = {"version": _VERSION, "data": encode(record)}
-        await self._hass.async_add_executor_job(
-            disk.write_json, self._file(record.id), stored, 0o600
-        )
+        await self._hass.async_add_executor_job(self._write, record.id, encode(record))
         self._unsaved.discard(record.id)
+
+    def _write(self, record_id: str, data: dict[str, Any]) -> None:
+        stored = {"version": self._version, "data": data}
+        disk.write_json(self._file(record_id), stored, 0o600)
 
     def _file(self, record_id: str) -> Path:
         return self._folder / f"{record_id}.json"
 
+    def _read(self, file: Path) -> T:
+        stored, status = disk.read_json(file), file.lstat()
+        if (version := stored["version"]) > self._version:
+            raise NewerDataError(self._place)
+        data = stored["data"]
+        for migrate in self._migrations[version - 1 :]:
+            data = migrate(data)
+        record: T = decode(self._kind, data)
+        if record.id != file.stem or version < 1:
+            raise BrokenFileError("it is not this record")
+        if version < self._version:
+            with suppress(StorageError, OSError):  # It is migrated again next time.
+                self._write(record.id, encode(record))
+                os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+        return record
+
     def _load(self) -> list[str]:
-        found = []
-        for file in self._folder.glob("*.json"):
+        found, damaged = [], []
+        for file in list(self._folder.glob("*.json")):
             try:
-                stored = disk.read_json(file)
-                if stored["version"] != _VERSION or stored["data"]["id"] != file.stem:
-                    raise BrokenFileError("it is not of this version")
-                found.append(
-                    (file.stat().st_mtime_ns, decode(self._kind, stored["data"]))
-                )
+                found.append((file.lstat().st_mtime_ns, self._read(file)))
             except BrokenFileError, LookupError, OverflowError, TypeError, ValueError:
-                with suppress(OSError):
-                    file.rename(file.with_suffix(f".{time.time_ns()}.broken"))
+                damaged.append(file)
+        for file in damaged:
+            with suppress(OSError):
+                file.rename(file.with_suffix(f".{time.time_ns()}.broken"))
         found.sort(key=lambda pair: pair[0])
         self._records = {record.id: record for _, record in found}
         return [

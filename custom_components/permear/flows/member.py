@@ -16,6 +16,7 @@ import probatio
 from ..const import (
     CONF_LANGUAGE,
     CONF_NOTIFY,
+    CONF_NOTIFY_TARGETS,
     CONF_PERSON,
     CONF_PROFILE,
     CONF_TELEGRAM_ID,
@@ -72,6 +73,9 @@ class MemberFlow(ConfigSubentryFlow):
             entered[CONF_TELEGRAM_ID] = entered[CONF_TELEGRAM_ID].strip()
             if not entered[CONF_TELEGRAM_ID].isdecimal():
                 return {CONF_TELEGRAM_ID: "telegram_id_invalid"}
+        shared = self._get_entry().options.get(CONF_NOTIFY_TARGETS, ())
+        if entered.get(CONF_NOTIFY) in shared:
+            return {CONF_NOTIFY: "target_shared"}
         # Two members behind one address would get each other's private messages.
         return {
             key: "already_used"

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from homeassistant.config_entries import ConfigFlowResult, OptionsFlowWithReload
-from homeassistant.core import HomeAssistant
-from homeassistant.helpers import selector
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er, selector
 import probatio
 
 from .. import const
-from ..chats import choices
+from ..chats import choices, chosen_chats, entities_showing
 from ..const import DEFAULTS, CycleName, ToolGroup
 from ..cycles.gateway import has_tools
 from ..recall.models import MODEL_FILES, MODELS
@@ -54,11 +54,29 @@ class PermearOptionsFlow(OptionsFlowWithReload):
             errors = model_errors(self.hass, user_input)
             if not await self.hass.async_add_executor_job(self._has_model, user_input):
                 errors[const.CONF_MODEL_FOLDER] = "model_missing"
+            members = self.config_entry.subentries.values()
+            own = {member.data.get(const.CONF_NOTIFY) for member in members}
+            if own.intersection(user_input[const.CONF_NOTIFY_TARGETS]):
+                errors[const.CONF_NOTIFY_TARGETS] = "target_private"
             if not errors:
+                self._async_hide_new_chats(user_input)
                 return self.async_create_entry(data=user_input)
         current = user_input or self.config_entry.options
         schema = schema_of(await self._async_fields(current), current)
         return self.async_show_form(step_id="init", data_schema=schema, errors=errors)
+
+    @callback
+    def _async_hide_new_chats(self, options: Mapping[str, Any]) -> None:
+        """Disable the entities that would show a newly chosen private chat to everyone."""
+        before, now = (
+            set(chosen_chats(self.hass, chosen.get(const.CONF_TELEGRAM_CHATS, ())))
+            for chosen in (self.config_entry.options, options)
+        )
+        for chat in now - before:
+            for entity_id in entities_showing(self.hass, chat):
+                er.async_get(self.hass).async_update_entity(
+                    entity_id, disabled_by=er.RegistryEntryDisabler.USER
+                )
 
     async def _async_fields(self, current: Mapping[str, Any]) -> dict[str, Any]:
         accounts = {

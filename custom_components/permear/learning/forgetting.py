@@ -40,7 +40,6 @@ class Forgetting:
         purge_caches: Callable[[], Awaitable[None]],
     ) -> None:
         self._run = hass.async_add_executor_job
-        self.in_chats: list[object] = []
         self._folder = folder
         self._store = folder.store
         self._conversations = conversations

@@ -6,7 +6,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 
-from ..chats import Chat
+from ..chats import Chat, entities_showing
 from ..issues import Issues
 from ..text import as_code
 
@@ -17,23 +17,14 @@ def async_watch_event_entities(
 ) -> None:
     """Keep a repair that names those of the bots with a private chat."""
     issue = Issues(hass, "telegram_event_entity")
-    bots = {chat.bot for chat in chosen if chat.is_private}
+    private = [chat for chat in chosen if chat.is_private]
 
     @callback
     def check(_: object = None) -> None:
-        entities = (
-            e
-            for bot in bots
-            for e in er.async_entries_for_config_entry(er.async_get(hass), bot)
-        )
-        names = sorted(
-            as_code(e.entity_id)
-            for e in entities
-            if e.domain == "event" and not e.disabled
-        )
+        names = sorted({as_code(i) for c in private for i in entities_showing(hass, c)})
         issue.async_set({"names": ", ".join(names)} if names else None)
 
-    if bots:
+    if private:
         is_event_entity = callback(lambda data: data["entity_id"].startswith("event."))
         entry.async_on_unload(
             hass.bus.async_listen(

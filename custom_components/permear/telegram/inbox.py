@@ -1,7 +1,7 @@
 """Decides which of Telegram's events are for PERMEAR, and who they are from."""
 
 from collections.abc import Mapping
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import partial
 import re
 from typing import Any
@@ -12,8 +12,9 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util import dt as dt_util
 
 from ..callers import Caller
-from ..chats import CHANNEL, Chat, chosen_chats
+from ..chats import CHANNEL, Chat, chosen_chats, entities_showing
 from ..const import CONF_TELEGRAM_CHATS
+from ..errors import PermearError
 from ..household import Member
 from ..outbox.message import Message
 from ..runtime import Runtime
@@ -48,13 +49,16 @@ class Telegram:
         self._buttons = Buttons(runtime, self._bots, self._memory)
         self._queues = Queues(hass, entry)
         self._told_of_flood: set[Chat] = set()
+        self._told_of_exposure: dict[Chat, date] = {}
         self._told_of_delay: dict[tuple[Chat, int], datetime] = {}
         runtime.outbox.channels[CHANNEL] = self._async_deliver
         runtime.outbox.routes.shared_finders.append(
             lambda: [chat.route for chat in self._chosen()]
         )
         runtime.outbox.routes.finders.append(self._private_routes)
-        runtime.forgetting.in_chats.append(self._memory.async_forget)
+        entry.async_on_unload(
+            runtime.forgetting.async_register_holder(CHANNEL, self._memory)
+        )
 
     async def async_listen(self) -> None:
         """Listen already, since a bot fetches its backlog before Home Assistant has started."""
@@ -81,12 +85,18 @@ class Telegram:
         return [
             chat.route
             for chat in self._chosen()
-            if chat.id == member.telegram_id and chat.is_private
+            if chat.id == member.telegram_id and self._is_unseen(chat)
         ][:1]
+
+    def _is_unseen(self, chat: Chat) -> bool:
+        """Tell whether only one person sees a chat."""
+        return chat.is_private and not entities_showing(self._runtime.hass, chat)
 
     async def _async_deliver(
         self, address: str, text: str, message: Message, words: Words
     ) -> None:
+        if message.audience.private and not self._is_unseen(Chat.at(address)):
+            raise PermearError("target_unavailable", name="Telegram")
         row = [
             [words(f"button_{button.verb}"), button_data(message.id, button.verb)]
             for button in message.buttons
@@ -171,9 +181,21 @@ class Telegram:
 
     async def _async_work(self, chat: Chat, data: Data, job: Job) -> None:
         if not self._refuse_if_stale(chat, data):
+            await self._async_warn_if_seen(chat, data)
             await job()
         if not self._queues.waiting(chat.whole):
             self._memory.async_note_answered(chat)
+
+    async def _async_warn_if_seen(self, chat: Chat, data: Data) -> None:
+        """Tell a member, once a day, why their own chat is not private."""
+        today = dt_util.now().date()
+        if (
+            entities_showing(self._runtime.hass, chat)
+            and self._told_of_exposure.get(chat.whole) != today
+            and (await self._async_caller(chat, data)).user
+        ):
+            self._told_of_exposure[chat.whole] = today
+            await self._async_notice(chat, data, "chat_not_private")
 
     def _refuse_if_stale(self, chat: Chat, data: Data) -> bool:
         now, sent, sender = dt_util.utcnow(), data.get("date"), (chat, data["user_id"])
@@ -193,7 +215,7 @@ class Telegram:
         )
 
     async def _async_caller(self, chat: Chat, data: Data) -> Caller:
-        is_alone = chat.id == data["user_id"]
+        is_alone = chat.id == data["user_id"] and self._is_unseen(chat)
         return await self._runtime.household.async_chat_caller(
             data["user_id"], chat.route, is_alone=is_alone
         )

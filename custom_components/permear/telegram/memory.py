@@ -196,8 +196,6 @@ class ChatMemory:
             turns.extend(merged)
         await self._copies.async_put_back([t for t in traces if "turn" not in t])
 
-    async_forget = async_take
-
     def _knows(self, chat: Chat, message_id: int) -> bool:
         traces = self._traces(chat)
         return (
