@@ -330,8 +330,12 @@ async def test_data_is_literal_and_the_response_comes_back(home):
 
 async def test_a_repair_names_what_assist_itself_can_open(home):
     (repair,) = home.repairs("assist_can_open")
-    assert repair.translation_placeholders["names"] == "Front door, Garage, Gate"
-    for entity_id in ("lock.front", "cover.garage", "cover.gate"):
+    names = repair.translation_placeholders["names"].split(", ")
+    assert {"Front door", "Garage", "Gate", "Welcome", "plain", "deep"} <= set(names)
+    assert {"Night", *SAFE_SCRIPTS}.isdisjoint(names)
+    for entity_id in home.hass.states.async_entity_ids(
+        ("lock", "cover", "scene", "script")
+    ):
         async_expose_entity(home.hass, "conversation", entity_id, False)
     assert not home.repairs("assist_can_open")
 

@@ -1,6 +1,5 @@
 """PERMEAR: memory, tasks, automations and a caretaker for any conversation agent."""
 
-from functools import partial
 from pathlib import Path
 import shutil
 

@@ -5,7 +5,7 @@ from functools import partial
 from homeassistant.core import HomeAssistant
 
 from .actions.approvals import Approvals
-from .actions.exposure import async_watch_exposure
+from .actions.exposure import Exposure
 from .actions.guard import Guard
 from .actions.runner import Runner
 from .automations.manager import Automations
@@ -226,7 +226,7 @@ async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
     runtime = entry.runtime_data
     runtime.outbox.async_start()
     runtime.approvals.async_start()
-    async_watch_exposure(runtime.hass, entry, runtime.entities)
+    Exposure(runtime.hass, entry, runtime.entities).async_start()
     async_watch_predecessor(runtime.hass, entry)
     await runtime.caretaker.async_start()
     await runtime.tasks.async_start(after_boot=after_boot)

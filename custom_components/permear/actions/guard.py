@@ -17,8 +17,9 @@ from ..const import DOMAIN
 from ..errors import RefusedError
 from ..house.entities import Entities
 from ..text import shorten
+from .effects import entity_run_by
 from .plan import Call, Plan
-from .sensitive import entity_run_by, opened_by
+from .sensitive import opened_by
 from .steps import TARGET_KEYS, as_list, is_template, leaves
 
 _MOST_TARGETS = 100

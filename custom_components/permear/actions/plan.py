@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+import re
 from typing import Any
 
 from .. import yaml_input
 from ..wording import Words
+from .steps import leaves
 
-_SECRET_FIELDS = frozenset({"code", "pin", "password", "token"})
+_SECRET_FIELD = re.compile(
+    r"(?:^|_)(?:(?:user|pass|pin)?code|pin|password|passphrase|token|secret|api_key)$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +32,7 @@ class Call:
         else:
             text = f"{self.action}: {names}" if names else self.action
         return (
-            f"{text} {yaml_input.dump(self._shown(), inline=True).strip()}"
+            f"{text} {yaml_input.dump(_masked(self.data), inline=True).strip()}"
             if self.data
             else text
         )
@@ -37,12 +42,25 @@ class Call:
         step = {
             "action": self.action,
             "entity_id": self.entity_ids,
-            "data": self._shown(),
+            "data": _masked(self.data),
         }
         return {key: value for key, value in step.items() if value}
 
-    def _shown(self) -> dict[str, Any]:
-        return {k: "***" if k in _SECRET_FIELDS else v for k, v in self.data.items()}
+    def without_secrets(self, text: str) -> str:
+        """Blank the call's codes in a text, such as a device's error."""
+        shown = set(map(str, leaves(_masked(self.data))))
+        for secret in set(map(str, leaves(self.data))) - shown - {""}:
+            text = text.replace(secret, "***")
+        return text
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {
+            key: "***" if _SECRET_FIELD.search(key) else _masked(item)
+            for key, item in value.items()
+        }
+    return [_masked(item) for item in value] if isinstance(value, list) else value
 
 
 @dataclass(frozen=True, slots=True)

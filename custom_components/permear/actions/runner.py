@@ -87,7 +87,7 @@ class Runner:
                 raise PermearError("action_slow", action=call.action) from err
             if not isinstance(err, HomeAssistantError | probatio.Invalid):
                 _LOGGER.exception("Unexpected error in %s", call.action)
-            reason = safe_reason(err, 300)
+            reason = call.without_secrets(safe_reason(err, 300))
             raise PermearError(
                 "action_failed", action=call.action, reason=reason
             ) from err

@@ -1,20 +1,28 @@
 """Does an action unlock, disarm or open something? When in doubt, it does."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from homeassistant.components.homeassistant.scene import DATA_PLATFORM
-from homeassistant.core import HomeAssistant, State
-from homeassistant.helpers import config_validation as cv, entity_registry as er
-from homeassistant.helpers.entity_component import DATA_INSTANCES
-from homeassistant.helpers.script import Script
-from homeassistant.helpers.target import (
-    TargetSelection,
-    async_extract_referenced_entity_ids,
-)
-from homeassistant.helpers.template import Template
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.entity_platform import async_get_platforms
 
-from .steps import CONTROL_FLOW, TARGET_KEYS, as_list, leaves, walk
+from .effects import (
+    Effect,
+    Fired,
+    OpenTarget,
+    Outside,
+    Unreadable,
+    effects_of,
+    effects_of_running,
+    members_of,
+    template_scripts,
+)
+from .plan import Call
+from .triggers import Trigger, Triggers
 
 WAYS_IN = frozenset({"door", "garage", "gate"})
 """The cover device classes that let people into the house."""
@@ -25,95 +33,157 @@ _SAFE = {
     "cover": {"close_cover", "close_cover_tilt", "stop_cover", "stop_cover_tilt"},
     "valve": {"close_valve", "stop_valve"},
     "alarm_control_panel": {
-        "alarm_arm_away",
-        "alarm_arm_home",
-        "alarm_arm_night",
-        "alarm_arm_vacation",
+        f"alarm_arm_{mode}" for mode in ("away", "home", "night", "vacation")
     },
 }
-_SAFE_STATES = {
-    "locked": "lock",
-    "armed_away": "alarm_arm_away",
-    "armed_home": "alarm_arm_home",
-    "armed_night": "alarm_arm_night",
+_PROTECTION = {"home": 1, "night": 2, "away": 3, "vacation": 3}
+# Arming again also ends an alarm that has gone off.
+_PROTECTION_OF_STATE = {
+    **{f"armed_{mode}": level for mode, level in _PROTECTION.items()},
+    **dict.fromkeys(("arming", "unavailable", "unknown"), 3),
+    **dict.fromkeys(("pending", "triggered"), 4),
 }
-_ONLY_TELLS = frozenset(
-    {"notify", "persistent_notification", "logbook", "system_log", "tts"}
-)
-_HARMLESS_DEVICES = frozenset(
-    {"light", "fan", "climate", "humidifier", "mobile_app", "vacuum"}
-)
+_RUNNABLE = ("automation", "scene", "script")
+# Their kind says nothing of what they do.
+_GENERIC = ("button", "input_boolean", "input_button", "number", "select", "switch")
+_ANY_ACTION = "*"
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """What an action is seen to open, and the entities whose steps could not be checked."""
+
+    opens: set[str] = field(default_factory=set)
+    unchecked: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True, slots=True)
+class _Path:
+    """How the search came to a step."""
+
+    via: str
+    """The script, scene, automation or template entity that the step belongs to."""
+    is_strict: bool
+    """True if that was asked for by itself, so that a step to the outside is a concern."""
+    closing: str | None = None
+    """The door whose own closing steps these are."""
 
 
 def opened_by(
     hass: HomeAssistant, action: str, entity_ids: list[str], data: Mapping[str, Any]
 ) -> set[str]:
     """Return what the action may open, and any script or scene that cannot be checked."""
-    search = _Search(hass)
-    return {found for i in entity_ids for found in search.entity(action, i, data)}
+    verdict = Wiring(hass).follow(Call(action, entity_ids, dict(data)))
+    return verdict.opens | verdict.unchecked
 
 
-def entity_run_by(hass: HomeAssistant, action: str) -> str | None:
-    """Return the script that an action such as `script.good_night` stands for."""
-    domain, _, name = action.partition(".")
-    if domain != "script" or name in ("turn_on", "turn_off", "toggle", "reload"):
-        return None
-    return er.async_get(hass).async_get_entity_id("script", "script", name) or action
+class Wiring:
+    """What drives what in Home Assistant's configuration, at one moment."""
 
-
-def members_of(state: State) -> list[str]:
-    """Return the entities that a group passes its actions on to."""
-    if state.domain == "scene":
-        return []
-    listed = (state.attributes.get(key) for key in ("entity_id", "group_entities"))
-    return [
-        member
-        for members in listed
-        for member in as_list(members)
-        if isinstance(member, str)
-    ]
-
-
-class _Search:
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
-        self._seen: set[tuple[str, str, bool]] = set()
 
-    def entity(
-        self, action: str, entity_id: str, data: Mapping[str, Any]
-    ) -> Iterator[str]:
-        name = action.partition(".")[2]
-        closes = (
-            name.startswith("set_")
-            and name.endswith("_position")
-            and data.get("position") == 0
-        )
-        if (
-            action,
-            entity_id,
-            closes,
-        ) in self._seen or action == "homeassistant.update_entity":
-            return
-        self._seen.add((action, entity_id, closes))
-        state = self._hass.states.get(entity_id)
+    def follow(self, call: Call) -> Verdict:
+        """Follow a call through everything that it sets off."""
+        verdict = Verdict()
+        seen: set[object] = set()
+        pending: list[tuple[Effect, _Path]] = [(call, _Path("", is_strict=True))]
+        while pending:
+            effect, path = pending.pop()
+            if not isinstance(effect, Call):
+                if (key := (effect, path)) not in seen:
+                    seen.add(key)
+                    pending += self._beyond(effect, path, verdict)
+                continue
+            for entity_id in effect.entity_ids:
+                step = (
+                    effect.action,
+                    entity_id,
+                    repr(effect.data),
+                    replace(path, via=""),
+                )
+                if step not in seen and effect.action != "homeassistant.update_entity":
+                    seen.add(step)
+                    verdict.opens.update(
+                        self._opened(effect, entity_id) - {path.closing}
+                    )
+                    pending += self._driven(effect, entity_id, path)
+        return verdict
+
+    def _beyond(
+        self, effect: Effect, path: _Path, verdict: Verdict
+    ) -> Iterator[tuple[Effect, _Path]]:
+        """Deal with a step that names no entity."""
+        match effect:
+            case Fired(event_type):
+                yield from self._running(self._triggers.fired_by(event_type), path)
+            case OpenTarget("homeassistant.turn_off") if not path.is_strict:
+                pass
+            case OpenTarget(action):
+                domain = action.partition(".")[0]
+                every = self._hass.states.async_entity_ids(domain)
+                if domain == "homeassistant" or (path.is_strict and not every):
+                    verdict.unchecked.add(path.via)
+                elif path.is_strict or domain in _SAFE:
+                    yield Call(action, every), path
+            case Outside() if not path.is_strict:
+                pass
+            case _:
+                verdict.unchecked.add(path.via)
+
+    def _opened(self, call: Call, entity_id: str) -> set[str]:
+        """Return what a call opens by itself: the entity, or those that it is the relay of."""
+        name = call.action.partition(".")[2]
+        if self.guards_something(entity_id):
+            return set() if self._is_safe(name, entity_id, call.data) else {entity_id}
+        relays = self._relays
+        is_plain = name in ("turn_on", "turn_off")
+        return {
+            door
+            for opening, door in relays.get(entity_id, ())
+            if not is_plain or opening in (name, _ANY_ACTION)
+        } | {door for _, door in relays.get(entity_id.partition(".")[0], ())}
+
+    def _driven(
+        self, call: Call, entity_id: str, path: _Path
+    ) -> Iterator[tuple[Effect, _Path]]:
+        """Yield the steps that a call on one entity leads to."""
+        hass, name = self._hass, call.action.partition(".")[2]
         domain = entity_id.partition(".")[0]
-        if (
-            self._guards_something(entity_id)
-            and name not in _SAFE[domain]
-            and not closes
-        ):
-            yield entity_id
-        elif domain == "switch":
-            yield from filter(self._guards_something, self._shown_as(entity_id))
-        elif domain == "scene":
-            yield from self._scene(entity_id)
-        elif domain in ("script", "automation") and name != "turn_off":
-            yield from self._script(entity_id)
-        yield from self._template(name, entity_id)
-        for member in members_of(state) if state else ():
-            yield from self.entity(action, member, data)
+        inside = replace(path, via=entity_id)
+        if domain in _RUNNABLE and name != "turn_off":
+            yield from ((e, inside) for e in effects_of_running(hass, entity_id))
+        if (scripts := template_scripts(hass, entity_id)) is None:
+            yield Unreadable(), inside
+        elif scripts:
+            inside = _Path(
+                entity_id,
+                path.is_strict and domain in _GENERIC,
+                entity_id if self.guards_something(entity_id) else path.closing,
+            )
+            own = scripts.get(name) or scripts.get(name.removeprefix("alarm_"))
+            # Fields such as a brightness have steps of their own.
+            has_fields = (
+                call.data.keys() - {"entity_id", "code"} and domain not in _SAFE
+            )
+            for script in [own] if own and not has_fields else scripts.values():
+                yield from ((e, inside) for e in effects_of(hass, script))
+        if members := members_of(hass.states.get(entity_id)):
+            yield replace(call, entity_ids=members), path
+        for alias in (entity_id, *self._aliases.get(entity_id, ())):
+            seen_as = call if alias == entity_id else Call(_ANY_ACTION, [alias])
+            yield from self._running(self._triggers.set_off_by(seen_as, alias), path)
 
-    def _guards_something(self, entity_id: str) -> bool:
+    def _running(
+        self, triggers: Iterable[Trigger], path: _Path
+    ) -> Iterator[tuple[Effect, _Path]]:
+        for trigger in triggers:
+            inside = _Path(trigger.automation, is_strict=False, closing=path.closing)
+            effects = effects_of_running(self._hass, trigger.automation, trigger.id)
+            yield from ((effect, inside) for effect in effects)
+
+    def guards_something(self, entity_id: str) -> bool:
+        """Tell whether an entity is a lock, an alarm, a valve or a way in."""
         domain = entity_id.partition(".")[0]
         if domain != "cover":
             return domain in _SAFE
@@ -125,138 +195,67 @@ class _Search:
         }
         return state is None or not WAYS_IN.isdisjoint(kinds)
 
-    def _shown_as(self, switch: str) -> Iterator[str]:
-        """Yield the locks, covers and valves that are this switch under another name."""
-        registry = er.async_get(self._hass)
+    def _is_safe(self, name: str, entity_id: str, data: Mapping[str, Any]) -> bool:
+        if name.startswith("set_") and name.endswith("_position"):
+            return data.get("position") == 0
+        if name not in _SAFE[entity_id.partition(".")[0]]:
+            return False
+        state = self._hass.states.get(entity_id)
+        level = _PROTECTION.get(name.removeprefix("alarm_arm_"))
+        return not (
+            level and state and level < _PROTECTION_OF_STATE.get(state.state, 0)
+        )
+
+    @cached_property
+    def _triggers(self) -> Triggers:
+        return Triggers(self._hass)
+
+    @cached_property
+    def _aliases(self) -> dict[str, list[str]]:
+        """Return, both ways, the switches and what they are shown as."""
+        registry, aliases = er.async_get(self._hass), defaultdict(list)
         for entry in self._hass.config_entries.async_entries("switch_as_x"):
-            if (
-                er.async_resolve_entity_id(registry, entry.options["entity_id"])
-                == switch
-            ):
-                for entity in er.async_entries_for_config_entry(
-                    registry, entry.entry_id
-                ):
-                    yield entity.entity_id
+            switch = er.async_resolve_entity_id(registry, entry.options["entity_id"])
+            for shown in er.async_entries_for_config_entry(registry, entry.entry_id):
+                aliases[switch or ""].append(shown.entity_id)
+                aliases[shown.entity_id].append(switch or "")
+        return aliases
 
-    def _scene(self, entity_id: str) -> Iterator[str]:
-        platform = self._hass.data.get(DATA_PLATFORM)
-        scene = platform and platform.entities.get(entity_id)
-        if not scene:
-            yield entity_id
-            return
-        for member, wanted in scene.scene_config.states.items():
-            name = _SAFE_STATES.get(
-                wanted.state, "turn_off" if wanted.state == "off" else "turn_on"
-            )
-            positions = ("current_position", "current_tilt_position")
-            if wanted.state == "closed" and not any(
-                map(wanted.attributes.get, positions)
-            ):
-                name = f"close_{wanted.domain}"
-            yield from self.entity(f"{wanted.domain}.{name}", member, {})
+    @cached_property
+    def _relays(self) -> dict[str, list[tuple[str, str]]]:
+        """Return each relay's opening actions with their doors. A domain stands for all of it."""
+        relays = defaultdict(list)
+        for door in filter(self.guards_something, self._aliases):
+            for switch in self._aliases[door]:
+                relays[switch].append((_ANY_ACTION, door))
+        for platform in async_get_platforms(self._hass, "template"):
+            doors = platform.entities if platform.domain in _SAFE else ()
+            for door in filter(self.guards_something, doors):
+                for relay, name in self._behind(door):
+                    opening = name if name in ("turn_on", "turn_off") else _ANY_ACTION
+                    relays[relay].append((opening, door))
+        return relays
 
-    def _template(self, name: str, entity_id: str) -> Iterator[str]:
-        """Yield what a template entity's own steps are seen to open.
-
-        One that cannot be checked is no worse than a plain switch.
-        """
-        scripts = getattr(self._entity(entity_id), "_action_scripts", {})
-        for script in [scripts[name]] if name in scripts else scripts.values():
-            yield from (
-                found for found in self._steps(entity_id, script) if found != entity_id
-            )
-
-    def _entity(self, entity_id: str) -> Any:
-        component = self._hass.data.get(DATA_INSTANCES, {}).get(
-            entity_id.partition(".")[0]
-        )
-        return component and component.get_entity(entity_id)
-
-    def _script(self, entity_id: str) -> Iterator[str]:
-        entity = self._entity(entity_id)
-        script = getattr(entity, "script", None) or getattr(
-            entity, "action_script", None
-        )
-        yield from self._steps(entity_id, script) if script else [entity_id]
-
-    def _steps(self, entity_id: str, script: Script) -> Iterator[str]:
-        for kind, step in walk(script.sequence):
-            if kind == cv.SCRIPT_ACTION_CALL_SERVICE:
-                yield from self._call(entity_id, step)
-            elif kind == cv.SCRIPT_ACTION_ACTIVATE_SCENE:
-                yield from self.entity("scene.turn_on", step["scene"], {})
-            elif (
-                kind not in CONTROL_FLOW and step.get("domain") not in _HARMLESS_DEVICES
-            ):
-                yield entity_id
-
-    def _call(self, script: str, step: Mapping[str, Any]) -> Iterator[str]:
-        action = step.get("action")
-        if not isinstance(action, str):
-            yield script
-            return
-        domain = action.partition(".")[0]
-        places = [
-            step,
-            *(step[key] for key in ("target", "data", "data_template") if key in step),
+    def _behind(self, door: str) -> list[tuple[str, str]]:
+        """Return the entities that a template door's opening steps work, with the action."""
+        if (scripts := template_scripts(self._hass, door)) is None:
+            return [(domain, _ANY_ACTION) for domain in _GENERIC]
+        safe = _SAFE[door.partition(".")[0]]
+        pending = [
+            effect
+            for name, script in scripts.items()
+            if safe.isdisjoint((name, f"alarm_{name}")) and name != "trigger"
+            for effect in effects_of(self._hass, script)
         ]
-        if inner := entity_run_by(self._hass, action):
-            targets = [inner]
-        elif domain in _ONLY_TELLS:
-            return
-        else:
-            targets = self._targets(domain, places)
-        is_on_entities = self._takes_entities(action) or any(
-            t.startswith(f"{domain}.") for t in targets
-        )
-        if not (targets and is_on_entities) or action in (
-            "scene.apply",
-            "scene.create",
-        ):
-            yield script
-        data = step["data"] if isinstance(step.get("data"), dict) else {}
-        for target in targets:
-            yield from self.entity(
-                action, target, {} if "data_template" in step else data
-            )
-
-    def _takes_entities(self, action: str) -> bool:
-        domain, _, name = action.partition(".")
-        service = self._hass.services.async_services_for_domain(domain).get(name)
-        return domain == "homeassistant" or bool(
-            service and service.schema and cv.is_entity_service_schema(service.schema)
-        )
-
-    def _targets(self, domain: str, places: list[Any]) -> list[str]:
-        """Return the entities that a step may reach: all of its domain, if that is open."""
-        everything = (
-            []
-            if domain == "homeassistant"
-            else self._hass.states.async_entity_ids(domain)
-        )
-        selection: dict[str, list[str]] = {key: [] for key in TARGET_KEYS}
-        for place in places:
-            if not isinstance(place, Mapping):
-                return everything
-            for key in TARGET_KEYS:
-                for value in leaves(place.get(key, [])):
-                    is_fixed = not isinstance(value, Template) or value.is_static
-                    text = value.template if isinstance(value, Template) else str(value)
-                    if not is_fixed or text.strip().lower() == "all":
-                        return everything
-                    selection[key] += (part.strip() for part in text.split(","))
-        registry = er.async_get(self._hass)
-        selection["entity_id"] = [
-            er.async_resolve_entity_id(registry, i) or i for i in selection["entity_id"]
-        ]
-        found = async_extract_referenced_entity_ids(
-            self._hass, TargetSelection(selection)
-        )
-        return [
-            *found.referenced,
-            *(
-                i
-                for i in found.indirectly_referenced
-                if not everything or i.startswith(f"{domain}.")
-            ),
-        ]
+        worked: set[tuple[str, str]] = set()
+        while pending:
+            if isinstance(call := pending.pop(), Call):
+                new = {
+                    (i, call.action.partition(".")[2]) for i in call.entity_ids
+                } - worked
+                worked |= new
+                for entity_id, _ in new:
+                    if entity_id.startswith(("scene.", "script.")):
+                        pending += effects_of_running(self._hass, entity_id)
+        # A lamp that comes on beside the relay is only a lamp.
+        return [w for w in worked if w[0].partition(".")[0] in _GENERIC] or list(worked)

@@ -38,19 +38,45 @@ def is_template(value: Any) -> bool:
     return isinstance(value, str) and is_template_string(value)
 
 
-def walk(sequence: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield each step with its kind, whether it was validated or is as written."""
+def walk(
+    sequence: Any, trigger_id: str | None = None
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield each step with its kind, whether it was validated or is as written.
+
+    With a trigger's id, the branches that are only for other triggers are left out.
+    """
     for step in as_list(sequence):
         if isinstance(step, list):
-            yield from walk(step)
+            yield from walk(step, trigger_id)
             continue
         kind = cv.determine_script_action(step)
         yield kind, step
-        if kind in CONTROL_FLOW:
-            for key in ("sequence", "parallel", "then", "else", "default"):
-                yield from walk(step.get(key))
-            for branch in (*as_list(step.get("choose")), *as_list(step.get("repeat"))):
-                yield from walk(branch.get("sequence"))
+        if kind not in CONTROL_FLOW:
+            continue
+        branches = [
+            (step.get("if"), step.get("then")),
+            *((None, step.get(k)) for k in ("sequence", "parallel", "else", "default")),
+            *(
+                (branch.get("conditions"), branch.get("sequence"))
+                for branch in (
+                    *as_list(step.get("choose")),
+                    *as_list(step.get("repeat")),
+                )
+            ),
+        ]
+        for conditions, steps in branches:
+            if trigger_id is None or _admits(conditions, trigger_id):
+                yield from walk(steps, trigger_id)
+
+
+def _admits(conditions: Any, trigger_id: str) -> bool:
+    return all(
+        trigger_id in map(str, as_list(condition.get("id")))
+        for condition in as_list(conditions)
+        if isinstance(condition, dict)
+        and condition.get("condition") == "trigger"
+        and condition.get("enabled", True) is True
+    )
 
 
 def leaves(value: Any) -> Iterator[Any]:

@@ -1,6 +1,7 @@
 """Proposals and removals, from the request to the admin's decision."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -149,6 +150,16 @@ class Automations:
                 await self._async_ask(
                     Asker(name=NAME), reviewed, replay, is_suggestion=True
                 )
+
+    async def async_withdraw_suggestions(self, ids: Iterable[str]) -> None:
+        """Take back those of some suggestions that still wait."""
+        async with self._lock:
+            for proposal in [self.proposals[i] for i in ids]:
+                if proposal.is_suggestion and not proposal.outcome:
+                    await self._approvals.async_withdraw(proposal.id)
+                    await self.proposals.async_note(
+                        replace(proposal, outcome="withdrawn")
+                    )
 
     def is_settled(self, config: dict[str, Any]) -> bool:
         """Tell whether the household has been asked about such an automation already."""

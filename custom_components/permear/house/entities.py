@@ -83,6 +83,16 @@ class Entities:
             and caller.may(POLICY_READ, entity_id)
         )
 
+    async def async_may_see_attributes(self, caller: Caller, entity_id: str) -> bool:
+        """Tell whether a caller may see more than a state. Being monitored is not enough."""
+        member = await self._household.async_member(caller.user_id)
+        is_own = member is not None and member.person == entity_id
+        return (
+            is_own
+            or self.is_exposed(entity_id)
+            or (caller.is_admin and not caller.is_model)
+        )
+
     def name(self, entity_id: str) -> str:
         """Return what an entity is called."""
         state = self._hass.states.get(entity_id)

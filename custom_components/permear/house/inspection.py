@@ -17,19 +17,21 @@ from .causes import KIND_OF_EVENT, Cause, Causes, cause_from
 
 _LOOK_BACK = timedelta(days=2)
 _MOST_CHANGES = 10
+_NAMING_ATTRIBUTES = frozenset({"device_class", "friendly_name", "unit_of_measurement"})
 _SECRET_ATTRIBUTE = re.compile(
     r"token|password|secret|api_?key|entity_picture", re.IGNORECASE
 )
 
 
 async def async_inspect(
-    hass: HomeAssistant, causes: Causes, state: State
+    hass: HomeAssistant, causes: Causes, state: State, *, with_attributes: bool
 ) -> dict[str, Any]:
     """Describe an entity: its state, what can be done with it, and why it changed."""
     attributes = {
         key: strip_secrets(value) if isinstance(value, str) else value
         for key, value in state.attributes.items()
-        if not _SECRET_ATTRIBUTE.search(key)
+        if key in _NAMING_ATTRIBUTES
+        or (with_attributes and not _SECRET_ATTRIBUTE.search(key))
     }
     changes = await _async_recorded_changes(hass, state)
     latest = causes.of(state.context)

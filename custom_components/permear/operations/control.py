@@ -48,7 +48,10 @@ async def _inspect(request: Request, *, target: str) -> Response:
     # Not even an admin's model sees what is neither exposed nor monitored.
     hidden = caller.is_admin and not caller.is_model
     state = await runtime.entities.async_find_one(caller, target, hidden=hidden)
-    return await async_inspect(runtime.hass, runtime.causes, state)
+    whole = await runtime.entities.async_may_see_attributes(caller, state.entity_id)
+    return await async_inspect(
+        runtime.hass, runtime.causes, state, with_attributes=whole
+    )
 
 
 OPERATIONS = (

@@ -9,6 +9,7 @@ from typing import Any
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import Event, callback
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers.script import script_stack_cv
 from homeassistant.util import dt as dt_util
 
 from ..callers import Caller
@@ -114,7 +115,8 @@ class Telegram:
         if "user_id" not in data or chat not in self._chosen():
             return
         if event.event_type == "telegram_callback":
-            if is_ours(data.get("data")):
+            # An event step, which a model can run, is no press.
+            if is_ours(data.get("data")) and not script_stack_cv.get():
                 # Not behind a slow turn.
                 self._queues.async_add(
                     (chat, "buttons"), partial(self._async_pressed, chat, data)
