@@ -135,8 +135,7 @@ async def test_a_value_or_duration_far_outside_its_own_week(home, clock):
 async def test_irrelevant_mutes_exactly_that_alert_until_it_is_undone(home, clock):
     await home.change(GARAGE, "open")
     await clock.tick(minutes=30)
-    mute = (await home.tool("alert_mute", user=home.bob)).data
-    assert home.read("users.json")[home.bob.id]["restrictions"] == [mute["text"]]
+    mute = (await home.tool("alert_mute", user=home.ann, everyone=True)).data
     await home.restart()
     await home.change(GARAGE, "closed", "open")
     await home.change(FRONT, "on")
@@ -151,7 +150,6 @@ async def test_irrelevant_mutes_exactly_that_alert_until_it_is_undone(home, cloc
     await home.call("alert_mute", target="Garage door", enabled=False)
     await clock.tick(minutes=30)
     assert "Garage" in home.told()[2]
-    assert home.read("users.json")[home.bob.id]["restrictions"] == []
     with refused("mute_unknown"):
         await home.call("alert_mute", topic="cats", enabled=False)
 
@@ -160,7 +158,6 @@ async def test_a_mute_of_a_topic_can_end(home, clock):
     with refused("alert_unknown"):
         await home.call("alert_mute")
     await home.tool("alert_mute", topic="Battery alerts", until="2 hours")
-    assert home.read("users.json")["household"]["restrictions"] == ["Battery alerts"]
     await home.change("sensor.remote", "5")
     await clock.tick(step=30, minutes=90)
     assert not home.told()
@@ -173,7 +170,7 @@ async def test_many_mutes_do_not_crowd_out_a_persons_own_restriction(home):
     for number in range(25):
         await home.call("alert_mute", topic=f"topic {number}")
     kept = home.read("users.json")["household"]["restrictions"]
-    assert (len(kept), kept[0], kept[-1]) == (20, "Not the cat flap", "topic 24")
+    assert kept == ["Not the cat flap"]
 
 
 async def test_the_buttons_under_an_alert(home, clock):
@@ -207,7 +204,7 @@ async def test_a_leak_at_night_is_told_at_once_whatever_is_muted(home, model, cl
     assert len(home.told()) == 2
     with refused("critical_needs_admin"):
         await home.call("alert_mute", home.bob)
-    await home.call("alert_mute", home.ann)
+    await home.call("alert_mute", home.ann, alert="Sink", everyone=True)
     await home.change(LEAK, "off")
     await clock.tick(hours=1)
     await home.change(LEAK, "on")

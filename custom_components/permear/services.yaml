@@ -196,6 +196,9 @@ alert_mute:
       selector:
         text:
     enabled: *enabled
+    everyone:
+      selector:
+        boolean:
 
 journal_add:
   fields:

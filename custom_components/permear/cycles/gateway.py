@@ -25,6 +25,7 @@ from ..const import (
 )
 from ..errors import PermearError, reported_elsewhere
 from ..monitoring.error_log import MODEL_SOURCE, ErrorLog
+from ..monitoring.redaction import with_causes
 from ..outbox.message import ADMINS, Kind
 from ..outbox.outbox import Outbox
 from ..records import Records
@@ -63,6 +64,14 @@ def has_tools(hass: HomeAssistant, entity_id: str) -> bool:
     )
 
 
+def _reason(error: Exception) -> str:
+    """Say why a call failed, without a provider's words: they may quote the reply."""
+    if isinstance(error, PermearError):
+        return safe_reason(error)
+    cause = error.__cause__ or error
+    return with_causes(type(cause).__name__, f"{error} {cause}")
+
+
 class Gateway:
     """Answers None whenever there is no usable answer, so every cycle has a plain way."""
 
@@ -94,11 +103,14 @@ class Gateway:
         for model in self.models:
             if self._may_ask(model, purpose):
                 try:
-                    answer = form.read(
-                        await self._async_call(model, purpose, prompt, form)
-                    )
+                    reply = await self._async_call(model, purpose, prompt, form)
                 except Exception as err:  # noqa: BLE001  # Providers raise whatever they like.
-                    await self._async_failed(model, err)
+                    await self._async_failed(model, err, _reason(err))
+                    continue
+                try:
+                    answer = form.read(reply)
+                except ValueError as err:
+                    await self._async_failed(model, err, str(err))
                 else:
                     await self._async_note_failures(model, 0)
                     return answer
@@ -164,8 +176,7 @@ class Gateway:
             raise HomeAssistantError(speech)
         return speech
 
-    async def _async_failed(self, model: str, error: Exception) -> None:
-        reason = safe_reason(error)
+    async def _async_failed(self, model: str, error: Exception, reason: str) -> None:
         self._errors.async_note(MODEL_SOURCE, f"{model}: {reason}", reported=True)
         failures = self.usage.failures.get(model, 0) + 1
         await self._async_note_failures(

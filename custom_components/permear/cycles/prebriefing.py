@@ -2,8 +2,8 @@
 
 from ..memory.keys import texts
 from ..memory.profile import ProfileFile
-from ..monitoring.alerts import Outcome
 from ..monitoring.findings import Finding
+from ..monitoring.incidents import Outcome
 from ..text import one_line, shorten
 from . import prompts
 from .cycle import Result, Run
@@ -26,9 +26,11 @@ class Prebriefing:
         await parts.async_catch_up()
         news = await parts.caretaker.async_news()
         worded: dict[Finding, str | None] = dict.fromkeys(news)
-        judged = [f for f in news if not (f.problem.is_critical or f.is_verbatim)][
-            :_MOST_JUDGED
-        ]
+        judged = [
+            f
+            for f in news
+            if not (f.problem.is_critical or f.is_verbatim or f.is_asked_for)
+        ][:_MOST_JUDGED]
         kept = (
             await self._async_judge(judged) if judged and parts.gateway.models else None
         )
@@ -36,15 +38,8 @@ class Prebriefing:
             worded |= kept
             for finding in (finding for finding in judged if finding not in kept):
                 del worded[finding]
-                alerts.async_hold(finding, Outcome.DISMISSED)
-        # A mute may have come while the model was thinking.
-        sent = await alerts.async_send(
-            {
-                f: text
-                for f, text in worded.items()
-                if not parts.caretaker.mutes.covers(f)
-            }
-        )
+                alerts.incidents.async_hold(finding, Outcome.DISMISSED)
+        sent = await alerts.async_send(worded)
         return {
             "found": len(news),
             "sent": [alert.id for alert in sent],
@@ -55,8 +50,9 @@ class Prebriefing:
         self, findings: list[Finding]
     ) -> dict[Finding, str | None] | None:
         """Return the findings that the model keeps, or None for no usable answer."""
+        prompt = self._prompt(findings, await self._async_restrictions())
         answer = await self._parts.gateway.async_ask(
-            "prebriefing", self._prompt(findings), prompts.PREBRIEFING_FORM
+            "prebriefing", prompt, prompts.PREBRIEFING_FORM
         )
         numbered = {str(number): finding for number, finding in enumerate(findings, 1)}
         chosen = (
@@ -71,17 +67,27 @@ class Prebriefing:
             for number, text in chosen
         }
 
-    def _prompt(self, findings: list[Finding]) -> str:
+    async def _async_restrictions(self) -> list[str]:
+        """Return what nobody wants to hear of. One person's wish must not silence all."""
+        household = self._parts.household
+        users = self._parts.folder.profile[ProfileFile.USERS]
+        keys = household.shared_profiles(users)
+        if resident := await household.async_only_resident():
+            keys += filter(None, (resident.key, resident.profile))
+        written = (
+            text
+            for profile in map(users.get, keys)
+            if isinstance(profile, dict)
+            for text in texts(profile.get("restrictions"))
+        )
+        return list(dict.fromkeys((*written, *self._parts.caretaker.mutes.topics())))
+
+    def _prompt(self, findings: list[Finding], restrictions: list[str]) -> str:
         parts, words = self._parts, self._parts.wording()
         profile, entities = parts.folder.profile, parts.entities
         states = (
             parts.hass.states.get(m.entity_id)
             for m in parts.caretaker.monitors.watched()
-        )
-        users = (
-            user
-            for user in profile[ProfileFile.USERS].values()
-            if isinstance(user, dict)
         )
         return prompts.compose(
             parts.fill(prompts.PREBRIEFING),
@@ -93,9 +99,7 @@ class Prebriefing:
                 "Known patterns": texts(
                     profile[ProfileFile.INSIGHTS].get("detected_patterns")
                 ),
-                "Restrictions": (
-                    text for user in users for text in texts(user.get("restrictions"))
-                ),
+                "Restrictions": restrictions,
                 "Guidelines": prompts.rules_in(
                     profile[ProfileFile.GUIDELINES], "guidelines_monitoring"
                 ),

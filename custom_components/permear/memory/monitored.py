@@ -1,6 +1,6 @@
 """What monitored_entities.json may hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 import math
 from typing import Any
@@ -12,9 +12,12 @@ from ..errors import BrokenFileError
 from ..text import unquoted_state
 from .keys import with_known_keys
 
-_ENTITY_KEYS = frozenset({"entity_id", "monitor", "events", "only_while_exposed"})
+_ENTITY_KEYS = frozenset(
+    {"entity_id", "monitor", "events", "only_while_exposed", "owner"}
+)
 _EVENT_KEYS = frozenset(
-    {"trigger_type", "id", "to", "from", "for", "above", "below", "alert", "critical"}
+    {"trigger_type", "id", "to", "from", "for", "above", "below"}
+    | {"alert", "critical", "owner", "additional"}
 )
 
 
@@ -30,6 +33,15 @@ class Rule:
     for_seconds: int = 0
     alert: bool = False
     critical: bool = False
+    owner: str | None = None
+    additional: bool = False
+    """It leaves PERMEAR's own findings about the entity in place."""
+
+    def alerts_like(self, other: Rule) -> bool:
+        """Tell whether two rules give the same alert."""
+        return other == replace(
+            self, label=other.label, owner=other.owner, additional=other.additional
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -125,7 +137,14 @@ def rule_of(event: dict[str, Any]) -> Rule | None:
         for_seconds=min(int(held.total_seconds()), 366 * 86400),
         alert=_flag(event, "alert") or _flag(event, "critical"),
         critical=_flag(event, "critical"),
+        owner=owner_of(event),
+        additional=_flag(event, "additional"),
     )
+
+
+def owner_of(values: dict[str, Any]) -> str | None:
+    """Return whose an entry or an event is."""
+    return str(values["owner"]) if values.get("owner") else None
 
 
 def _flag(values: dict[str, Any], key: str) -> bool:

@@ -1,236 +1,164 @@
-"""What was told and what was held back, so that nothing is told twice."""
+"""Tells each person of an incident once, unless they have muted it."""
 
+from collections import defaultdict
 from collections.abc import Collection, Coroutine, Iterable, Mapping
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from enum import StrEnum
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.util import dt as dt_util
+from homeassistant.util.ulid import ulid_now
 
-from ..house.conditions import is_known
+from ..household import Household
 from ..journal import Journal
 from ..memory.days import EVENTS
 from ..outbox.message import ADMINS, EVERYONE, HOUSEHOLD, Audience, Button, Kind
 from ..outbox.outbox import Outbox
-from ..records import Records, outdated
 from ..timers import Timers
 from ..wording import Wording, Words
 from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
+from .incidents import Alert, Incidents, Key, Outcome
 from .mutes import Mutes
+from .reach import Listeners, Reach
 
-type _Key = tuple[Problem, str, str]
+__all__ = ["Alerts", "Outcome"]
 
-_KEPT_FOR = timedelta(days=7)
-_MOST_KEPT = 500
+type _Line = tuple[Alert, str | None]
+"""An alert, with the model's words for it."""
+
 _MOST_LINES = 15
-# These are raised and ended by events. The others are there while a look finds them.
-_EVENT_DRIVEN = frozenset(
-    {Problem.DANGER, Problem.CRITICAL_ERROR, Problem.CONDITION, Problem.THRESHOLD}
-)
-
-
-class Outcome(StrEnum):
-    """What became of a finding."""
-
-    SENT = "sent"
-    WAITING = "waiting"
-    MUTED = "muted"
-    DISMISSED = "dismissed"
-    """The model judged that it deserves no message."""
-
-
-_DEALT_WITH = (Outcome.SENT, Outcome.DISMISSED)
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Alert:
-    """One incident. It covers its things until it has ended."""
-
-    id: str
-    problem: Problem
-    things: list[str]
-    name: str
-    time: datetime
-    text: dict[str, str]
-    """In each language."""
-    outcome: Outcome
-    message: str | None = None
-    """Shared by the alerts that went out together."""
-    ended: datetime | None = None
-    condition: str = ""
-    is_pressing: bool = False
-
-    @property
-    def keys(self) -> list[_Key]:
-        """Return what it is known by."""
-        return [(self.problem, thing, self.condition) for thing in self.things]
-
-    def as_finding(self) -> Finding:
-        """Return it to be judged again."""
-        return Finding(
-            self.problem,
-            tuple(self.things),
-            self.name,
-            lambda words: self.text[words.language],
-            condition=self.condition,
-        )
 
 
 class Alerts:
-    """Each change is made in RAM before anything is awaited, which settles any race."""
+    """Decides which findings are news, and sends them."""
 
     def __init__(
         self,
         hass: HomeAssistant,
         entry: ConfigEntry,
         *,
+        household: Household,
         mutes: Mutes,
         outbox: Outbox,
         journal: Journal,
         wording: Wording,
     ) -> None:
-        self.records = Records(hass, "alerts", Alert)
+        self.incidents = Incidents(hass, entry, wording)
+        self.records = self.incidents.records
         self._hass = hass
         self._entry = entry
+        self._household = household
         self._mutes = mutes
         self._outbox = outbox
         self._journal = journal
         self._wording = wording
         self._timers = Timers(hass, entry)
-        self._latest: dict[_Key, Alert] = {}
-        self._last_id = 0
 
-    async def async_load(self) -> None:
-        """Read the stored alerts."""
-        await self.records.async_load()
-        for alert in sorted(self.records.all(), key=lambda alert: int(alert.id[1:])):
-            self._latest |= dict.fromkeys(alert.keys, alert)
-            self._last_id = int(alert.id[1:])
+    async def async_start(self) -> None:
+        """Follow the mutes, so that a critical alert comes back when its mute ends."""
+        self._entry.async_on_unload(
+            self._mutes.register_listener(lambda: self._spawn(self._async_review()))
+        )
+        await self._async_review()
+
+    async def async_listeners(self) -> Listeners:
+        """Return who can be told now."""
+        members = await self._household.async_members()
+        return Listeners(members, self._mutes, self._outbox.routes)
 
     def is_told(self, problem: Problem, thing: str) -> bool:
         """Tell whether an incident that is still going on has been dealt with."""
-        alert = self._latest.get((problem, thing, ""))
-        return alert is not None and not alert.ended and alert.outcome in _DEALT_WITH
+        alert = self.incidents.async_latest((problem, thing, ""))
+        return (
+            alert is not None
+            and not alert.ended
+            and alert.outcome in (Outcome.SENT, Outcome.DISMISSED)
+        )
 
     @callback
     def async_raise(self, finding: Finding) -> None:
         """Send a critical finding now. Keep any other for the next pre-briefing."""
-        earlier = self._earlier(finding)
-        if earlier and earlier.ended and finding.problem is Problem.DANGER:
+        earlier = self.incidents.async_earlier(finding)
+        if earlier is None:
+            self.incidents.async_hold(finding, Outcome.WAITING)
+        elif earlier.ended and finding.problem is Problem.DANGER and earlier.message:
             # Flapping is one incident, but a danger that is back to stay is told again.
-            again = dt_util.utcnow() + SAME_INCIDENT_WITHIN[finding.problem]
             self._timers.async_set(
                 f"{finding.things[0]} {finding.condition}",
-                again,
+                earlier.ended + SAME_INCIDENT_WITHIN[finding.problem],
                 partial(self.async_raise, finding),
             )
-        elif self._is_news(finding):
-            if finding.problem.is_critical:
-                self._spawn(self.async_send({finding: None}))
-            elif not (earlier and earlier.outcome is Outcome.WAITING):
-                self.async_hold(finding, Outcome.WAITING)
+            return
+        else:
+            self._reopen(earlier, finding)
+        self._spawn(self._async_take(finding))
 
     @callback
     def async_end(self, problem: Problem, thing: str, condition: str = "") -> None:
         """Note that a problem is over."""
-        if (alert := self._latest.get((problem, thing, condition))) is None:
-            return
         if problem is Problem.DANGER:
             self._timers.async_cancel(f"{thing} {condition}")
-        if not alert.ended:
-            self.async_keep(replace(alert, ended=dt_util.utcnow()))
+        self.incidents.async_end((problem, thing, condition))
 
     @callback
-    def async_end_conditions(self, *, but: Collection[_Key]) -> None:
+    def async_end_conditions(self, *, but: Collection[Key]) -> None:
         """End the alerts of conditions that are no longer set."""
-        for key in [key for key in self._latest if key[2] and key not in but]:
+        for key in self.incidents.conditions(but=but):
             self.async_end(*key)
 
     async def async_sift(self, findings: list[Finding]) -> list[Finding]:
-        """End what is no longer found, and return what is new and not muted."""
-        present = {(f.problem, thing) for f in findings for thing in f.things}
-        for alert in self.records.all():
-            if not alert.ended and alert.problem not in _EVENT_DRIVEN:
-                self._narrow(alert, present)
+        """End what is no longer found, and return what somebody has yet to hear of."""
+        listeners = await self.async_listeners()
+        self.incidents.async_narrow(findings)
+        due = [finding for finding in findings if finding.is_due]
+        for finding in due:
+            if earlier := self.incidents.async_earlier(finding):
+                self._reopen(earlier, finding)
         held = [
             alert.as_finding()
             for alert in self.records.all()
-            if alert.problem in _EVENT_DRIVEN
-            and (
-                alert.outcome is Outcome.WAITING
-                or (alert.outcome is Outcome.MUTED and not alert.ended)
-            )
+            if _is_held(alert)
+            and (alert.problem.is_event_driven or _is_told_outage(alert))
         ]
-        new = [
-            f
-            for f in (*held, *findings)
-            if f.is_due and self._is_news(f, reopen=f not in held)
-        ]
-        await self._async_prune()
+        new = [f for f in (*held, *due) if self._owed(f, listeners)]
+        await self.incidents.async_prune()
         return new
 
-    @callback
-    def async_hold(self, finding: Finding, outcome: Outcome) -> Alert:
-        """Record what became of a finding."""
-        earlier = self._earlier(finding)
-        if earlier is None:
-            self._last_id += 1
-        alert = Alert(
-            id=earlier.id if earlier else f"a{self._last_id}",
-            problem=finding.problem,
-            things=list(finding.things),
-            name=finding.name,
-            time=dt_util.utcnow(),
-            text=self._wording.in_each_language(finding.say),
-            outcome=outcome,
-            ended=earlier.ended if earlier else None,
-            condition=finding.condition,
-            is_pressing=finding.is_pressing,
-        )
-        return self.async_keep(alert)
-
-    @callback
-    def async_keep(self, alert: Alert) -> Alert:
-        """Store an alert. A full disk must not keep it from going out."""
-        if old := self.records.get(alert.id):
-            self._unindex(old)
-        self._latest |= dict.fromkeys(alert.keys, alert)
-        self._spawn(self.records.async_note(alert))
-        return alert
-
     async def async_send(self, worded: Mapping[Finding, str | None]) -> list[Alert]:
-        """Send findings, in the model's words or else in fixed ones: one message an audience."""
-        sent = []
-        for audience in (EVERYONE, HOUSEHOLD, ADMINS):
-            lines = {
-                f: text
-                for f, text in worded.items()
-                if _audience_of(f.problem) == audience
-            }
-            if not lines:
-                continue
-            alerts = [self.async_hold(finding, Outcome.SENT) for finding in lines]
-            message = f"alert_{alerts[0].id}_{dt_util.utcnow():%Y%m%d%H%M%S}"
-            sent += [
-                self.async_keep(replace(alert, message=message)) for alert in alerts
-            ]
-            buttons = [Button("irrelevant", message), Button("snooze_alert", message)]
+        """Send findings, in the model's words or else in fixed ones.
+
+        Those that go to the same places make one message.
+        """
+        listeners, batch = await self.async_listeners(), ulid_now()
+        groups: dict[tuple[Audience, frozenset[str]], list[_Line]] = defaultdict(list)
+        for finding, text in worded.items():
+            if reach := self._owed(finding, listeners):
+                alert = self._note_sent(finding, reach, batch)
+                audience = _audience_of(finding.problem)
+                groups[audience, frozenset(reach.routes)].append((alert, text))
+        for (audience, routes), lines in groups.items():
             await self._outbox.async_send(
                 Kind.ALERT,
                 partial(_compose, lines),
                 audience,
-                buttons=[] if alerts[0].problem.is_critical else buttons,
-                once=message,
+                buttons=_buttons([alert for alert, _ in lines[:_MOST_LINES]]),
+                routes=sorted(routes),
             )
+        sent = [alert for lines in groups.values() for alert, _ in lines]
         for alert in sent:
             self._journal.async_add(
                 EVENTS, type="alert", detail=self.describe(alert, self._wording())
             )
         return sent
+
+    async def async_withhold(self, alert_ids: Iterable[str]) -> None:
+        """Have alerts told again to whoever has muted them, once that mute ends."""
+        listeners = await self.async_listeners()
+        for alert in filter(None, map(self.records.get, alert_ids)):
+            withheld = listeners.silenced(alert.as_finding()).union(alert.withheld)
+            if withheld != set(alert.withheld) and not alert.is_over:
+                self.incidents.async_keep(replace(alert, withheld=sorted(withheld)))
 
     def describe(self, alert: Alert, words: Words) -> str:
         """Say what an alert was about, without any log text."""
@@ -238,74 +166,72 @@ class Alerts:
             return words(f"problem_{alert.problem}", name=alert.name)
         return alert.text[words.language]
 
-    def _earlier(self, finding: Finding) -> Alert | None:
-        """Return the record of the same incident."""
-        alert = self._latest.get(
-            (finding.problem, finding.things[0], finding.condition)
+    async def _async_take(self, finding: Finding) -> None:
+        if finding.problem.is_critical:
+            await self.async_send({finding: None})
+        else:
+            self._owed(finding, await self.async_listeners())
+
+    async def _async_review(self) -> None:
+        """Tell of the dangers that outlasted their mutes, and wait for the next to end."""
+        if ends := [
+            m.until for m in self._mutes.current() if m.is_critical and m.until
+        ]:
+            self._timers.async_set("mutes", min(ends), self._async_review)
+        await self.async_withhold(
+            [alert.id for alert in self.records.all() if alert.problem.is_critical]
         )
-        if alert is None or not set(finding.things) <= set(alert.things):
+        held = (a for a in self.records.all() if a.problem.is_critical and _is_held(a))
+        await self.async_send(dict.fromkeys(alert.as_finding() for alert in held))
+
+    def _reopen(self, alert: Alert, finding: Finding) -> None:
+        seen = replace(
+            alert, ended=None, unseen_since=None, owners=list(finding.owners)
+        )
+        if seen != alert:
+            self.incidents.async_keep(seen)
+
+    def _owed(self, finding: Finding, listeners: Listeners) -> Reach | None:
+        """Return where a finding has yet to go. One that all have muted is noted as such."""
+        earlier = self.incidents.async_earlier(finding)
+        outcome = earlier.outcome if earlier else None
+        if earlier and outcome is Outcome.SENT:
+            if not earlier.withheld:
+                return None
+            return listeners.reach(finding, only=earlier.withheld)
+        is_worse = earlier and finding.is_pressing and not earlier.is_pressing
+        if outcome is Outcome.DISMISSED and not (is_worse or finding.is_asked_for):
             return None
-        return (
-            None if _is_over(alert) and alert.outcome is not Outcome.WAITING else alert
+        if (reach := listeners.reach(finding)) is None and outcome is not Outcome.MUTED:
+            self.incidents.async_hold(finding, Outcome.MUTED)
+        return reach
+
+    def _note_sent(self, finding: Finding, reach: Reach, batch: str) -> Alert:
+        alert = self.incidents.async_hold(finding, Outcome.SENT)
+        return self.incidents.async_keep(
+            replace(
+                alert,
+                message=batch,
+                told=alert.told | dict.fromkeys(reach.told, alert.time),
+                withheld=sorted(reach.withheld),
+            )
         )
-
-    def _is_news(self, finding: Finding, *, reopen: bool = True) -> bool:
-        earlier = self._earlier(finding)
-        if earlier and earlier.ended and reopen:
-            self.async_keep(replace(earlier, ended=None))
-        if earlier and earlier.outcome in _DEALT_WITH:
-            is_worse = finding.is_pressing and not earlier.is_pressing
-            if earlier.outcome is Outcome.SENT or not is_worse:
-                return False
-        if not self._mutes.covers(finding):
-            return True
-        if not (earlier and earlier.outcome is Outcome.MUTED):
-            self.async_hold(finding, Outcome.MUTED)
-        return False
-
-    def _narrow(self, alert: Alert, present: set[tuple[Problem, str]]) -> None:
-        """End an alert once all its things are well. Until then, one that relapses is no news."""
-        if not any(
-            (alert.problem, thing) in present or self._is_unsure(alert, thing)
-            for thing in alert.things
-        ):
-            self.async_keep(replace(alert, ended=dt_util.utcnow()))
-        elif dt_util.utcnow() - alert.time >= SAME_INCIDENT_WITHIN[alert.problem]:
-            left = [t for t in alert.things if (alert.problem, t) in present]
-            if left and left != alert.things:
-                self.async_keep(replace(alert, things=left))
-
-    def _is_unsure(self, alert: Alert, thing: str) -> bool:
-        """Tell whether a thing is silent: a flat battery that is has not been replaced."""
-        state = self._hass.states.get(thing)
-        return (
-            alert.problem is not Problem.OUTAGE
-            and state is not None
-            and not is_known(state)
-        )
-
-    async def _async_prune(self) -> None:
-        over = sorted(
-            (a for a in self.records.all() if a.ended), key=lambda alert: alert.time
-        )
-        old = outdated(over, lambda alert: alert.ended, _KEPT_FOR, _MOST_KEPT)
-        for alert in old:
-            self._unindex(alert)
-        await self.records.async_prune(old)
-
-    def _unindex(self, alert: Alert) -> None:
-        for key in alert.keys:
-            if key in self._latest and self._latest[key].id == alert.id:
-                del self._latest[key]
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
         self._entry.async_create_task(self._hass, work)
 
 
-def _is_over(alert: Alert) -> bool:
-    """Tell whether it ended so long ago that the same problem would be a new incident."""
-    within = SAME_INCIDENT_WITHIN[alert.problem]
-    return alert.ended is not None and dt_util.utcnow() - alert.ended >= within
+def _is_held(alert: Alert) -> bool:
+    """Tell whether somebody may have yet to hear of an alert."""
+    if alert.outcome is Outcome.WAITING:
+        return True
+    is_muted = alert.outcome is Outcome.MUTED or bool(alert.withheld)
+    return is_muted and not (alert.ended or alert.unseen_since)
+
+
+def _is_told_outage(alert: Alert) -> bool:
+    """Tell whether a look leaves an alert out, as it does with devices that were told."""
+    return alert.problem is Problem.OUTAGE and alert.outcome is Outcome.SENT
 
 
 def _audience_of(problem: Problem) -> Audience:
@@ -318,11 +244,17 @@ def _audience_of(problem: Problem) -> Audience:
     )
 
 
-def _compose(worded: Mapping[Finding, str | None], words: Words) -> str:
-    lines: Iterable[str] = [
-        text or finding.say(words)
-        for finding, text in list(worded.items())[:_MOST_LINES]
+def _buttons(alerts: list[Alert]) -> list[Button]:
+    return [
+        Button(verb, alert.id, alert.name if len(alerts) > 1 else None)
+        for alert in alerts
+        if not alert.problem.is_critical
+        for verb in ("irrelevant", "snooze_alert")
     ]
-    if rest := [finding.name for finding in list(worded)[_MOST_LINES:]]:
-        lines = [*lines, words("also_found", names=words.names(rest))]
+
+
+def _compose(worded: list[_Line], words: Words) -> str:
+    lines = [text or alert.text[words.language] for alert, text in worded[:_MOST_LINES]]
+    if rest := [alert.name for alert, _ in worded[_MOST_LINES:]]:
+        lines.append(words("also_found", names=words.names(rest)))
     return "\n".join(dict.fromkeys(lines))

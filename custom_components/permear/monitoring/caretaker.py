@@ -21,6 +21,7 @@ from .monitors import Monitors
 from .mutes import Mutes
 from .observer import Observers, Surroundings
 from .oddities import Look
+from .owners import Owners
 from .usual import Usual
 
 
@@ -41,18 +42,20 @@ class Caretaker:
         outbox: Outbox,
         wording: Wording,
     ) -> None:
+        self.owners = Owners(household, outbox)
         self.monitors = Monitors(hass, entry, folder, entities)
         self.health = Health(hass, entry, entities, runner)
         self.mutes = Mutes(hass, entry, folder, wording)
         self.alerts = Alerts(
             hass,
             entry,
+            household=household,
             mutes=self.mutes,
             outbox=outbox,
             journal=journal,
             wording=wording,
         )
-        self.feedback = Feedback(self.alerts, self.mutes, outbox, wording)
+        self.feedback = Feedback(self.alerts, self.mutes, self.owners, outbox, wording)
         self._hass = hass
         self._entry = entry
         self._entities = entities
@@ -66,8 +69,8 @@ class Caretaker:
 
     async def async_load(self) -> None:
         """Read what was told and muted."""
-        await self.mutes.records.async_load()
-        await self.alerts.async_load()
+        await self.mutes.async_load()
+        await self.alerts.incidents.async_load()
 
     async def async_start(self) -> None:
         """Begin to watch."""
@@ -75,6 +78,7 @@ class Caretaker:
             self._hass, self._entry, self._entities, self.health.errors, self.alerts
         )
         self._observers.async_start()
+        await self.alerts.async_start()
         await self.health.async_start()
 
     async def async_news(self) -> list[Finding]:

@@ -22,10 +22,12 @@ def async_watch_dangers(
     """Watch every safety sensor, exposed or not, and those that are added later."""
 
     @callback
-    def observe(state: State) -> None:
-        if state.state == "off":
-            alerts.async_end(Problem.DANGER, state.entity_id)
-        elif state.state == "on":
+    def observe(entity_id: str, state: State | None) -> None:
+        if state and state.state == "off":
+            alerts.async_end(Problem.DANGER, entity_id)
+        elif not (state and state.state == "on" and is_safety_sensor(state)):
+            alerts.incidents.async_lose_sight((Problem.DANGER, entity_id, ""))
+        else:
             name, key = (
                 entities.name(state.entity_id),
                 f"found_{state.attributes['device_class']}",
@@ -43,7 +45,7 @@ def async_watch_dangers(
 
     @callback
     def concerns_safety(data: EventStateChangedData) -> bool:
-        return is_safety_sensor(data["new_state"])
+        return any(map(is_safety_sensor, (data["new_state"], data["old_state"])))
 
     @callback
     def failed(found: Errors) -> None:
@@ -67,9 +69,9 @@ def async_watch_dangers(
     entry.async_on_unload(
         hass.bus.async_listen(
             EVENT_STATE_CHANGED,
-            callback(lambda event: observe(event.data["new_state"])),
+            callback(lambda e: observe(e.data["entity_id"], e.data["new_state"])),
             concerns_safety,
         )
     )
     for state in filter(is_safety_sensor, hass.states.async_all("binary_sensor")):
-        observe(state)
+        observe(state.entity_id, state)

@@ -8,8 +8,9 @@ from functools import partial
 import logging
 import re
 import threading
-from typing import override
+from typing import Any, override
 
+from homeassistant.components.conversation.chat_log import current_chat_log
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util import dt as dt_util
@@ -17,6 +18,7 @@ from homeassistant.util.hass_dict import HassKey
 
 from ..errors import REPORTED_ELSEWHERE
 from ..text import safe_reason, shorten
+from .redaction import WITHHELD, carries_messages, is_talk, template_of, with_causes
 
 MODEL_SOURCE = "permear.model"
 TASKS_SOURCE = "permear.tasks"
@@ -66,11 +68,7 @@ class ErrorLog(logging.Handler):
         if is_first and (system_log := hass.data.get("system_log")):
             for old in reversed(system_log.records.to_list()):
                 if old["level"] in ("ERROR", "CRITICAL"):
-                    for _ in range(min(old["count"], _MOST_COUNTED)):
-                        when = dt_util.utc_from_timestamp(old["timestamp"])
-                        self.async_note(
-                            source_of(old["name"]), old["message"][-1][:2000], when=when
-                        )
+                    self._async_note_old(old)
         logging.root.addHandler(self)
         entry.async_on_unload(partial(logging.root.removeHandler, self))
 
@@ -110,24 +108,44 @@ class ErrorLog(logging.Handler):
             for refresh in self.on_new_source:
                 refresh()
 
+    @callback
+    def _async_note_old(self, old: dict[str, Any]) -> None:
+        """Count an entry of the system log, which has no arguments to leave out."""
+        logger, text = old["name"], old["message"][-1][:2000]
+        source = source_of(logger)
+        if carries_messages(logger) or is_talk(self._hass, logger, source, text):
+            text = with_causes(WITHHELD, text)
+        when = dt_util.utc_from_timestamp(old["timestamp"])
+        for _ in range(min(old["count"], _MOST_COUNTED)):
+            self.async_note(source, text, when=when)
+
     @override
     def emit(self, record: logging.LogRecord) -> None:
         try:
             text = record.getMessage()
         except Exception:  # noqa: BLE001  # Arguments can raise anything when they are formatted.
             text = str(record.msg)
-        if record.exc_info and record.exc_info[0]:
-            text += f" ({record.exc_info[0].__name__})"
         # Older notify platforms send from a thread, which the mark does not reach.
         is_sending = (
             record.name.endswith(".notify")
             and threading.get_ident() != self._hass.loop_thread_id
         )
+        source, text = source_of(record.name), text[:2000]
+        is_reported = is_sending or REPORTED_ELSEWHERE.get()
+        if (
+            is_reported
+            or current_chat_log.get() is not None
+            or (record.args and carries_messages(record.name))
+            or is_talk(self._hass, record.name, source, text)
+        ):
+            text = with_causes(template_of(record), text)
+        if record.exc_info and record.exc_info[0]:
+            text += f" ({record.exc_info[0].__name__})"
         note = partial(
             self.async_note,
-            source_of(record.name),
-            text[:2000],
-            reported=is_sending or REPORTED_ELSEWHERE.get(),
+            source,
+            text,
+            reported=is_reported,
             critical=record.levelno >= logging.CRITICAL,
         )
         if not self._hass.loop.is_closed():

@@ -10,20 +10,30 @@ from ..outbox.message import Press
 from ..outbox.outbox import Outbox
 from ..text import name_key, shorten
 from ..wording import Wording
-from .alerts import Alert, Alerts, Outcome
-from .mutes import HOUSEHOLD_PROFILE, Mute, Mutes, keys_of
+from .alerts import Alerts
+from .incidents import Alert
+from .mutes import Mute, Mutes, keys_of
+from .owners import GUESTS, Actor, Owners
 
 _SNOOZE = timedelta(hours=2)
+_RECENT = timedelta(days=1)
+_MOST_OFFERED = 8
 
 
 class Feedback:
     """Finds the alert that a person means, and answers the buttons under alerts."""
 
     def __init__(
-        self, alerts: Alerts, mutes: Mutes, outbox: Outbox, wording: Wording
+        self,
+        alerts: Alerts,
+        mutes: Mutes,
+        owners: Owners,
+        outbox: Outbox,
+        wording: Wording,
     ) -> None:
         self._alerts = alerts
         self._mutes = mutes
+        self._owners = owners
         self._wording = wording
         outbox.on_press |= {
             "irrelevant": self._async_irrelevant,
@@ -41,20 +51,32 @@ class Feedback:
             alerts, key=lambda alert: (alert.time, int(alert.id[1:])), reverse=True
         )
 
-    def meant(self, said: str | None, *, is_admin: bool) -> list[Alert]:
-        """Return the alert with an id or a name, or else those of the last message."""
-        alerts = self.visible(is_admin=is_admin)
+    def last_sent(self, actor: Actor) -> list[Alert]:
+        """Return the alerts of the last message that someone was sent."""
+        sent = [
+            (time, alert)
+            for alert in self.visible(is_admin=actor.is_admin)
+            if (time := _sent_to(alert, actor))
+        ]
+        if not sent:
+            return []
+        latest, last = max(sent, key=lambda pair: pair[0])
+        return [
+            alert
+            for time, alert in sent
+            if alert.message == last.message and latest - time < timedelta(minutes=1)
+        ]
+
+    def meant(self, said: str | None, actor: Actor) -> Alert:
+        """Return the alert with an id or a name, or else the one that "that" can mean."""
+        alerts = self.visible(is_admin=actor.is_admin)
         if said is None:
-            last = next((alert.message for alert in alerts if alert.message), "")
-            found = [alert for alert in alerts if alert.message == last]
-        else:
-            named = self.named(said, is_admin=is_admin)
-            found = [a for a in alerts if a.id in (said.lower(), f"a{said}")] or (
-                [named] if named else []
-            )
-        if not found:
-            recent = ", ".join(f"{alert.id} ({alert.name})" for alert in alerts[:8])
-            raise RefusedError("alert_unknown", alerts=recent or "-")
+            return self._obvious(actor, alerts)
+        found = next(
+            (a for a in alerts if a.id in (said.lower(), f"a{said}")), None
+        ) or self.named(said, is_admin=actor.is_admin)
+        if found is None:
+            raise RefusedError("alert_unknown", alerts=_offer(alerts))
         return found
 
     def named(self, name: str, *, is_admin: bool) -> Alert | None:
@@ -69,52 +91,69 @@ class Feedback:
             None,
         )
 
-    def exact_mute(
-        self, alerts: list[Alert], user_id: str | None, *, is_admin: bool
-    ) -> Mute:
+    def exact_mute(self, alerts: list[Alert]) -> Mute:
         """Return the mute of these alerts and no others."""
-        if not is_admin and any(
-            a.problem.is_critical or a.problem.is_for_admins for a in alerts
-        ):
-            raise RefusedError("critical_needs_admin")
         words = self._wording()
         return Mute(
             text=shorten(
                 "; ".join(words(f"problem_{a.problem}", name=a.name) for a in alerts),
                 200,
             ),
-            profile=user_id or HOUSEHOLD_PROFILE,
-            by_admin=is_admin,
             alerts=[key for alert in alerts for key in keys_of(alert.as_finding())],
         )
 
-    async def _async_irrelevant(self, message: str, press: Press) -> str:
-        mute, _ = await self._async_pressed(message, press, None)
-        return press.words("muted", what=mute.text)
+    def _obvious(self, actor: Actor, alerts: list[Alert]) -> Alert:
+        if not alerts:
+            raise RefusedError("alert_unknown", alerts="-")
+        last, since = self.last_sent(actor), dt_util.utcnow() - _RECENT
+        recent = [a for a in last if (_sent_to(a, actor) or since) > since]
+        is_critical = any(alert.problem.is_critical for alert in recent)
+        if is_critical and not actor.is_admin:
+            raise RefusedError("critical_needs_admin")
+        if is_critical or len(recent) != 1:
+            raise RefusedError("alert_which", alerts=_offer(recent or alerts))
+        return recent[0]
 
-    async def _async_snooze(self, message: str, press: Press) -> str:
+    async def _async_irrelevant(self, subject: str, press: Press) -> str:
+        actor, words = await self._owners.async_presser(press), press.words
+        mute = self.exact_mute(self._pressed(subject))
+        await self._mutes.async_add(mute, actor)
+        name = actor.member.name if actor.member else words("mute_for_shared")
+        return words("muted_for", name=name, what=mute.text)
+
+    async def _async_snooze(self, subject: str, press: Press) -> str:
+        actor, alerts = await self._owners.async_presser(press), self._pressed(subject)
         until = dt_util.utcnow() + _SNOOZE
-        _, alerts = await self._async_pressed(message, press, until)
-        for alert in alerts:  # So that it is told again, if it is still so by then.
-            self._alerts.async_keep(
-                replace(self._alerts.records[alert.id], outcome=Outcome.MUTED)
-            )
+        mute = replace(self.exact_mute(alerts), until=until)
+        # A snooze must not cut a longer mute short.
+        if not any(
+            old.holds_for(actor)
+            and old.subject == mute.subject
+            and (old.until or until) >= until
+            for old in self._mutes.current()
+        ):
+            await self._mutes.async_add(mute, actor)
+        await self._alerts.async_withhold(alert.id for alert in alerts)
         return press.words("snoozed_until", time=press.words.when(until))
 
-    async def _async_pressed(
-        self, message: str, press: Press, until: datetime | None
-    ) -> tuple[Mute, list[Alert]]:
-        if not (
-            alerts := [a for a in self._alerts.records.all() if a.message == message]
-        ):
+    def _pressed(self, subject: str) -> list[Alert]:
+        """Return a button's alert. One of an earlier release names a whole message."""
+        alerts = [
+            alert
+            for alert in self._alerts.records.all()
+            if subject in (alert.id, alert.message) and not alert.problem.is_critical
+        ]
+        if not alerts:
             raise RefusedError("button_outdated")
-        user = press.user
-        mute = self.exact_mute(
-            alerts, user.id if user else None, is_admin=bool(user and user.is_admin)
-        )
-        # A snooze must not cut a longer mute short.
-        if not (
-            until and all(self._mutes.covers(alert.as_finding()) for alert in alerts)
-        ):
-            mute = await self._mutes.async_add(replace(mute, until=until))
-        return mute, alerts
+        return alerts
+
+
+def _sent_to(alert: Alert, actor: Actor) -> datetime | None:
+    """Return when someone last got an alert. An unknown speaker may be anybody."""
+    listeners = (actor.key, GUESTS) if actor.member else alert.told
+    times = (time for listener, time in alert.told.items() if listener in listeners)
+    return max(times, default=None)
+
+
+def _offer(alerts: list[Alert]) -> str:
+    return ", ".join(f"{a.id} ({a.name})" for a in alerts[:_MOST_OFFERED]) or "-"

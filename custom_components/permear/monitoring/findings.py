@@ -36,6 +36,16 @@ class Problem(StrEnum):
         """Tell whether it is about Home Assistant rather than the house."""
         return self in (Problem.CRITICAL_ERROR, Problem.OUTAGE, Problem.ERROR)
 
+    @property
+    def needs_admin(self) -> bool:
+        """Tell whether only an admin may mute it."""
+        return self.is_critical or self.is_for_admins
+
+    @property
+    def is_event_driven(self) -> bool:
+        """Tell whether events raise and end it. The others last while a look finds them."""
+        return self.is_critical or self in (Problem.CONDITION, Problem.THRESHOLD)
+
 
 SAME_INCIDENT_WITHIN = {
     Problem.DANGER: timedelta(minutes=5),
@@ -67,6 +77,13 @@ class Finding:
     """Worse than it was, so that the model's earlier "no" does not hold for it."""
     is_verbatim: bool = False
     """The model may neither drop nor reword it."""
+    owners: tuple[str, ...] = ()
+    """Whose condition it is."""
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Tell whether somebody asked to be told of it."""
+        return bool(self.owners)
 
 
 def is_safety_sensor(state: State | None) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 from homeassistant.components.homeassistant.exposed_entities import (
@@ -20,14 +21,32 @@ from ..folder import MemoryFolder
 from ..house.conditions import Condition
 from ..house.entities import Entities
 from ..issues import Issues
-from ..memory.monitored import Monitor, is_monitored, monitor_of, rule_of
+from ..memory.monitored import (
+    Monitor,
+    Rule,
+    is_monitored,
+    monitor_of,
+    owner_of,
+    rule_of,
+)
 from ..memory.profile import ProfileFile
+from .owners import Actor
 
 type Entries = list[dict[str, Any]]
 
 MAX_MONITORED = 1000
 _PEOPLE = ("person.", "lock.")
 _MOST_RULES = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    """An entry after a change, and what the change stopped."""
+
+    entry: dict[str, Any]
+    dropped: list[Rule]
+    stopped_for: list[str | None] = field(default_factory=list)
+    """The owner of the monitor itself, if that was switched off."""
 
 
 class Monitors:
@@ -107,11 +126,11 @@ class Monitors:
         enabled: bool,
         condition: Condition | None,
         critical: bool,
-        by_admin: bool,
-    ) -> dict[str, Any]:
-        """Start or stop monitoring. A condition replaces the one of its own shape."""
+        actor: Actor,
+    ) -> Edited:
+        """Start or stop monitoring. A condition replaces the actor's own of its shape."""
 
-        def edit(entries: Entries) -> dict[str, Any]:
+        def edit(entries: Entries) -> Edited:
             entry = next(
                 (e for e in entries if e["entity_id"] == state.entity_id), None
             )
@@ -121,25 +140,20 @@ class Monitors:
             if enabled and others >= MAX_MONITORED:
                 raise RefusedError("too_many_monitored", limit=MAX_MONITORED)
             events = entry.get("events") or []
-            if condition:
-                dropped = [event for event in events if _has_shape(event, condition)]
-            else:
-                dropped = [] if enabled else events
-            if not by_admin and any(
-                (rule := rule_of(e)) and rule.critical for e in dropped
-            ):
+            dropped = _dropped(events, condition, actor, enabled=enabled)
+            rules = [r for r in map(rule_of, dropped) if r and r.alert]
+            if not actor.is_admin and any(rule.critical for rule in rules):
                 raise RefusedError("critical_needs_admin")
             entry["events"] = [event for event in events if event not in dropped]
             if enabled and condition:
-                if len(entry["events"]) >= _MOST_RULES:
+                own = sum(owner_of(event) == actor.key for event in entry["events"])
+                if own >= _MOST_RULES:
                     raise RefusedError("too_many_conditions", limit=_MOST_RULES)
-                entry["events"].append(_event_for(condition, critical=critical))
-            entry["monitor"] = enabled or (
-                condition is not None and is_monitored(entry)
-            )
-            if by_admin:
+                entry["events"].append(_event_for(condition, actor, critical=critical))
+            if actor.is_admin:
                 entry.pop("only_while_exposed", None)
-            return entry
+            is_on = enabled or (condition is not None and is_monitored(entry))
+            return Edited(entry, rules, _switch(entry, actor, is_on=is_on))
 
         return await self.async_edit(edit)
 
@@ -199,6 +213,30 @@ def new_entry(state: State) -> dict[str, Any]:
     }
 
 
+def _switch(entry: dict[str, Any], actor: Actor, *, is_on: bool) -> list[str | None]:
+    """Turn a monitor on or off, and return whose it was if that stopped it."""
+    was_on, owner = is_monitored(entry), owner_of(entry)
+    entry["monitor"] = is_on
+    if is_on != was_on:
+        entry.pop("owner", None)
+        if is_on and actor.key:
+            entry["owner"] = actor.key
+    return [owner] if was_on and not is_on else []
+
+
+def _dropped(
+    events: Entries, condition: Condition | None, actor: Actor, *, enabled: bool
+) -> Entries:
+    """Return the events that a change replaces or stops."""
+    if condition is None:
+        return [] if enabled else events
+    alike = [event for event in events if _has_shape(event, condition)]
+    # What has no owner was written by an automation or into the file, so it is the admins'.
+    mine = {actor.key, None} if actor.is_admin else {actor.key}
+    own = [event for event in alike if owner_of(event) in mine]
+    return own if own or enabled else alike
+
+
 def _has_shape(event: dict[str, Any], condition: Condition) -> bool:
     if not (rule := rule_of(event)) or not rule.alert:
         return False
@@ -208,7 +246,7 @@ def _has_shape(event: dict[str, Any], condition: Condition) -> bool:
     return wanted == (rule.above is None, rule.below is None)
 
 
-def _event_for(condition: Condition, *, critical: bool) -> dict[str, Any]:
+def _event_for(condition: Condition, actor: Actor, *, critical: bool) -> dict[str, Any]:
     minutes, seconds = divmod(condition.for_seconds, 60)
     event = {
         "trigger_type": "numeric_state" if condition.to is None else "state",
@@ -220,5 +258,7 @@ def _event_for(condition: Condition, *, critical: bool) -> dict[str, Any]:
         else None,
         "alert": True,
         "critical": critical or None,
+        "owner": actor.key,
+        "additional": not actor.is_admin or None,
     }
     return {key: value for key, value in event.items() if value is not None}

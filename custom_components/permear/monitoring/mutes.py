@@ -1,13 +1,14 @@
 """What people said that they do not want to hear of."""
 
 import asyncio
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
@@ -18,10 +19,12 @@ from ..memory.profile import ProfileFile
 from ..recall.overlap import stems
 from ..records import Records
 from ..wording import LANGUAGES, Wording
-from .findings import Finding
+from .findings import Finding, Problem
+from .owners import GUESTS, Actor
 
 HOUSEHOLD_PROFILE = "household"
 _MOST_MUTES = 500
+_LONGEST_CRITICAL = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,18 +33,22 @@ class Mute:
 
     id: str = ""
     text: str
-    """What is muted. This also stands in the profile's `restrictions`."""
-    profile: str
-    by_admin: bool
+    owner: str | None = None
+    """A member's key, `GUESTS`, or None for an automation."""
+    for_everyone: bool = False
+    by_admin: bool = False
+    is_private: bool = False
     alerts: list[str] = field(default_factory=list)
     """Each is `<problem>[:<condition>] <thing>`."""
     things: list[str] = field(default_factory=list)
     topic: str | None = None
     until: datetime | None = None
+    noted_in: str | None = None
+    """The profile into whose `restrictions` an earlier release wrote `text`."""
 
     @property
     def subject(self) -> tuple[object, ...]:
-        """Return what makes two mutes the same."""
+        """Return what is muted, to compare it."""
         return (
             sorted(self.alerts),
             sorted(self.things),
@@ -49,9 +56,28 @@ class Mute:
         )
 
     @property
+    def problems(self) -> list[Problem]:
+        """Return the kinds of the alerts that it names."""
+        kinds = {key.split()[0].partition(":")[0] for key in self.alerts}
+        return [problem for problem in Problem if problem in kinds]
+
+    @property
+    def is_critical(self) -> bool:
+        """Tell whether it silences a critical alert."""
+        return any(problem.is_critical for problem in self.problems)
+
+    @property
     def has_ended(self) -> bool:
         """Tell whether its time is over."""
         return self.until is not None and self.until <= dt_util.utcnow()
+
+    def holds_for(self, actor: Actor) -> bool:
+        """Tell whether it keeps alerts from someone."""
+        return self.for_everyone or self.owner == actor.key
+
+    def is_open_to(self, actor: Actor) -> bool:
+        """Tell whether someone may read what is muted."""
+        return not self.is_private or (actor.is_private and actor.key == self.owner)
 
 
 def keys_of(finding: Finding) -> list[str]:
@@ -60,17 +86,27 @@ def keys_of(finding: Finding) -> list[str]:
     return [f"{kind} {thing}" for thing in finding.things]
 
 
-def _make_room(profile: dict[str, Any], of_mutes: set[str]) -> None:
-    """In a full list, drop a mute's line before a person's own: the mute holds without it."""
-    listed = lists.items(profile, "restrictions")
-    if len(listed) >= lists.CAPS["restrictions"] and (
-        spare := next((item for item in listed if str(item) in of_mutes), None)
-    ):
-        listed.remove(spare)
+def _give_owner(data: dict[str, Any]) -> dict[str, Any]:
+    """Migrate from version 1, in which every mute held for the whole household."""
+    profile = data["profile"]
+    nobody = None if data["by_admin"] else GUESTS
+    return data | {
+        "owner": nobody if profile == HOUSEHOLD_PROFILE else profile,
+        "for_everyone": True,
+        "noted_in": profile,
+    }
+
+
+def _bounded(mute: Mute) -> Mute:
+    """Return a mute that leaves no critical alert silent for more than a day."""
+    if not mute.is_critical:
+        return mute
+    latest = dt_util.utcnow() + _LONGEST_CRITICAL
+    return replace(mute, until=min(mute.until or latest, latest))
 
 
 class Mutes:
-    """Alerts go to the household together, so one person's mute holds for all."""
+    """The stored mutes, and which of them cover a finding."""
 
     def __init__(
         self,
@@ -79,9 +115,10 @@ class Mutes:
         folder: MemoryFolder,
         wording: Wording,
     ) -> None:
-        self.records = Records(hass, "mutes", Mute)
+        self.records = Records(hass, "mutes", Mute, migrations=[_give_owner])
         self._folder = folder
         self._wording = wording
+        self._listeners: list[Callable[[], None]] = []
         self._lock = asyncio.Lock()
         entry.async_on_unload(
             hass.bus.async_listen(
@@ -91,58 +128,89 @@ class Mutes:
             )
         )
 
+    async def async_load(self) -> None:
+        """Read the mutes. An endless one of a critical alert gets an end."""
+        await self.records.async_load()
+        for mute in self.records.all():
+            if (bounded := _bounded(mute)) != mute:
+                await self.records.async_note(bounded)
+
+    def register_listener(self, listener: Callable[[], None]) -> CALLBACK_TYPE:
+        """Call back whenever a mute is made or undone."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
     def current(self) -> list[Mute]:
         """Return the mutes that are in force."""
         return [mute for mute in self.records.all() if not mute.has_ended]
 
-    def covers(self, finding: Finding) -> bool:
-        """Tell whether a finding is muted. Only an exact mute covers a critical one."""
-        mutes = [
-            m for m in self.current() if m.by_admin or not finding.problem.is_for_admins
-        ]
-        if {key for m in mutes for key in m.alerts}.issuperset(keys_of(finding)):
-            return True
-        if finding.problem.is_critical:
-            return False
-        if {thing for m in mutes for thing in m.things}.issuperset(finding.things):
-            return True
-        topics = [stems(mute.topic) for mute in mutes if mute.topic]
-        if not topics:
-            return False
-        languages = [self._wording(language) for language in LANGUAGES]
-        filler = stems(" ".join(words("topic_filler") for words in languages))
-        # A topic that one device of many matches does not mute the outage of all.
-        say = finding.say if len(finding.things) == 1 else lambda _: finding.name
-        about = stems(
-            " ".join(
-                f"{say(w)} {w(f'problem_{finding.problem}', name='')}"
-                for w in languages
+    def topics(self, actor: Actor | None = None) -> list[str]:
+        """Return the topics that a model may be told of: the household's, or an actor's."""
+        return [
+            mute.topic
+            for mute in self.current()
+            if mute.topic
+            and (
+                mute.holds_for(actor) and mute.is_open_to(actor)
+                if actor
+                else mute.for_everyone and not mute.is_private
             )
-        )
-        return any(topic - filler and topic - filler <= about for topic in topics)
+        ]
 
-    async def async_add(self, mute: Mute) -> Mute:
-        """Store a mute, in place of an equal one, and note it in its person's profile."""
+    def covering(self, finding: Finding) -> Iterator[tuple[Mute, set[str]]]:
+        """Yield each mute with the things of a finding that it covers.
+
+        Only an exact mute covers a critical one.
+        """
+        keys = dict(zip(keys_of(finding), finding.things, strict=True))
+        about: set[str] | None = None
+        for mute in self.current():
+            if finding.problem.needs_admin and not mute.by_admin:
+                continue
+            things = {keys[key] for key in mute.alerts if key in keys}
+            if not finding.problem.is_critical:
+                things |= set(mute.things).intersection(finding.things)
+                if mute.topic:
+                    about = self._stems_of(finding) if about is None else about
+                    if (topic := stems(mute.topic) - self._filler()) and topic <= about:
+                        things = set(finding.things)
+            if things:
+                yield mute, things
+
+    async def async_add(self, mute: Mute, actor: Actor) -> Mute:
+        """Store a mute as the actor's, in place of an equal one of theirs."""
+        if not actor.is_admin and any(p.needs_admin for p in mute.problems):
+            raise RefusedError("critical_needs_admin")
+        if mute.for_everyone and not actor.is_admin:
+            raise RefusedError("everyone_needs_admin")
+        mute = replace(
+            _bounded(mute),
+            owner=actor.key,
+            for_everyone=mute.for_everyone or actor.key is None,
+            by_admin=actor.is_admin,
+            is_private=mute.is_private or (actor.is_private and bool(mute.topic)),
+        )
         async with self._lock:
-            same = [
-                m
-                for m in self.records.all()
-                if m.subject == mute.subject and m.by_admin <= mute.by_admin
-            ]
-            if not same and len(self.records) >= _MOST_MUTES:
+            own = [m for m in self.records.all() if m.owner == mute.owner]
+            same = next((m for m in own if _is_same(m, mute)), None)
+            if not same and len(own) >= _MOST_MUTES:
                 raise RefusedError("too_many_mutes", limit=_MOST_MUTES)
             last = max((int(mute_id[1:]) for mute_id in self.records), default=0)
-            await self.records.async_put(
-                mute := replace(mute, id=same[0].id if same else f"m{last + 1}")
+            mute = replace(
+                mute,
+                id=same.id if same else f"m{last + 1}",
+                noted_in=same.noted_in if same else None,
             )
-            await self._async_note_in_profile(gone=same[:1], come=[mute])
+            await self.records.async_put(mute)
+        self._changed()
         return mute
 
     async def async_lift(self, mutes: list[Mute]) -> None:
         """Undo mutes."""
         for mute in mutes:
             await self.records.async_remove(mute.id)
-        await self._async_note_in_profile(gone=mutes, come=[])
+        self._changed()
+        await self._async_drop_notes(mutes)
 
     async def async_lift_ended(self) -> None:
         """Tidy away the mutes whose time is over."""
@@ -150,22 +218,39 @@ class Mutes:
             with suppress(PermearError):
                 await self.async_lift(ended)
 
-    async def _async_note_in_profile(
-        self, *, gone: list[Mute], come: list[Mute]
-    ) -> None:
-        noted = {mute.text for mute in self.records.all()}
+    def _changed(self) -> None:
+        for listener in self._listeners:
+            listener()
+
+    def _filler(self) -> set[str]:
+        words = (self._wording(language)("topic_filler") for language in LANGUAGES)
+        return set(stems(" ".join(words)))
+
+    def _stems_of(self, finding: Finding) -> set[str]:
+        # A topic that one device of many matches does not mute the outage of all.
+        say = finding.say if len(finding.things) == 1 else lambda _: finding.name
+        said = (
+            f"{say(words)} {words(f'problem_{finding.problem}', name='')}"
+            for words in map(self._wording, LANGUAGES)
+        )
+        return set(stems(" ".join(said)))
+
+    async def _async_drop_notes(self, mutes: list[Mute]) -> None:
+        """Remove the lines that PERMEAR worded. A topic or a name may be a person's own."""
+        if not (noted := [mute for mute in mutes if mute.noted_in and mute.alerts]):
+            return
 
         def change(users: dict[str, Any]) -> None:
-            for mute in gone:
-                if isinstance(profile := users.get(mute.profile), dict):
+            for mute in noted:
+                profile = users.get(mute.noted_in or "")
+                if (
+                    isinstance(profile, dict)
+                    and lists.find(profile, "restrictions", mute.text) == mute.text
+                    and not lists.is_said(profile, mute.text)
+                ):
                     lists.discard(profile, "restrictions", mute.text)
-            for mute in come:
-                if isinstance(profile := users.setdefault(mute.profile, {}), dict):
-                    _make_room(profile, noted - {mute.text})
-                    lists.add(profile, "restrictions", mute.text)
 
-        # The mute holds anyway, and a repair says why the file cannot be written.
-        with suppress(PermearError):
+        with suppress(PermearError):  # A repair says why the file cannot be written.
             await self._folder.async_update(ProfileFile.USERS, change)
 
     async def _async_renamed(self, event: Event[Any]) -> None:
@@ -181,3 +266,11 @@ class Mutes:
             )
             if renamed != mute:
                 await self.records.async_note(renamed)
+
+
+def _is_same(one: Mute, other: Mute) -> bool:
+    return (
+        one.subject == other.subject
+        and one.for_everyone == other.for_everyone
+        and one.is_private == other.is_private
+    )

@@ -23,6 +23,7 @@ from ..wording import Words
 from .alerts import Alerts
 from .changes import ChangeLog
 from .findings import Finding, Problem, is_open, is_safety_sensor
+from .incidents import Key
 from .monitors import Monitors
 from .usual import ACTIVE_STATES, Usual
 
@@ -51,7 +52,7 @@ def conditions_of(rule: Rule) -> Iterator[Condition]:
 
 
 class Observer:
-    """A gap in which the entity is unavailable changes nothing."""
+    """Follows one entity. A gap in which it is unavailable ends only a critical alert."""
 
     def __init__(
         self,
@@ -69,11 +70,13 @@ class Observer:
         hass, entity_id = around.hass, monitor.entity_id
         self._stops = [async_track_state_change_event(hass, entity_id, self._changed)]
         self.alerting = {
-            _key(monitor.entity_id, r, c): c
+            _key(monitor.entity_id, r, c): (r, c)
             for r in monitor.rules
             if r.alert
             for c in conditions_of(r)
         }
+        self._unseen: set[Key] = set()
+        self._follow_dangers(None)  # What was told before this observer was made.
         self._observe(hass.states.get(entity_id))
         for rule in monitor.rules:
             for condition in conditions_of(rule):
@@ -105,7 +108,21 @@ class Observer:
     def _changed(self, event: Event[EventStateChangedData]) -> None:
         self._observe(event.data["new_state"])
 
+    def _follow_dangers(self, state: State | None) -> None:
+        """Raise a critical condition again that holds after a gap: it may be a new one."""
+        for key, (rule, condition) in self.alerting.items():
+            if not rule.critical:
+                continue
+            if (holds := condition.holds(state)) is None:
+                if self._around.alerts.incidents.async_lose_sight(key):
+                    self._unseen.add(key)
+            elif state and key in self._unseen:
+                self._unseen.remove(key)
+                if holds:
+                    self._alert(rule, condition, state)
+
     def _observe(self, state: State | None) -> None:
+        self._follow_dangers(state)
         if state is None or not is_known(state) or state.state in _PASSING_STATES:
             return
         old, self.state = self.state, state
@@ -186,19 +203,31 @@ class Observer:
             return words(key, what=what, state=shown, time=words.when(now))
 
         problem, thing, which = _key(state.entity_id, rule, condition)
+        owners = {
+            other.owner
+            for other in self.monitor.rules
+            if other.owner and other.alerts_like(rule)
+        }
         self._around.alerts.async_raise(
-            Finding(problem, (thing,), name, say, condition=which)
+            Finding(
+                problem,
+                (thing,),
+                name,
+                say,
+                condition=which,
+                owners=tuple(sorted(owners)),
+            )
         )
 
     def _end_alerts(self, state: State) -> None:
-        for key, condition in self.alerting.items():
+        for key, (_, condition) in self.alerting.items():
             if condition.holds(state) is False:
                 self._around.alerts.async_end(*key)
         if not is_open(state):
             self._around.alerts.async_end(Problem.OPEN, state.entity_id)
 
 
-def _key(entity_id: str, rule: Rule, condition: Condition) -> tuple[Problem, str, str]:
+def _key(entity_id: str, rule: Rule, condition: Condition) -> Key:
     """Return what a condition's alerts are known by."""
     problem = Problem.THRESHOLD if condition.to is None else Problem.CONDITION
     which = (

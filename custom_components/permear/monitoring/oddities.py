@@ -77,9 +77,11 @@ class Look:
         ):
             return None
         seconds = (self._now - observer.since).total_seconds()
-        # A person's own condition says better than any guess what matters to them.
+        # A person's own condition says better than any guess. Only an admin's speaks for all.
         has_own = any(
-            rule.alert and (not rule.to or state.state in rule.to)
+            rule.alert
+            and not rule.additional
+            and (not rule.to or state.state in rule.to)
             for rule in observer.monitor.rules
         )
         if (value := as_number(state.state)) is not None:

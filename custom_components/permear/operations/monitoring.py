@@ -1,24 +1,24 @@
-"""Choosing what is watched and what is not told, and running a cycle now."""
+"""Choosing what is watched, listing it and the alerts, and running a cycle now."""
 
-from dataclasses import replace
 from typing import Any
 
 from homeassistant.auth.permissions.const import POLICY_READ
-from probatio import All, Length, Optional, Required, Schema
+from probatio import Optional, Required, Schema
 
 from ..const import CycleName, ToolGroup
 from ..dates import local_time
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..memory.monitored import Monitor
-from ..monitoring.mutes import HOUSEHOLD_PROFILE, Mute
+from ..monitoring.monitors import Edited
 from ..monitoring.observer import conditions_of
+from ..monitoring.owners import GUESTS, Actor
 from ..runtime import Runtime
-from ..text import shorten
+from ..wording import Words
+from . import mutes
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE, one_of
 from .tasks import CONDITION
-from .times import deadline
 
 
 async def _monitor(
@@ -47,99 +47,41 @@ async def _monitor(
     condition = None
     if wanted or (critical and enabled):
         condition = await async_make_condition(runtime.hass, state, **wanted)
-    return await runtime.caretaker.monitors.async_set(
-        state,
-        enabled=enabled,
-        condition=condition,
-        critical=critical,
-        by_admin=caller.is_admin,
+    actor = await runtime.caretaker.owners.async_caller(caller)
+    edited = await runtime.caretaker.monitors.async_set(
+        state, enabled=enabled, condition=condition, critical=critical, actor=actor
     )
+    await _async_tell_owners(runtime, actor, state.entity_id, edited)
+    return edited.entry
 
 
-def mute_item(mute: Mute) -> Response:
-    """Return a mute as responses and lists show it."""
-    return {
-        "id": mute.id,
-        "text": mute.text,
-        "until": local_time(mute.until) if mute.until else None,
-    }
+async def _async_tell_owners(
+    runtime: Runtime, actor: Actor, entity_id: str, edited: Edited
+) -> None:
+    """Tell each owner, in one message, what somebody else stopped."""
+    name = runtime.entities.name(entity_id)
+    for owner in {*edited.stopped_for, *(rule.owner for rule in edited.dropped)}:
+
+        def say(words: Words, owner: str | None = owner) -> str:
+            what = "; ".join(
+                condition.describe(words, name)
+                for rule in edited.dropped
+                if rule.owner == owner
+                for condition in conditions_of(rule)
+            )
+            return words(
+                "monitor_stopped_by", name=actor.name(words), what=what or name
+            )
+
+        await runtime.caretaker.owners.async_tell([owner], actor, say, private=False)
 
 
-async def _mute(
-    request: Request,
-    *,
-    alert: str | None = None,
-    target: str | None = None,
-    topic: str | None = None,
-    until: str | None = None,
-    enabled: bool = True,
+def _monitor_item(
+    runtime: Runtime,
+    monitor: Monitor,
+    language: str | None,
+    members: dict[str | None, str],
 ) -> Response:
-    mutes, caller = request.runtime.caretaker.mutes, request.caller
-    mute = mutes.records.get((alert or "").lower()) or await _async_draft(
-        request, alert, target, topic
-    )
-    if enabled:
-        if mute.by_admin and not caller.is_admin:
-            raise RefusedError("critical_needs_admin")
-        mute = await mutes.async_add(
-            replace(mute, until=deadline(until) if until else None)
-        )
-        return mute_item(mute) | {"enabled": True}
-    lifted = (
-        [mute]
-        if mute.id
-        else [
-            m for m in mutes.current() if m.subject == mute.subject or _overlap(m, mute)
-        ]
-    )
-    if not lifted:
-        known = ", ".join(f"{m.id} ({m.text})" for m in mutes.current())
-        raise RefusedError("mute_unknown", mutes=shorten(known, 400) or "-")
-    await mutes.async_lift(lifted)
-    return mute_item(lifted[0]) | {"enabled": False}
-
-
-def _overlap(mute: Mute, asked: Mute) -> bool:
-    """Tell whether "tell me about this again" undoes a mute."""
-    things = {*mute.things, *(key.partition(" ")[2] for key in mute.alerts)}
-    return not (
-        things.isdisjoint(asked.things) and set(mute.alerts).isdisjoint(asked.alerts)
-    )
-
-
-async def _async_draft(
-    request: Request, alert: str | None, target: str | None, topic: str | None
-) -> Mute:
-    runtime, caller = request.runtime, request.caller
-    feedback, entities = runtime.caretaker.feedback, runtime.entities
-    speaker = await runtime.household.async_speaker(caller) if caller.user else None
-    profile = speaker.key if speaker else HOUSEHOLD_PROFILE
-    if alert or not (target or topic):
-        return feedback.exact_mute(
-            feedback.meant(alert, is_admin=caller.is_admin),
-            profile,
-            is_admin=caller.is_admin,
-        )
-    if not target:
-        return Mute(
-            text=topic or "", topic=topic, profile=profile, by_admin=caller.is_admin
-        )
-    # An alert may name an entity that is not exposed, such as a battery.
-    named = feedback.named(target, is_admin=caller.is_admin)
-    things = (
-        named.things
-        if named
-        else await entities.async_find(caller, target, hidden=caller.is_admin)
-    )
-    text = (
-        named.name
-        if named
-        else runtime.wording().names([entities.name(thing) for thing in things])
-    )
-    return Mute(text=text, things=things, profile=profile, by_admin=caller.is_admin)
-
-
-def _monitor_item(runtime: Runtime, monitor: Monitor, language: str | None) -> Response:
     state, name = (
         runtime.hass.states.get(monitor.entity_id),
         runtime.entities.name(monitor.entity_id),
@@ -149,6 +91,7 @@ def _monitor_item(runtime: Runtime, monitor: Monitor, language: str | None) -> R
             "text": condition.describe(runtime.wording(language), name),
             "critical": rule.critical,
         }
+        | ({"owner": members[rule.owner]} if rule.owner in members else {})
         for rule in monitor.rules
         if rule.alert
         for condition in conditions_of(rule)
@@ -162,17 +105,21 @@ def _monitor_item(runtime: Runtime, monitor: Monitor, language: str | None) -> R
 
 
 async def async_list_monitors(request: Request) -> Response:
-    """Return what is monitored."""
+    """Return what is monitored, and the mutes."""
     runtime, caller = request.runtime, request.caller
     watched = sorted(
         runtime.caretaker.monitors.watched(), key=lambda monitor: not monitor.rules
     )
+    members: dict[str | None, str] = {
+        member.key: member.name for member in await runtime.household.async_members()
+    }
     return {
         "items": [
-            _monitor_item(runtime, m, caller.language)
+            _monitor_item(runtime, m, caller.language, members)
             for m in watched
             if caller.may(POLICY_READ, m.entity_id)
-        ]
+        ],
+        "mutes": await mutes.async_list(request),
     }
 
 
@@ -180,6 +127,8 @@ async def async_list_alerts(request: Request) -> Response:
     """Return the recent alerts, and the mutes."""
     caretaker, caller = request.runtime.caretaker, request.caller
     words = request.runtime.wording(caller.language)
+    listener = (await caretaker.owners.async_caller(caller)).key or GUESTS
+    listeners = await caretaker.alerts.async_listeners()
     return {
         "items": [
             {
@@ -191,12 +140,12 @@ async def async_list_alerts(request: Request) -> Response:
                     f"outcome_{'sent' if alert.message else alert.outcome}"
                 ),
                 "critical": alert.problem.is_critical,
-                "muted": caretaker.mutes.covers(alert.as_finding()),
+                "muted": listener in listeners.silenced(alert.as_finding()),
                 "ongoing": alert.ended is None,
             }
             for alert in caretaker.feedback.visible(is_admin=caller.is_admin)
         ],
-        "mutes": [mute_item(mute) for mute in caretaker.mutes.current()],
+        "mutes": await mutes.async_list(request),
     }
 
 
@@ -209,7 +158,7 @@ async def _run_cycle(request: Request, *, cycle: str) -> Response:
 OPERATIONS = (
     Operation(
         name="monitor_set",
-        description="Keep watching an entity, and alert each time that a condition is met.",
+        description="Watch an entity, and alert each time a condition is met.",
         schema=Schema(
             {
                 Required("target", description="Entity or name"): LINE,
@@ -221,23 +170,7 @@ OPERATIONS = (
         handler=_monitor,
         groups=(ToolGroup.MONITORING,),
     ),
-    Operation(
-        name="alert_mute",
-        description="Stop an alert. With no fields, the last one.",
-        schema=Schema(
-            {
-                Optional("alert", description="Id of an alert or mute"): LINE,
-                Optional("target", description="All alerts about an entity"): LINE,
-                Optional("topic", description="A word or two"): All(
-                    LINE, Length(max=200)
-                ),
-                Optional("until", description="YYYY-MM-DD, or such as 3 days"): LINE,
-                Optional("enabled", description="false undoes it"): FLAG,
-            }
-        ),
-        handler=_mute,
-        groups=(ToolGroup.MONITORING,),
-    ),
+    mutes.MUTE,
     Operation(
         name="run_cycle",
         description="Run one of the cycles now.",

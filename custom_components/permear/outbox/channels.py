@@ -20,6 +20,7 @@ type Channel = Callable[[str, str, Message, Words], Awaitable[None]]
 NOTIFICATION_CHANNEL = "notification"
 NOTIFICATION = f"{NOTIFICATION_CHANNEL}:"
 BUTTON_PREFIX = "PERMEAR"
+_MOST_ACTIONS = 3
 
 
 def built_in_channels(hass: HomeAssistant) -> dict[str, Channel]:
@@ -44,15 +45,26 @@ async def _async_notify(
     elif name.startswith("mobile_app_"):
         extra = data["data"] = {}
         if message.buttons:
-            extra["actions"] = [
-                {
-                    "action": f"{BUTTON_PREFIX} {message.id} {button.verb}",
-                    "title": words(f"button_{button.verb}"),
-                    "authenticationRequired": button.verb == "approve",
-                }
-                for button in message.buttons
-            ]
+            extra["actions"] = _actions(message, words)
     await hass.services.async_call("notify", name, data, blocking=True)
+
+
+def _actions(message: Message, words: Words) -> list[dict[str, Any]]:
+    """Return what fits on a phone: each alert's first button, or a way to the others."""
+    rows = message.button_rows
+    buttons = rows[0] if len(rows) == 1 else [row[0] for row in rows]
+    actions: list[dict[str, Any]] = [
+        {
+            "action": f"{BUTTON_PREFIX} {message.id} {button.key}",
+            "title": button.label(words),
+            "authenticationRequired": button.verb == "approve",
+        }
+        for button in buttons
+    ]
+    if len(actions) > _MOST_ACTIONS:
+        title, uri = words("button_all_alerts"), f"/{DOMAIN}/monitoring"
+        actions[_MOST_ACTIONS - 1 :] = [{"action": "URI", "title": title, "uri": uri}]
+    return actions
 
 
 async def _async_announce(

@@ -7,7 +7,10 @@ from enum import StrEnum
 from homeassistant.auth.models import User
 
 from ..callers import Asker
+from ..text import one_line, shorten
 from ..wording import Words
+
+_LONGEST_NAME = 30
 
 
 class Kind(StrEnum):
@@ -27,6 +30,8 @@ class Audience:
 
     member: str | None = None
     private: bool = False
+    had_company: bool = False
+    """Others lived here when it was asked for, so no shared place is ever private enough."""
     admins: bool = False
     urgent: bool = False
     """Reach every member directly as well."""
@@ -57,6 +62,21 @@ class Button:
 
     verb: str
     subject: str
+    about: str | None = None
+    """Names the subject, in a message that has several."""
+
+    @property
+    def key(self) -> str:
+        """Return what tells it from the message's other buttons."""
+        return f"{self.verb}:{self.subject}" if self.about else self.verb
+
+    def label(self, words: Words) -> str:
+        """Return what it says."""
+        label = words(f"button_{self.verb}")
+        if not self.about:
+            return label
+        name = shorten(one_line(self.about), _LONGEST_NAME)
+        return words("button_about", label=label, name=name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +85,10 @@ class Press:
 
     user: User | None
     words: Words
+    person: str | None = None
+    """The person behind a press in a chat, who may have no account."""
+    shows_outcome: bool = True
+    """False where the handler's answer is not shown, as in the companion app."""
 
 
 class DeliveryState(StrEnum):
@@ -101,6 +125,19 @@ class Message:
     details: str | None = None
     """More than a notification has room for."""
     answered: bool = False
+
+    @property
+    def is_answered_by_each(self) -> bool:
+        """Tell whether a press speaks only for whoever pressed, and uses nothing up."""
+        return self.kind is Kind.ALERT
+
+    @property
+    def button_rows(self) -> list[list[Button]]:
+        """Return the buttons, with a row for each subject that they name."""
+        rows: dict[str | None, list[Button]] = {}
+        for button in self.buttons:
+            rows.setdefault(button.about and button.subject, []).append(button)
+        return list(rows.values())
 
     @property
     def undelivered(self) -> bool:

@@ -10,6 +10,7 @@ import logging
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers.script import script_stack_cv
 from homeassistant.util import dt as dt_util
 from homeassistant.util.ulid import ulid_now
 
@@ -81,16 +82,18 @@ class Outbox:
         once: str | None = None,
         in_public: str | None = None,
         details: str | None = None,
+        routes: Sequence[str] | None = None,
     ) -> None:
         """Queue a message. A second one with the same `once` is dropped.
 
         `in_public` takes the text's place in the event, which the recorder keeps.
+        `routes` take the place of the audience's usual ones.
         """
         if once in self.messages:
             return
-        routes = await self.routes.async_for(audience)
+        languages = await self.routes.async_for(audience, routes)
         speakers = {
-            route: self._wording(language) for route, language in routes.items()
+            route: self._wording(language) for route, language in languages.items()
         }
         message = Message(
             id=once or ulid_now(),
@@ -118,21 +121,22 @@ class Outbox:
             await self._async_fall_back(message)
         await self.messages.async_prune(self._outdated())
 
-    async def async_press(self, message_id: str, verb: str, press: Press) -> str:
-        """Act on a message's button, if none was pressed yet, and say what came of it."""
+    async def async_press(self, message_id: str, key: str, press: Press) -> str:
+        """Act on a message's button, unless it is used up, and say what came of it."""
         async with self._pressing:
             message = self.messages.get(message_id)
             buttons = message.buttons if message and not message.answered else []
-            button = next((b for b in buttons if b.verb == verb), None)
+            button = next((b for b in buttons if b.key == key), None)
             if message is None or button is None:
                 raise RefusedError("button_outdated")
             audience = message.audience
             if audience.private and audience.member != (press.user and press.user.id):
                 raise RefusedError("button_outdated")
-            outcome = await self.on_press[verb](button.subject, press)
-            await self.messages.async_note(
-                replace(self.messages.get(message_id, message), answered=True)
-            )
+            outcome = await self.on_press[button.verb](button.subject, press)
+            if not message.is_answered_by_each:
+                await self.messages.async_note(
+                    replace(self.messages.get(message_id, message), answered=True)
+                )
             return outcome
 
     def _deliver(self, message: Message) -> None:
@@ -187,9 +191,11 @@ class Outbox:
             self._show_repairs()
             return
         words, text = self._wording(), message.text
-        if message.audience.private and not await self._household.async_only_resident():
+        if not await self.routes.async_may_show(message.audience):
             member = await self._household.async_member(message.audience.member)
-            text = words("private_message_waiting", name=member.name if member else "?")
+            if member is None:
+                return
+            text = words("private_message_waiting", name=member.name)
         await self.channels[NOTIFICATION_CHANNEL]("", text, message, words)
 
     def _show_repairs(self) -> None:
@@ -227,12 +233,16 @@ class Outbox:
         return [m for m in messages if m.time < oldest or m in surplus]
 
     async def _async_app_pressed(self, event: Event) -> None:
+        if script_stack_cv.get() is not None:
+            return  # An event step, which a model can run in an admin's name, is no press.
         match str(event.data.get("action")).split(" "):
-            case [prefix, message_id, verb] if prefix == BUTTON_PREFIX:
+            case [prefix, message_id, key] if prefix == BUTTON_PREFIX:
                 user = await self._hass.auth.async_get_user(event.context.user_id or "")
                 try:
                     await self.async_press(
-                        message_id, verb, Press(user, self._wording())
+                        message_id,
+                        key,
+                        Press(user, self._wording(), shows_outcome=False),
                     )
                 except HomeAssistantError as err:
                     if user:

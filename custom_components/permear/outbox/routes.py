@@ -1,16 +1,18 @@
 """Chooses where a message goes, and in which language."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr
 from homeassistant.util import slugify
 
-from ..const import CONF_NOTIFY_TARGETS
+from ..const import CONF_NOTIFY_TARGETS, CONF_SHARED_ACCOUNTS
 from ..household import Household, Member
 from .channels import NOTIFICATION
 from .message import Audience
+
+_FOR_ALL = frozenset({"notify", "persistent_notification"})
 
 
 class Routes:
@@ -25,6 +27,10 @@ class Routes:
         self.finders: list[Callable[[Member], Iterable[str]]] = []
         """Other channels' ways of reaching one member privately."""
         self._hass = hass
+        self._has_shared_accounts = bool(entry.options.get(CONF_SHARED_ACCOUNTS))
+        self._shared_targets = _FOR_ALL | {
+            route.removeprefix("notify:").removeprefix("notify.") for route in chosen
+        }
         self._household = household
 
     @property
@@ -32,31 +38,67 @@ class Routes:
         """Return where household messages go."""
         return [route for find in self.shared_finders for route in find()]
 
-    async def async_for(self, audience: Audience) -> dict[str, str | None]:
+    def is_home_of_one(self, members: list[Member]) -> bool:
+        """Tell whether just one person can read the shared places."""
+        return len(members) == 1 and not self._has_shared_accounts
+
+    async def async_may_show(self, audience: Audience) -> bool:
+        """Tell whether a message's text may stand where everyone can read it."""
+        if not audience.private:
+            return True
+        resident = await self._household.async_only_resident()
+        return not audience.had_company and bool(
+            resident and resident.key == audience.member
+        )
+
+    async def async_for(
+        self, audience: Audience, chosen: Sequence[str] | None = None
+    ) -> dict[str, str | None]:
         """Return each route with its reader's language, where that is known."""
         members = await self._household.async_members()
         member = next((m for m in members if m.key == audience.member), None)
-        routes = self._origin(audience, member)
-        if audience.admins:
-            admins = (m for m in members if m.user and m.user.is_admin)
-            routes += [route for admin in admins for route in self._private(admin)]
-        elif not routes and member:
-            routes = self._private(member)
-        if not routes and not (audience.private or audience.admins):
-            routes = self.shared or [NOTIFICATION]
-        elif not routes and await self._household.async_only_resident():
-            routes = self.shared if audience.admins else [NOTIFICATION]
-        if audience.urgent:
-            routes = [*routes, *(route for m in members for route in self._private(m))]
-
+        if chosen is None:
+            chosen = await self._async_find(audience, member, members)
         spoken = {
             route: m.language
             for m in members
             if m.language
-            for route in self._private(m)
+            for route in self.private(m)
         }
         language = (member.language if member else None) or audience.language
-        return {route: spoken.get(route, language) for route in routes}
+        return {route: spoken.get(route, language) for route in chosen}
+
+    def private(self, member: Member) -> list[str]:
+        """Return the places that only a member reads."""
+        target, chosen = member.notify, self._apps(member)
+        # A household's target is no private place, unless it is the member's own phone.
+        if target and (
+            target.removeprefix("notify.") not in self._shared_targets
+            or f"notify:{target}" in chosen
+        ):
+            chosen = [f"notify:{target}"]
+        return [*chosen, *(route for find in self.finders for route in find(member))]
+
+    async def _async_find(
+        self, audience: Audience, member: Member | None, members: list[Member]
+    ) -> list[str]:
+        if audience.private and member is None:
+            return []
+        routes = self._origin(audience, member)
+        if audience.admins:
+            admins = (m for m in members if m.user and m.user.is_admin)
+            routes += [route for admin in admins for route in self.private(admin)]
+        elif not routes and member:
+            routes = self.private(member)
+        if not routes and audience.admins:
+            routes = self.shared if self.is_home_of_one(members) else []
+        elif not routes and not audience.private:
+            routes = self.shared or [NOTIFICATION]
+        elif not routes and await self.async_may_show(audience):
+            routes = [NOTIFICATION]
+        if audience.urgent:
+            routes = [*routes, *(route for m in members for route in self.private(m))]
+        return routes
 
     def _origin(self, audience: Audience, member: Member | None) -> list[str]:
         if audience.route:
@@ -67,10 +109,6 @@ class Routes:
             return [f"satellite:{satellite}"]
         device = dr.async_get(self._hass).async_get(audience.device_id or "")
         return self._apps(member, device.config_entries) if member and device else []
-
-    def _private(self, member: Member) -> list[str]:
-        chosen = [f"notify:{member.notify}"] if member.notify else self._apps(member)
-        return [*chosen, *(route for find in self.finders for route in find(member))]
 
     def _apps(self, member: Member, among: set[str] | None = None) -> list[str]:
         """Find the companion apps that are signed in as a member."""

@@ -10,7 +10,7 @@ from ..callers import Caller
 from ..chats import Chat
 from ..const import DOMAIN
 from ..errors import RefusedError
-from ..outbox.message import Press
+from ..outbox.message import Message, Press
 from ..runtime import Runtime
 from ..text import shorten
 from ..wording import Words
@@ -25,6 +25,14 @@ _OVER = frozenset({"button_outdated", "approval_unknown", "task_over"})
 def button_data(subject: str, verb: str) -> str:
     """Return what a button sends back. Telegram allows 64 bytes."""
     return f"{DOMAIN} {subject} {verb}"
+
+
+def keyboard_of(message: Message, words: Words) -> Keyboard:
+    """Return the buttons of a message from the outbox."""
+    return [
+        [[button.label(words), button_data(message.id, button.key)] for button in row]
+        for row in message.button_rows
+    ]
 
 
 def is_ours(data: object) -> bool:
@@ -53,7 +61,7 @@ class Buttons:
                 outcome = await self._async_undo(chat, caller, subject, words)
             else:
                 outcome = await self._runtime.outbox.async_press(
-                    subject, verb, Press(caller.user, words)
+                    subject, verb, Press(caller.user, words, caller.person)
                 )
         except HomeAssistantError as err:
             await self._bots.async_answer(
@@ -69,9 +77,16 @@ class Buttons:
         # A press that is answered late, as after a restart, is still shown.
         with suppress(HomeAssistantError):
             await self._bots.async_answer(chat, press["id"], outcome, is_refusal=False)
-        text = f"{message.get('text', '')}\n\n{shorten(outcome, _LONGEST_OUTCOME)}"
+        text, outcome = message.get("text", ""), shorten(outcome, _LONGEST_OUTCOME)
+        sent = self._runtime.outbox.messages.get(subject)
+        if not (sent and sent.is_answered_by_each):
+            keyboard = _without(message, subject)
+        elif outcome in text:
+            return
+        else:
+            keyboard = _without(message, None)
         await self._bots.async_edit(
-            chat, message["message_id"], text, _without(message, subject)
+            chat, message["message_id"], f"{text}\n\n{outcome}", keyboard
         )
 
     async def _async_undo(
@@ -89,10 +104,10 @@ class Buttons:
         )
 
 
-def _without(message: dict[str, Any], subject: str) -> Keyboard:
+def _without(message: dict[str, Any], subject: str | None) -> Keyboard:
     """Return a message's buttons, less those about one subject."""
     return [
         [[button["text"], button["callback_data"]] for button in row]
         for row in message.get("reply_markup", {}).get("inline_keyboard", ())
-        if f" {subject} " not in row[0]["callback_data"]
+        if subject is None or f" {subject} " not in row[0]["callback_data"]
     ]

@@ -39,9 +39,9 @@ function alerts(app, { items, mutes }) {
       !alert.critical && !alert.muted && button(app, t("mute"), () => app.call("alert_mute", { alert: alert.id })),
     ),
   );
-  const muted = mutes.map(({ id, text, until }) =>
+  const muted = mutes.map(({ id, text, until, for: name }) =>
     row(
-      [h("p", {}, text), until && quiet(t("until", { time: when(until) }))],
+      [h("p", {}, text), quiet(t("muted_for", { name })), until && quiet(t("until", { time: when(until) }))],
       button(app, t("undo"), () => app.call("alert_mute", { alert: id, enabled: false })),
     ),
   );
@@ -52,7 +52,7 @@ function monitors(app, { items }) {
   const { t } = app;
   const rows = items.map(({ entity_id: target, name, state, conditions = [] }) =>
     row(
-      [h("p", {}, name), conditions.map(({ text }) => quiet(t("alert_when", { text })))],
+      [h("p", {}, name), conditions.map(({ text, owner }) => quiet([t("alert_when", { text }), owner].filter(Boolean).join(" · ")))],
       conditions.some(({ critical }) => critical) && chip(t("critical"), "error"),
       state && chip(state),
       button(app, t("stop"), () => app.call("monitor_set", { target, enabled: false })),

@@ -1,0 +1,205 @@
+"""Muting alerts, undoing that, and listing what is muted."""
+
+from dataclasses import replace
+
+from probatio import All, Length, Optional, Schema
+
+from ..const import ToolGroup
+from ..dates import local_time
+from ..errors import RefusedError
+from ..monitoring.findings import is_safety_sensor
+from ..monitoring.mutes import Mute
+from ..monitoring.owners import GUESTS, Actor
+from ..text import shorten
+from ..wording import Words
+from .base import Operation, Request, Response
+from .fields import FLAG, LINE
+from .times import deadline
+
+
+async def _mute(
+    request: Request,
+    *,
+    until: str | None = None,
+    enabled: bool = True,
+    everyone: bool = False,
+    **subject: str,
+) -> Response:
+    caretaker = request.runtime.caretaker
+    actor = await caretaker.owners.async_caller(request.caller)
+    visible = await _async_visible(request, actor)
+    mute_id = subject.get("alert", "").lower()
+    mute = next((m for m in visible if m.id == mute_id), None)
+    if not enabled:
+        return await _async_unmute(request, actor, mute, subject)
+    if mute and not mute.is_open_to(actor):
+        raise RefusedError("mute_not_yours")
+    mute = mute or await _async_draft(request, actor, **subject)
+    draft = replace(
+        mute,
+        for_everyone=everyone or (mute.for_everyone and actor.is_admin),
+        until=deadline(until) if until else None,
+    )
+    made = await caretaker.mutes.async_add(draft, actor)
+    # Giving the household's mute another end changes it, whoever made it.
+    if mute.id not in ("", made.id) and mute.for_everyone and made.for_everyone:
+        await _async_lift(request, actor, [mute])
+    (item,) = await _async_items(request, actor, [made])
+    note = _note(request, made, draft)
+    return item | {"enabled": True} | ({"note": note} if note else {})
+
+
+def _note(request: Request, made: Mute, draft: Mute) -> str | None:
+    """Say where a mute does less than was asked for."""
+    if made.until != draft.until:
+        return "A critical alert is muted for a day at most."
+    if any(is_safety_sensor(request.runtime.hass.states.get(t)) for t in made.things):
+        return (
+            "Its critical alerts are still sent, unless an admin mutes one by its id."
+        )
+    return None
+
+
+async def _async_draft(
+    request: Request,
+    actor: Actor,
+    *,
+    alert: str | None = None,
+    target: str | None = None,
+    topic: str | None = None,
+) -> Mute:
+    runtime, caller = request.runtime, request.caller
+    feedback, entities = runtime.caretaker.feedback, runtime.entities
+    if alert or not (target or topic):
+        return feedback.exact_mute([feedback.meant(alert, actor)])
+    if not target:
+        return Mute(text=topic or "", topic=topic)
+    # An alert may name an entity that is not exposed, such as a battery.
+    if named := feedback.named(target, is_admin=caller.is_admin):
+        return Mute(text=named.name, things=named.things)
+    things = await entities.async_find(caller, target, hidden=caller.is_admin)
+    names = [entities.name(thing) for thing in things]
+    return Mute(text=runtime.wording().names(names), things=things)
+
+
+async def _async_unmute(
+    request: Request, actor: Actor, mute: Mute | None, subject: dict[str, str]
+) -> Response:
+    found = [mute] if mute else await _async_meant(request, actor, subject)
+    # What guests muted is anybody's to undo, since anybody can speak as a guest.
+    lifted = [m for m in found if actor.is_admin or m.owner in (actor.key, GUESTS)]
+    if not lifted:
+        raise RefusedError("mute_not_yours")
+    await _async_lift(request, actor, lifted)
+    (item,) = await _async_items(request, actor, lifted[:1])
+    response = item | {"enabled": False}
+    if len(lifted) < len(found):
+        response["note"] = "It is still muted for everyone. An admin can undo that."
+    return response
+
+
+async def _async_meant(
+    request: Request, actor: Actor, subject: dict[str, str]
+) -> list[Mute]:
+    """Return the mutes that "tell me about this again" means: the actor's own first."""
+    feedback = request.runtime.caretaker.feedback
+    asked = (
+        await _async_draft(request, actor, **subject)
+        if subject
+        else feedback.exact_mute(feedback.last_sent(actor))
+    )
+    known = [m for m in await _async_visible(request, actor) if m.is_open_to(actor)]
+    found = [m for m in known if m.subject == asked.subject or _overlap(m, asked)]
+    if not found:
+        listed = ", ".join(f"{m.id} ({m.text})" for m in known)
+        raise RefusedError("mute_unknown", mutes=shorten(listed, 400) or "-")
+    return [m for m in found if m.holds_for(actor) or m.owner == GUESTS] or found
+
+
+def _overlap(mute: Mute, asked: Mute) -> bool:
+    things = {*mute.things, *(key.partition(" ")[2] for key in mute.alerts)}
+    return not (
+        things.isdisjoint(asked.things) and set(mute.alerts).isdisjoint(asked.alerts)
+    )
+
+
+async def _async_lift(request: Request, actor: Actor, mutes: list[Mute]) -> None:
+    caretaker = request.runtime.caretaker
+    await caretaker.mutes.async_lift(mutes)
+    for mute in mutes:
+
+        def say(words: Words, what: str = mute.text) -> str:
+            return words("mute_lifted_by", name=actor.name(words), what=what)
+
+        await caretaker.owners.async_tell(
+            [mute.owner],
+            actor,
+            say,
+            private=mute.is_private or _is_for_admins(request, mute),
+        )
+
+
+def _is_for_admins(request: Request, mute: Mute) -> bool:
+    """Tell whether a mute names something that only admins know of."""
+    return mute.by_admin and (
+        any(problem.is_for_admins for problem in mute.problems)
+        or not all(map(request.runtime.entities.is_shared, mute.things))
+    )
+
+
+async def _async_visible(request: Request, actor: Actor) -> list[Mute]:
+    """Return the mutes that someone may know of. Of a private one, only that it binds them."""
+    # The mute of somebody who has left holds for nobody.
+    here = {GUESTS, *(m.key for m in await request.runtime.household.async_members())}
+    return [
+        mute
+        for mute in request.runtime.caretaker.mutes.current()
+        if (mute.for_everyone or (mute.owner in here and mute.is_open_to(actor)))
+        and (actor.is_admin or not _is_for_admins(request, mute))
+    ]
+
+
+async def _async_items(
+    request: Request, actor: Actor, mutes: list[Mute]
+) -> list[Response]:
+    words = request.runtime.wording(request.caller.language)
+    names: dict[str | None, str] = {
+        member.key: member.name
+        for member in await request.runtime.household.async_members()
+    }
+    names[GUESTS] = words("mute_for_shared")
+    return [
+        {
+            "id": mute.id,
+            "text": mute.text if mute.is_open_to(actor) else words("mute_private"),
+            "until": local_time(mute.until) if mute.until else None,
+            "for": words("mute_for_everyone")
+            if mute.for_everyone
+            else names.get(mute.owner),
+        }
+        for mute in mutes
+    ]
+
+
+async def async_list(request: Request) -> list[Response]:
+    """Return the mutes that the caller may know of."""
+    actor = await request.runtime.caretaker.owners.async_caller(request.caller)
+    return await _async_items(request, actor, await _async_visible(request, actor))
+
+
+MUTE = Operation(
+    name="alert_mute",
+    description="Stop an alert for the speaker. Default: the last.",
+    schema=Schema(
+        {
+            Optional("alert", description="Id of an alert or mute"): LINE,
+            Optional("target", description="An entity"): LINE,
+            Optional("topic", description="A word or two"): All(LINE, Length(max=200)),
+            Optional("until", description="YYYY-MM-DD, or 3 days"): LINE,
+            Optional("enabled", description="false undoes it"): FLAG,
+            Optional("everyone"): FLAG,
+        }
+    ),
+    handler=_mute,
+    groups=(ToolGroup.MONITORING,),
+)

@@ -1,0 +1,31 @@
+"""Private text stays out of shared places, whoever comes and goes."""
+
+import pytest
+
+
+@pytest.fixture
+async def reminder(clock, home):
+    await home.tool("task_schedule", home.bob, delay_seconds=60, message="Buy a ring")
+
+
+async def test_a_deleted_users_reminder_shows_nowhere(home, reminder, clock):
+    await home.hass.auth.async_remove_user(home.bob)
+    await clock.tick(minutes=1)
+    assert (home.notifications, home.messages) == ([], [])
+
+
+async def test_a_household_target_is_not_a_private_one(home, reminder, clock):
+    family = home.add_notifier("family")
+    home.add_member(home.bob, notify="notify.family")
+    await home.restart(notify_targets=["notify.family"])
+    await clock.tick(minutes=1)
+    assert not family
+    assert "waiting for Bob" in home.notifications[0]
+
+
+async def test_ones_own_phone_may_be_both(home, reminder, clock):
+    phone = home.add_phone(home.bob)
+    home.add_member(home.bob, notify="notify.mobile_app_bob_phone")
+    await home.restart(notify_targets=["notify.mobile_app_bob_phone"])
+    await clock.tick(minutes=1)
+    assert [sent["message"] for sent in phone] == ["Reminder: Buy a ring"]
