@@ -416,8 +416,8 @@ async def test_a_chat_is_private_only_while_the_bots_event_entity_is_off(
     registry.async_update_entity(entity_id, disabled_by=None)
     await home.settle()
     assert home.repairs("telegram_event_entity")
-    assert "not private" in (await ask(ANN, ANN, "/memories")).text
-    assert "ring" not in (await bot.next_message(ANN)).text
+    assert "ring" not in (await ask(ANN, ANN, "/memories")).text
+    assert "not private" in (await bot.next_message(ANN)).text
 
     registry.async_update_entity(entity_id, disabled_by=er.RegistryEntryDisabler.USER)
     await home.settle()

@@ -18,6 +18,7 @@ class Asker:
     name: str | None = None
     is_admin: bool = False
     is_private: bool = False
+    had_company: bool = False
     device_id: str | None = None
     language: str | None = None
     route: str | None = None
@@ -51,6 +52,8 @@ class Caller:
     is_admin: bool = False
     is_private: bool = False
     """True when nobody but `user` sees the answer."""
+    had_company: bool = False
+    """True when others live here too, which stays with whatever is asked for."""
     is_model: bool = False
     """True when the answer goes to a model."""
     device_id: str | None = None
@@ -85,6 +88,7 @@ class Caller:
             name=self.user.name if self.user else None,
             is_admin=self.is_admin,
             is_private=self.is_private,
+            had_company=self.had_company,
             device_id=self.device_id,
             language=self.language,
             route=self.route,

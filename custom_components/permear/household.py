@@ -80,6 +80,7 @@ class Household:
             account=user,
             is_admin=user.is_admin,
             is_private=not user.system_generated,
+            had_company=await self.async_only_resident() is None,
         )
 
     async def async_tool_caller(self, llm_context: llm.LLMContext) -> Caller:
@@ -102,6 +103,7 @@ class Household:
             account=account if account and not account.system_generated else None,
             is_admin=user is not None and user.is_admin,
             is_private=user is not None and is_conversation,
+            had_company=await self.async_only_resident() is None,
             is_model=True,
             device_id=llm_context.device_id,
             language=llm_context.language,
@@ -136,6 +138,7 @@ class Household:
             account=user,
             is_admin=user is not None and user.is_admin,
             is_private=user is not None and is_alone,
+            had_company=await self.async_only_resident() is None,
             language=member.language if member else None,
             route=route,
             person=member.person if member else None,

@@ -46,8 +46,7 @@ class PermearAPI(llm.API):
             caller.turn.was_prompted = True
         seen = self._seen_by(caller)
         prompt = await async_build_prompt(runtime, caller, _utterance(), seen)
-        resident = await runtime.household.async_only_resident()
-        runtime.conversations.async_begin(caller, prompt, lives_alone=bool(resident))
+        runtime.conversations.async_begin(caller, prompt)
         return llm.APIInstance(
             api=self,
             api_prompt=prompt,

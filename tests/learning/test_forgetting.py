@@ -136,6 +136,7 @@ async def test_erasing_leaves_no_word_in_any_file(
         await clock.tick(seconds=5)
         await home.cycle(cycle)
     await home.call("memory_delete", name="boiler")
+    home.write(f"{name}.sync-conflict-20270301-101010-ABCDEFG.md", TRIP)
     await async_pre_backup(home.hass)
     assert len(files_with(home, "zanzibar")) >= 10
 

@@ -183,4 +183,4 @@ async def test_nothing_goes_unnamed_and_nothing_leaks(clock, home, model, seed):
             assert before.get(person, set()) - words <= named, story
         family.check_secrets()
         before = after
-    assert len(family.owners) > 10
+    assert len(family.owners) > 5

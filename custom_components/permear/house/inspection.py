@@ -12,7 +12,7 @@ from homeassistant.util import dt as dt_util
 
 from ..bounded import bounded
 from ..dates import local_time
-from ..text import strip_secrets
+from ..secrets_in_text import strip_secrets
 from .causes import KIND_OF_EVENT, Cause, Causes, cause_from
 
 _LOOK_BACK = timedelta(days=2)

@@ -87,11 +87,3 @@ def _denials_said(words: set[str], said: list[Clause]) -> int:
         if not missing or (clause.is_denied and is_repeated):
             break
     return clause.denials(words)
-
-
-def denies(text: str) -> bool:
-    """Tell whether a text holds a "not"."""
-    return any(clause.denials({*clause.words}) for clause in clauses(text, gist))
-
-
-drops_a_denial = changes_a_denial

@@ -39,7 +39,6 @@ class _Thread:
     log: chat_logs.ChatLog
     caller: Caller
     prompt: str
-    lives_alone: bool
     position: int = -1
     """Where the latest turn starts in the log."""
     day: Day | None = None
@@ -62,7 +61,7 @@ class Conversations:
             )
 
     @callback
-    def async_begin(self, caller: Caller, prompt: str, *, lives_alone: bool) -> None:
+    def async_begin(self, caller: Caller, prompt: str) -> None:
         """Follow the conversation that was just given PERMEAR's prompt."""
         log = chat_logs.current_chat_log.get()
         if not (self._is_on and log and (position := _last_utterance(log))):
@@ -71,9 +70,7 @@ class Conversations:
             self._note_reply(earlier)
             if earlier.log is log and earlier.position == position:
                 return
-        thread = self._threads[log.conversation_id] = _Thread(
-            log, caller, prompt, lives_alone
-        )
+        thread = self._threads[log.conversation_id] = _Thread(log, caller, prompt)
         self._note_utterance(thread, position)
 
     def current(self) -> Entry:
@@ -184,7 +181,7 @@ class Conversations:
             user=caller.user_id,
             name=caller.user.name if caller.user else None,
             private=caller.reader,
-            alone=(thread.lives_alone and caller.is_private) or None,
+            alone=(caller.is_private and not caller.had_company) or None,
             device=caller.device_id,
             conversation=thread.log.conversation_id,
             at=local_time(dt_util.utcnow()),

@@ -18,11 +18,11 @@ from ..memory_events import async_announce
 from ..recall.overlap import stems
 from ..recall.ranking import Query, Recall
 from ..recall.tokens import split_words
-from ..text import name_key, one_line, strip_secrets
+from ..secrets_in_text import strip_secrets
+from ..text import name_key, one_line
 from ..wording import LANGUAGES, Wording
 from .claims import (
-    denies,
-    drops_a_denial,
+    changes_a_denial,
     gist,
     is_borne_out,
     keeps_subject,
@@ -136,7 +136,7 @@ class Extractor:
         return any(
             numbers <= (known := gist(memory.content))
             and len(words & known) >= _KNOWN * len(words)
-            and not (denies(fact) and not denies(memory.content))
+            and not changes_a_denial(fact, memory.content)
             for memory in found
         )
 
@@ -159,6 +159,7 @@ def _source(fact: str, quote: str, said: list[Said]) -> Said | None:
     if (
         len(fact) > _LONGEST_FACT
         or len(split_words(quote[:1000])) < _SHORTEST_QUOTE
+        or "***" in fact
         or strip_secrets(fact) != fact
     ):
         return None
@@ -174,6 +175,5 @@ def _follows(fact: str, turn: Said) -> bool:
     return (
         is_borne_out(fact, stated, turn.speaker)
         and keeps_subject(fact, stated, turn.speaker)
-        and not drops_a_denial(fact, stated)
-        and (denies(stated) or not denies(fact) or "no" in split_words(stated))
+        and not changes_a_denial(fact, stated)
     )

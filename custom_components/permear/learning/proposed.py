@@ -6,9 +6,10 @@ import re
 
 from ..memory.profile import ProfileFile
 from ..recall.overlap import stems
-from ..text import one_line, strip_secrets
+from ..secrets_in_text import strip_secrets
+from ..text import one_line
 from .amendments import FIELDS, PATTERN_DAYS, Amendment
-from .claims import SUPPORTED, drops_a_denial, is_borne_out
+from .claims import SUPPORTED, changes_a_denial, is_borne_out
 from .evidence import Evidence, Line
 from .unlearned import Unlearned
 
@@ -102,5 +103,5 @@ def _states(line: Line, kind: str, text: str) -> bool:
         return False
     least = SUPPORTED if kind in ("rule", "tone") else _IN_THEIR_WORDS
     return is_borne_out(text, line.text, line.said.speaker, least) and (
-        kind in ("drop", "pending") or not drops_a_denial(text, line.text)
+        kind in ("drop", "pending") or not changes_a_denial(text, line.text)
     )

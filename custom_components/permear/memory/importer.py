@@ -35,7 +35,7 @@ def import_file(
     if len(store.catalog) + len(new) > MAX_MEMORIES:
         raise RefusedError("too_many_memories", limit=MAX_MEMORIES)
     for draft in new.values():
-        store.save(draft, store.sight())
+        store.save(draft)
     return {"imported": len(new), "skipped": len(drafts) - len(new)}
 
 

@@ -58,7 +58,7 @@ class Memory:
     expires: date | datetime | None = None
     origin: Origin = field(default_factory=Origin)
     other_lines: tuple[str, ...] = ()
-    """Front matter that is not ours, kept as it was written."""
+    """Front matter that we would not write this way, kept as it was written."""
     modified: float = field(default=0.0, compare=False)
 
     @property

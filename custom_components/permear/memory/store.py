@@ -12,7 +12,8 @@ from homeassistant.util import dt as dt_util
 from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
 from ..errors import BrokenFileError, RefusedError, StorageError
 from . import disk, markdown, names
-from .catalog import MAX_FILE_BYTES, Catalog, ChangeListener
+from .catalog import INDEX_FILE, MAX_FILE_BYTES, Catalog, ChangeListener
+from .conflicts import conflict_line, original_of
 from .history import History, Version
 from .model import Memory, MemoryType, Origin, path_of, summarize
 from .seen import Seen
@@ -65,9 +66,6 @@ class MemoryStore:
         paths = self.catalog.stale_paths() if paths is None else paths
         with self._lock:
             self.catalog.reload(paths)
-
-    def sight(self) -> None:
-        """Return nothing."""
 
     def find(self, name: str, reader: str | None) -> Memory | None:
         """Return the reader's own memory of that name, or else the household's."""
@@ -128,8 +126,10 @@ class MemoryStore:
     def erase(self, name: str, owner: str | None) -> None:
         """Delete a memory and all its earlier versions, for good."""
         with self._lock:
-            if memory := self._locate(name, owner)[1]:
+            blank, memory = self._locate(name, owner)
+            if memory:
                 self._remove(memory)
+            self._remove_copies((memory or blank).path)
             self.history.erase(name, owner)
 
     def move(self, old: Memory, draft: Draft, seen: Seen | None = None) -> Saved:
@@ -273,6 +273,8 @@ class MemoryStore:
     def _write(self, memory: Memory, old: Memory | None) -> None:
         if not old and len(self.catalog) >= MAX_MEMORIES:
             raise RefusedError("too_many_memories", limit=MAX_MEMORIES)
+        if conflict_line(memory.content):
+            raise RefusedError("conflict_markers")
         kept = self._keep(old) if old else None
         try:
             disk.write_text(self._folder / memory.path, markdown.render(memory))
@@ -290,6 +292,16 @@ class MemoryStore:
     def _remove(self, memory: Memory) -> None:
         disk.remove(self._folder / memory.path)
         self.catalog.reload([memory.path])
+
+    def _remove_copies(self, path: str) -> None:
+        """Delete the copies that a sync tool made of a memory, and of the index."""
+        for original in (self._folder / path, self._folder / INDEX_FILE):
+            with disk.storage_errors():
+                names_there = [file.name for file in original.parent.glob("*")]
+            for name in names_there:
+                if original_of(name) == original.name:
+                    disk.remove(original.parent / name)
+        self.catalog.reload(list(self.catalog.broken))
 
     def _keep(self, memory: Memory) -> Version:
         return self.history.keep(memory.name, memory.owner, markdown.render(memory))

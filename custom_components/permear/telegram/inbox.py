@@ -183,8 +183,8 @@ class Telegram:
 
     async def _async_work(self, chat: Chat, data: Data, job: Job) -> None:
         if not self._refuse_if_stale(chat, data):
-            await self._async_warn_if_seen(chat, data)
             await job()
+            await self._async_warn_if_seen(chat, data)
         if not self._queues.waiting(chat.whole):
             self._memory.async_note_answered(chat)
 
