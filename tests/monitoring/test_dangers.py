@@ -129,3 +129,15 @@ async def test_a_bare_mute_does_not_mean_what_only_others_got(home, anns, clock)
     await clock.tick(minutes=30)
     with refused("alert_which", "Front"):
         await home.call("alert_mute", home.bob)
+
+
+async def test_a_detector_that_takes_a_renamed_ones_id_is_heard(home, clock):
+    await home.change(SMOKE, "on")
+    attributes = home.hass.states.get(SMOKE).attributes
+    home.hass.states.async_remove(SMOKE)
+    home.hass.states.async_set("binary_sensor.old_smoke", "off", attributes)
+    await clock.tick(minutes=30)
+    assert not (await home.status("alerts"))[0]["ongoing"]
+    home.hass.states.async_set(SMOKE, "on", attributes)
+    await home.settle()
+    assert len(home.told()) == 2
