@@ -29,3 +29,11 @@ async def test_ones_own_phone_may_be_both(home, reminder, clock):
     await home.restart(notify_targets=["notify.mobile_app_bob_phone"])
     await clock.tick(minutes=1)
     assert [sent["message"] for sent in phone] == ["Reminder: Buy a ring"]
+
+
+async def test_living_alone_later_does_not_open_a_reminder(home, clock):
+    await home.tool("task_schedule", home.ann, delay_seconds=60, message="Buy a ring")
+    await home.hass.auth.async_remove_user(home.bob)
+    await clock.tick(minutes=1)
+    (shown,) = home.notifications
+    assert "waiting for Ann" in shown

@@ -45,6 +45,7 @@ class Audience:
         return cls(
             member=asker.user_id,
             private=asker.is_private,
+            had_company=asker.had_company,
             device_id=asker.device_id,
             route=asker.route,
             language=asker.language,
