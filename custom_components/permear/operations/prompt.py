@@ -9,6 +9,8 @@ from ..recall.ranking import Query
 from ..recall.selection import is_short
 from ..runtime import Runtime
 
+_MOST_TOPICS = 20
+
 
 def query_for(runtime: Runtime, caller: Caller, text: str) -> Query:
     """Put what was said in its setting: who said it, where and in which language."""
@@ -26,6 +28,8 @@ async def async_build_prompt(
     speaker = await runtime.household.async_speaker(caller)
     name = speaker.name if speaker else None
     own = [users.get(speaker.key), users.get(speaker.profile or "")] if speaker else []
+    actor = await runtime.caretaker.owners.async_caller(caller)
+    own.append({"restrictions": runtime.caretaker.mutes.topics(actor)[-_MOST_TOPICS:]})
     parts = [
         *(prompt.GUIDANCE[group] for group in runtime.tool_groups),
         prompt.describe_soul(profile[ProfileFile.SOUL]),
@@ -35,7 +39,7 @@ async def async_build_prompt(
         ),
         prompt.describe_insights(profile[ProfileFile.INSIGHTS]),
         prompt.describe_speaker(name, private=caller.is_private),
-        prompt.describe_profiles(name or "", own),
+        prompt.describe_profiles(name or prompt.HOUSEHOLD, own),
     ]
     if ToolGroup.MEMORY in runtime.tool_groups:
         selection = await runtime.hass.async_add_executor_job(

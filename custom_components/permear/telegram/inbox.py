@@ -22,7 +22,7 @@ from ..runtime import Runtime
 from ..text import one_line, shorten
 from ..wording import Words
 from .bot import Bots
-from .buttons import Buttons, button_data, is_ours
+from .buttons import Buttons, is_ours, keyboard_of
 from .commands import COMMANDS, Command
 from .exposure import async_watch_event_entities
 from .memory import ChatMemory
@@ -98,12 +98,10 @@ class Telegram:
     ) -> None:
         if message.audience.private and not self._is_unseen(Chat.at(address)):
             raise PermearError("target_unavailable", name="Telegram")
-        row = [
-            [words(f"button_{button.verb}"), button_data(message.id, button.verb)]
-            for button in message.buttons
-        ]
         text = f"{text}\n\n{message.details}" if message.details else text
-        await self._bots.async_send(Chat.at(address), text, [row] if row else None)
+        await self._bots.async_send(
+            Chat.at(address), text, keyboard_of(message, words) or None
+        )
 
     @callback
     def _async_heard(self, event: Event) -> None:
