@@ -1,5 +1,7 @@
 // Building blocks. A string always becomes a text node, so no text is ever read as markup.
 
+import { CONTROLS, identity, rearrange } from "./presses.js";
+
 export function h(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
@@ -16,7 +18,7 @@ export const present = (children) => [children].flat(Infinity).filter((child) =>
 export const notice = (error) => h("p", { class: "notice", role: "alert" }, error.message ?? String(error));
 
 export const card = (title, ...children) =>
-  h("ha-card", {}, h("section", {}, title && h("h2", {}, title), children));
+  h("ha-card", {}, h("section", { tabindex: -1 }, title && h("h2", {}, title), children));
 
 export const chip = (text, kind = "") => h("span", { class: `chip ${kind}` }, text);
 
@@ -36,45 +38,67 @@ export function select(options, value, onchange) {
   return element;
 }
 
-// Runs `action`, and shows its error next to `place`.
+// Shows an error at the end of `place`, or with none takes the last one away.
+export function warn(place, error) {
+  if (!error && !place.querySelector(":scope > .notice")) return;
+  rearrange(() => {
+    place.querySelector(":scope > .notice")?.remove();
+    if (error) place.appendChild(notice(error)).scrollIntoView({ block: "nearest" });
+  });
+}
+
+const busy = new WeakSet();
+
+// Runs `action`, unless another is under way in `place`, and shows its error there.
 export async function attempt(app, place, action) {
-  place.querySelector(":scope > .notice")?.remove();
+  if (busy.has(place)) return;
+  busy.add(place);
+  warn(place);
   try {
     await action();
+    await app.refresh();
   } catch (error) {
-    place.append(notice(error));
-    place.lastChild.scrollIntoView({ block: "nearest" });
-    return;
+    // The row may have left meanwhile.
+    warn(place.isConnected ? place : app.problem, error);
+  } finally {
+    busy.delete(place);
   }
-  await app.refresh();
 }
+
+export const placeOf = (control) => control.closest("li, form, section");
 
 export function button(app, label, action, kind = "") {
-  let isBusy = false;
-  async function onclick({ currentTarget }) {
-    if (isBusy) return;
-    isBusy = true;
-    await attempt(app, currentTarget.closest("li, form, section"), action);
-    isBusy = false;
-  }
-  return h("button", { type: "button", class: kind, onclick }, label);
+  const onclick = ({ currentTarget }) => attempt(app, placeOf(currentTarget), action);
+  return h("button", { type: "button", class: kind, "data-guarded": true, onclick }, label);
 }
 
-// A part that is drawn again only when its data differs, and then keeps focus and open details.
+// A part that is drawn again only when its data differs. It keeps focus, open details and scrolling.
 export function live(draw) {
   const root = h("div", { class: "live" });
   const all = (selector) => [...root.querySelectorAll(selector)];
-  const controls = "a, button, select, summary";
   let drawn;
+
+  function redraw(data) {
+    const focused = root.getRootNode().activeElement;
+    const section = all("section").findIndex((one) => one.contains(focused));
+    const wanted = root.contains(focused) && focused.matches(CONTROLS) && identity(focused);
+    const opened = all("details[open] > summary").map(identity);
+    const scrolled = all(".scroll").map((box) => box.scrollTop);
+    root.replaceChildren(...present(draw(data)));
+    // A card would draw a moment later, and until then nothing in it has a place or takes the focus.
+    for (const element of all("ha-card")) element.performUpdate?.();
+    for (const summary of all("summary")) summary.parentElement.open ||= opened.includes(identity(summary));
+    all(".scroll").forEach((box, index) => (box.scrollTop = scrolled[index] ?? 0));
+    // If its row has gone, the focus goes to the card: on another row's button, a second Enter would act.
+    const heir = (wanted && all(CONTROLS).find((control) => identity(control) === wanted)) || all("section")[section];
+    if (wanted || section >= 0) (heir ?? root.closest("section"))?.focus({ preventScroll: true });
+  }
+
   root.update = (data) => {
     const text = JSON.stringify(data);
     if (text === drawn) return;
     drawn = text;
-    const focused = all(controls).indexOf(root.getRootNode().activeElement);
-    const opened = all("details[open]").map((details) => details.textContent);
-    root.replaceChildren(...present(draw(data)));
-    for (const details of all("details")) details.open ||= opened.includes(details.textContent);
-    if (focused >= 0) (all(controls)[focused] ?? all(controls).at(-1))?.focus();
+    rearrange(() => redraw(data));
   };
   return root;
 }
@@ -101,11 +125,11 @@ export function dialog(app, title, { body, onsubmit, buttons = [] }) {
       buttons,
       h("span", { class: "gap" }),
       h("button", { type: "button", onclick: close }, app.t("close")),
-      onsubmit && h("button", { type: "submit", class: "primary" }, app.t("save")),
+      onsubmit && h("button", { type: "submit", class: "primary", "data-guarded": true }, app.t("save")),
     ),
   );
   const element = h("dialog", { "aria-labelledby": "dialog-title", onclose: () => element.remove() }, form);
   app.root.append(element);
-  element.showModal();
+  rearrange(() => element.showModal());
   return element;
 }

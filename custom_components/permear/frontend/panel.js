@@ -1,6 +1,7 @@
 // The panel's frame: its tabs, its connection to PERMEAR, and live updates.
 
-import { h, notice } from "./dom.js";
+import { h, notice, placeOf, warn } from "./dom.js";
+import { guardPresses } from "./presses.js";
 import { STYLES } from "./styles.js";
 import { learning } from "./views/learning.js";
 import { memories } from "./views/memories.js";
@@ -28,6 +29,11 @@ class PermearPanel extends HTMLElement {
   #unsubscribe;
   #refreshing;
   #isStale = false;
+
+  constructor() {
+    super();
+    guardPresses(this.attachShadow({ mode: "open" }), (button) => warn(placeOf(button), this.#app.t("list_changed")));
+  }
 
   set hass(hass) {
     const isNewLanguage = hass.language !== this.#hass?.language;
@@ -100,12 +106,13 @@ class PermearPanel extends HTMLElement {
     const tabs = Object.keys(VIEWS).map((name) =>
       h("a", { href: `/permear/${name}`, "data-view": name }, h("ha-icon", { icon: ICONS[name] }), h("span", {}, t(name))),
     );
-    this.#frame = { menu, tabs, problem: h("div"), content: h("div") };
-    this.#app.root = this.shadowRoot ?? this.attachShadow({ mode: "open" });
+    this.#frame = { menu, tabs, outage: h("div"), content: h("div") };
+    // `problem` shows a failure that has to outlive its row.
+    Object.assign(this.#app, { root: this.shadowRoot, problem: h("div", { class: "problem" }) });
     this.#app.root.replaceChildren(
       h("style", {}, STYLES),
       h("header", {}, menu, h("h1", {}, "PERMEAR"), h("nav", { "aria-label": "PERMEAR" }, tabs)),
-      h("main", {}, this.#frame.problem, this.#frame.content),
+      h("main", {}, this.#frame.outage, this.#app.problem, this.#frame.content),
     );
   }
 
@@ -115,6 +122,7 @@ class PermearPanel extends HTMLElement {
     for (const tab of this.#frame.tabs) {
       tab.setAttribute("aria-current", tab.dataset.view === name ? "page" : "false");
     }
+    warn(this.#app.problem);
     this.#view = { name, ...VIEWS[name](this.#app) };
     this.#frame.content.replaceChildren(this.#view.root);
     this.#refresh();
@@ -132,9 +140,9 @@ class PermearPanel extends HTMLElement {
       this.#isStale = false;
       try {
         await this.#view.refresh();
-        this.#frame.problem.replaceChildren();
+        warn(this.#frame.outage);
       } catch (error) {
-        this.#frame.problem.replaceChildren(notice(error));
+        this.#frame.outage.replaceChildren(notice(error));
       }
     }
   }

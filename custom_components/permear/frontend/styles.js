@@ -20,7 +20,7 @@ main { max-width: 1120px; margin: 0 auto; padding: 16px; }
 .stack, .columns { display: grid; gap: 16px; grid-template-columns: minmax(0, 1fr); align-content: start; }
 .columns { grid-template-columns: repeat(auto-fit, minmax(min(100%, 400px), 1fr)); align-items: start; }
 .live { display: contents; }
-section { padding: 16px; }
+section { padding: 16px; border-radius: var(--ha-card-border-radius, 12px); }
 h2 .chip { margin-inline-start: 8px; vertical-align: middle; }
 h2 { margin: 0 0 8px; font-size: 18px; font-weight: 400; overflow-wrap: anywhere; }
 h3 { margin: 12px 0 2px; font-size: 14px; font-weight: 500; }
@@ -31,7 +31,7 @@ pre { margin: 8px 0 0; padding: 12px; max-height: 420px; overflow: auto; font-si
 summary { padding: 4px 0; cursor: pointer; color: var(--secondary-text-color); }
 .sentence::first-letter { text-transform: uppercase; }
 .quiet { color: var(--secondary-text-color); }
-.notice { flex-basis: 100%; margin: 8px 0; padding: 8px 12px; border-radius: 8px;
+.notice { flex-basis: 100%; scroll-margin: 72px; margin: 8px 0; padding: 8px 12px; border-radius: 8px;
   background: color-mix(in srgb, var(--error-color) 16%, transparent); }
 
 ul { margin: 0; padding: 0; list-style: none; }
@@ -59,6 +59,7 @@ button { min-height: 40px; padding: 0 16px; font: inherit; font-weight: 500; cur
   color: var(--primary-color); background: none; border: 0; border-radius: 20px; }
 button:hover { background: color-mix(in srgb, currentColor 12%, transparent); }
 button:disabled { color: var(--disabled-text-color); cursor: default; background: none; }
+button[aria-disabled="true"] { opacity: 0.6; cursor: default; }
 button.primary { color: var(--text-primary-color); background: var(--primary-color); }
 button.primary:focus-visible { outline-offset: 2px; }
 button.danger { color: var(--error-color); }

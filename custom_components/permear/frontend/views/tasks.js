@@ -1,17 +1,15 @@
 // What is pending, what waits for an admin, and PERMEAR's automations.
 
-import { button, card, chip, h, list, live, notice, quiet, row } from "../dom.js";
+import { button, card, chip, h, list, live, quiet, row, warn } from "../dom.js";
 
 const TINTS = { done: "ok", on: "ok", failed: "error", missed: "warning", awaiting_approval: "warning" };
 
 export function tasks(app) {
-  // A failure has to outlive its request, which leaves the list.
-  const failure = h("div", { class: "live" });
-  const requests = live((data) => approvals(app, data, failure));
+  const requests = live((data) => approvals(app, data));
   const pending = live((data) => taskCards(app, data));
   const made = live((data) => automations(app, data));
   return {
-    root: h("div", { class: "stack" }, failure, requests, h("div", { class: "columns" }, h("div", { class: "stack" }, pending), made)),
+    root: h("div", { class: "stack" }, requests, h("div", { class: "columns" }, h("div", { class: "stack" }, pending), made)),
     async refresh() {
       const answers = await Promise.all([
         app.call("approval_list"),
@@ -24,11 +22,11 @@ export function tasks(app) {
   };
 }
 
-function approvals(app, { items, total, is_admin: isAdmin }, failure) {
+function approvals(app, { items, total, is_admin: isAdmin }) {
   const { t } = app;
   const decide = (id, approve) => async () => {
-    const result = await app.decide(id, approve);
-    failure.replaceChildren(...(result.failure ? [notice(result.failure)] : []));
+    const { failure } = await app.decide(id, approve).catch((error) => ({ failure: error.message ?? error }));
+    warn(app.problem, failure && t("approval_failed", { id, reason: failure }));
   };
   const rows = items.map(({ id, text, exact }) =>
     row(
