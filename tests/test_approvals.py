@@ -1,8 +1,6 @@
 """An admin decides, once, on exactly what will run."""
 
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
-from homeassistant.components.repairs import repairs_flow_manager
-from homeassistant.setup import async_setup_component
 import pytest
 
 UNLOCK = {"action": "lock.unlock", "target": "Front door"}
@@ -41,17 +39,15 @@ async def test_approving_through_the_websocket(home, connect):
 @pytest.mark.parametrize(
     ("choice", "told"), [("approve", "Done"), ("decline", "Declined")]
 )
-async def test_deciding_in_repairs_needs_no_set_up(home, choice, told):
-    assert await async_setup_component(home.hass, "repairs", {})
+async def test_deciding_needs_no_set_up(home, connect, choice, told):
     await home.tool("action_run", **UNLOCK)
     (repair,) = home.repairs("approval")
-    flows = repairs_flow_manager(home.hass)
-    menu = await flows.async_init("permear", context={"issue_id": repair.issue_id})
-    assert "from a guest" in menu["description_placeholders"]["summary"]
-    assert "lock.front" in menu["description_placeholders"]["exact"]
+    shown = repair.translation_placeholders
+    assert "from a guest" in shown["summary"]
+    assert "lock.front" in shown["exact"]
 
-    await flows.async_configure(menu["flow_id"], {"next_step_id": choice})
-    await home.settle()
+    as_ann = await connect(home.ann)
+    await as_ann("permear/decide", approval_id=shown["id"], approve=choice == "approve")
     assert len(home.acted) == (choice == "approve")
     (notification,) = home.notifications
     assert notification.startswith(told)

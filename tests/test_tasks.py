@@ -247,7 +247,8 @@ async def test_people_see_and_cancel_their_own_and_the_households(home):
     with refused("task_unknown"):
         await home.call("task_cancel", home.bob, id=anns["id"])
     await home.call("task_cancel", home.bob, id=shared["id"])
-    assert "Secret" not in str(await home.call("task_cancel", home.ann, id=bobs["id"]))
+    with refused("task_unknown"):
+        await home.call("task_cancel", home.ann, id=bobs["id"])
 
 
 async def test_the_outcome_is_what_really_happened(home, clock):

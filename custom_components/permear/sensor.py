@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 from typing import Any, override
 
 from homeassistant.components.sensor import (
@@ -69,10 +68,10 @@ def _profile(runtime: Runtime) -> _Reading:
 
 
 def _tasks(runtime: Runtime) -> _Reading:
-    pending = runtime.tasks.pending()
-    shared = filter(runtime.tasks.is_shared, pending)
-    listed = [task_item(runtime, task) for task in islice(shared, _MOST_ITEMS)]
-    return len(pending), {"tasks": bounded(listed, 2 * _ATTRIBUTE_CHARS)}
+    listed = [task_item(runtime, task) for task in runtime.tasks.shared()[:_MOST_ITEMS]]
+    return len(runtime.tasks.pending()), {
+        "tasks": bounded(listed, 2 * _ATTRIBUTE_CHARS)
+    }
 
 
 def _approvals(runtime: Runtime) -> _Reading:

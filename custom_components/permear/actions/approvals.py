@@ -14,17 +14,20 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
-from ..callers import Asker
+from ..callers import Asker, Caller
 from ..errors import PermearError, RefusedError, StorageError
 from ..issues import Issues
-from ..outbox.message import ADMINS, Button, Kind, Press
+from ..outbox.message import ADMINS, Audience, Button, Kind, Press
 from ..outbox.outbox import Outbox
 from ..records import Records
 from ..text import as_block, as_markdown, shorten
 from ..timers import Timers
 from ..wording import Wording, Words
+from .owners import owner_to_tell, party_of, who
 
-_MOST_WAITING = 50
+_MOST_WAITING = 10
+_MOST_WAITING_FOR_ADMIN = 50
+_MOST_REPAIRS = 500
 _RETRY_AFTER = timedelta(minutes=1)
 
 
@@ -72,7 +75,8 @@ class Approvals:
         self._timers = Timers(hass, entry)
         self._last_id = 0
         self._lock = asyncio.Lock()
-        self._issues = Issues(hass, "approval", is_fixable=True, most=_MOST_WAITING)
+        # These only link to the panel: a model with core's admin API can drive a fix flow.
+        self._issues = Issues(hass, "approval", most=_MOST_REPAIRS)
         outbox.on_press["approve"] = partial(self._async_pressed, approve=True)
         outbox.on_press["decline"] = partial(self._async_pressed, approve=False)
 
@@ -97,15 +101,20 @@ class Approvals:
         self._last_id += 1
         return str(self._last_id)
 
-    def check_room(self) -> None:
-        """Refuse a request that would bury the admins."""
-        if len(self.waiting) >= _MOST_WAITING:
-            raise RefusedError("too_many_approvals", limit=_MOST_WAITING)
+    def check_room(self, asker: Asker | None = None) -> None:
+        """Refuse a request that would bury the admins. Each party has room of its own."""
+        if asker is None:
+            return
+        limit = _MOST_WAITING_FOR_ADMIN if asker.is_admin else _MOST_WAITING
+        party = party_of(asker)
+        if sum(party_of(a.asker) == party for a in self.waiting.all()) >= limit:
+            raise RefusedError("too_many_approvals", limit=limit)
 
     async def async_request(self, approval: Approval) -> None:
         """Store a request and tell the admins."""
-        self.check_room()
-        await self.waiting.async_put(approval)
+        async with self._lock:
+            self.check_room(approval.asker)
+            await self.waiting.async_put(approval)
         self._arm(approval)
         self._show()
         await self._outbox.async_send(
@@ -125,7 +134,7 @@ class Approvals:
         )
 
     async def async_decide(self, approval_id: str, *, approve: bool) -> str | None:
-        """Carry out an admin's decision. Return the reason if that failed."""
+        """Carry out an admin's decision. Return the reason if any of it failed."""
         approval = await self._async_take(approval_id)
         if approval.expires <= dt_util.utcnow():
             await self.on_decision[approval.kind](approval, Decision.EXPIRED)
@@ -133,10 +142,22 @@ class Approvals:
         decision = Decision.APPROVED if approve else Decision.DECLINED
         return await self.on_decision[approval.kind](approval, decision)
 
-    async def async_withdraw(self, approval_id: str) -> None:
-        """Drop a request that its asker no longer wants."""
-        with suppress(RefusedError):
-            await self._async_take(approval_id)
+    async def async_withdraw(self, approval_id: str, by: Caller | None = None) -> None:
+        """Drop a request. Its asker is told if that was `by` someone else."""
+        try:
+            approval = await self._async_take(approval_id)
+        except RefusedError:
+            return
+        if by and (owner := owner_to_tell(by, approval.asker)):
+            await self._outbox.async_send(
+                Kind.TASK,
+                lambda words: words(
+                    "approval_withdrawn_by",
+                    id=approval_id,
+                    who=who(by.as_asker(), words),
+                ),
+                owner,
+            )
 
     def describe(
         self, approval: Approval, words: Words, summary: str | None = None
@@ -145,8 +166,7 @@ class Approvals:
         return words(
             "approval_needed",
             id=approval.id,
-            who=approval.asker.name
-            or words("the_house" if approval.asker.is_admin else "a_guest"),
+            who=who(approval.asker, words),
             summary=summary or approval.summary[words.language],
             until=words.when(approval.expires),
         )
@@ -164,14 +184,24 @@ class Approvals:
     async def _async_pressed(self, token: str, press: Press, *, approve: bool) -> str:
         if not (press.user and press.user.is_active and press.user.is_admin):
             raise RefusedError("approver_not_admin")
-        approval_id = next((a.id for a in self.waiting.all() if a.token == token), None)
-        if approval_id is None:
+        approval = next((a for a in self.waiting.all() if a.token == token), None)
+        if approval is None:
             raise RefusedError("button_outdated")
-        failure = await self.async_decide(approval_id, approve=approve)
+        failure = await self.async_decide(approval.id, approve=approve)
         outcome = press.words(
             "approved_by" if approve else "declined_by", name=press.user.name
         )
-        return f"{outcome} {failure}." if failure else outcome
+        if not (approve and failure):
+            return outcome
+        reason = failure.rstrip(".")
+        # An approver who asked in private has the asker's report already.
+        if not press.shows_outcome and approval.asker.reader != press.user.id:
+            await self._outbox.async_send(
+                Kind.TASK,
+                lambda words: words("approval_failed", id=approval.id, reason=reason),
+                Audience(member=press.user.id, private=True),
+            )
+        return f"{outcome} {reason}."
 
     async def _async_expire(self, approval_id: str) -> None:
         with suppress(PermearError):

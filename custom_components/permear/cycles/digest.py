@@ -99,7 +99,7 @@ class Digests:
         changes = [entry for entry in entries if entry.get("type") in (None, "auto")]
         busiest = Counter(str(e.get("entity_id") or e.get("detail")) for e in changes)
         due = sorted(
-            filter(tasks.is_shared, tasks.pending()),
+            tasks.shared(),
             key=lambda task: task.due or task.expires or task.created,
         )
         report = parts.caretaker.health.report(words)

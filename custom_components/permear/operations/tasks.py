@@ -152,21 +152,11 @@ async def _cancel(request: Request, *, id: str) -> Response:  # noqa: A002
 async def async_list(request: Request) -> Response:
     """Return the tasks and the undelivered messages that a caller may see."""
     runtime, caller = request.runtime, request.caller
-    mine = [
-        task
-        for task in runtime.tasks.records.all()
-        if task.is_visible_to(caller.reader)
-        and (
-            (caller.is_admin and not caller.is_model)
-            or (caller.reader and caller.reader == task.asker.user_id)
-            or task.is_private
-            or runtime.tasks.is_shared(task)
-        )
-    ]
+    mine = runtime.tasks.seen_by(caller)
     over = sorted(
         (t for t in mine if t.finished), key=lambda t: t.finished or t.created
     )
-    asked = {task.message_id for task in over}
+    asked = {task.message_id for task in over if task.is_open_to(caller.reader)}
     waiting = [
         {"time": local_time(message.time), "text": message.text}
         for message in runtime.outbox.messages.all()

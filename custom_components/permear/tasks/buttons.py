@@ -16,11 +16,13 @@ _SNOOZE = timedelta(minutes=15)
 def answer_reminder_buttons(outbox: Outbox, tasks: Tasks) -> None:
     """Tell the outbox what the buttons do."""
 
-    async def done(_task_id: str, press: Press) -> str:
+    async def done(_subject: str, press: Press) -> str:
         return press.words("marked_done")
 
-    async def snooze(task_id: str, press: Press) -> str:
-        if (task := tasks.records.get(task_id)) is None:
+    async def snooze(subject: str, press: Press) -> str:
+        # A task's id may be given out again, so only buttons of older releases hold it.
+        found = (t for t in tasks.records.all() if subject in (t.message_id, t.id))
+        if (task := next(found, None)) is None or task.message is None:
             raise RefusedError("button_outdated")
         now = dt_util.utcnow()
         # Only the words come back; an action has run already.

@@ -1,27 +1,36 @@
 """What happens when a task is due, and what its people are told."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util import dt as dt_util
 
 from ..actions.guard import Guard
+from ..actions.owners import who
 from ..actions.plan import Plan
 from ..actions.runner import Runner
+from ..callers import Asker
 from ..errors import RefusedError
 from ..house.entities import Entities
 from ..household import Household
 from ..outbox.message import Audience, Button, Kind
 from ..outbox.outbox import Outbox
-from ..wording import Words
+from ..wording import Say, Words
 from .model import Status, Task
-
-type Report = tuple[Status, Callable[[Words], str]]
 
 GRACE = timedelta(minutes=10)
 _NOTICEABLY_LATE = timedelta(minutes=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What became of a task."""
+
+    status: Status
+    text: Say
+    problem: Say | None = None
+    """Why some or all of its actions did not run."""
 
 
 class Execution:
@@ -59,28 +68,35 @@ class Execution:
                 raise RefusedError("needs_approval_now")
             result = await self._runner.async_run(plan, caller.context)
         except HomeAssistantError as err:
-            return self.report(task, Status.FAILED, str(err))
+            return self.report(task, Status.FAILED, err)
+
+        def left_out(words: Words) -> str:
+            names = words.names([self._entities.name(i) for i in result.unavailable])
+            return words("not_reached", names=names)
 
         def text(words: Words) -> str:
             done = words("task_done", what=plan.describe(words, self._entities.name))
             if result.unavailable:
-                names = words.names(
-                    [self._entities.name(i) for i in result.unavailable]
-                )
-                done += f" {words('not_reached', names=names)}"
+                done += f" {left_out(words)}"
             return done + _lateness(task, words)
 
-        return Status.DONE, text
+        return Report(Status.DONE, text, left_out if result.unavailable else None)
 
-    def report(self, task: Task, status: Status, reason: str = "") -> Report:
+    def report(
+        self, task: Task, status: Status, error: HomeAssistantError | None = None
+    ) -> Report:
         """Word any end of a task other than success."""
         # A message for someone else, or one that is sent anyway, is not repeated here.
         subject = replace(task, message=None) if task.plan else task
-        return status, lambda words: words(
-            f"task_{status}",
-            what=subject.describe(words, self._entities.name),
-            reason=reason,
-        )
+
+        def reason(words: Words) -> str:
+            return words.error(error).rstrip(".") if error else ""
+
+        def text(words: Words) -> str:
+            what = subject.describe(words, self._entities.name)
+            return words(f"task_{status}", what=what, reason=reason(words))
+
+        return Report(status, text, reason if error else text)
 
     async def async_tell(
         self, task: Task, report: Report | None, *, remind: bool
@@ -93,7 +109,9 @@ class Execution:
             key = "reminder_from" if task.recipient and name else "reminder"
             text = words(key, text=task.message, name=name) + _lateness(task, words)
             return (
-                f"{text}\n{report[1](words)}" if report and not task.recipient else text
+                f"{text}\n{report.text(words)}"
+                if report and not task.recipient
+                else text
             )
 
         if reminds := remind and task.message is not None:
@@ -101,21 +119,36 @@ class Execution:
                 Kind.REMINDER,
                 reminder,
                 task.recipient or asker,
-                buttons=[Button("done", task.id), Button("snooze_reminder", task.id)],
+                buttons=[Button("done", once), Button("snooze_reminder", once)],
                 once=once,
             )
         if report and task.recipient and task.message is None:
             await self._outbox.async_send(
-                Kind.TASK, report[1], task.recipient, once=once
+                Kind.TASK, report.text, task.recipient, once=once
             )
         if report and (task.recipient or not reminds):
             await self._outbox.async_send(
-                Kind.TASK, report[1], asker, once=f"{once}_result"
+                Kind.TASK, report.text, asker, once=f"{once}_result"
             )
 
     async def async_tell_interim(self, task: Task, report: Report) -> None:
         """Tell the asker of a decision, after which the task is still pending."""
-        await self._outbox.async_send(Kind.TASK, report[1], Audience.of(task.asker))
+        await self._outbox.async_send(Kind.TASK, report.text, Audience.of(task.asker))
+
+    async def async_tell_cancelled(
+        self, owner: Audience, cancelled: Task, rest: Task | None, by: Asker
+    ) -> None:
+        """Tell an owner who cancelled their task, and what is left of it."""
+
+        def text(words: Words) -> str:
+            what = cancelled.describe(words, self._entities.name)
+            told = words("task_cancelled_by", who=who(by, words), what=what)
+            if rest is None:
+                return told
+            what = rest.describe(words, self._entities.name)
+            return f"{told} {words('task_rest_stays', what=what)}"
+
+        await self._outbox.async_send(Kind.TASK, text, owner)
 
 
 def _lateness(task: Task, words: Words) -> str:

@@ -12,9 +12,8 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
-from .. import yaml_input
 from ..actions.approvals import Approval, Approvals, Decision
-from ..actions.plan import Plan
+from ..actions.owners import owner_to_tell
 from ..callers import Caller
 from ..errors import PermearError, RefusedError, StorageError
 from ..house.conditions import Watch
@@ -22,13 +21,13 @@ from ..house.entities import Entities
 from ..records import Records, outdated
 from ..text import shorten
 from ..timers import Timers
-from ..wording import Wording, Words
+from ..wording import Wording
+from .access import Access, unseen_part
+from .approval import KIND, approval_for
 from .execution import GRACE, Execution, Report
 from .model import PENDING, Status, Task
 
 MAX_PENDING = 500
-_APPROVE_NOW_WITHIN = timedelta(hours=1)
-_APPROVE_WITHIN = timedelta(days=7)
 _DEVICES_CONNECT_WITHIN = timedelta(minutes=2)
 _KEPT_FOR = timedelta(days=7)
 _MOST_KEPT = 200
@@ -48,6 +47,7 @@ class Tasks:
         wording: Wording,
     ) -> None:
         self.records = Records(hass, "tasks", Task)
+        self.access = Access(entities)
         self.on_finished: list[Callable[[Task], None]] = []
         self._hass = hass
         self._entry = entry
@@ -60,12 +60,21 @@ class Tasks:
         self._interrupted: list[Task] = []
         self._adding = asyncio.Lock()
         self._settled_at = dt_util.utcnow()
-        approvals.on_decision["task"] = self._async_decided
+        approvals.on_decision[KIND] = self._async_decided
         entry.async_on_unload(self._async_stop)
 
     def pending(self) -> list[Task]:
         """Return the tasks that have yet to fire."""
         return [task for task in self.records.all() if task.status in PENDING]
+
+    def shared(self) -> list[Task]:
+        """Return the pending tasks as the household sees them."""
+        return [*filter(None, map(self.access.for_household, self.pending()))]
+
+    def seen_by(self, caller: Caller) -> list[Task]:
+        """Return the tasks as a caller sees them, finished ones too."""
+        seen = (self.access.for_caller(caller, task) for task in self.records.all())
+        return [*filter(None, seen)]
 
     async def async_load(self) -> None:
         """Read the stored tasks."""
@@ -82,7 +91,9 @@ class Tasks:
         for task in self.records.all():
             if task.status is Status.SCHEDULED:
                 self._arm(_without_stale_hold(task))
-        unsure = str(PermearError("interrupted"))
+            elif task.finished and task != task.without_data():
+                await self.records.async_note(task.without_data())
+        unsure = PermearError("interrupted")
         for task in self._interrupted:
             report = (
                 self._execution.report(task, Status.FAILED, unsure)
@@ -102,7 +113,7 @@ class Tasks:
             asked = {t.id for t in self.pending() if t.status is not Status.SCHEDULED}
             for approval in self._approvals.waiting.all():
                 # Its task was damaged or cancelled, so approving would do nothing.
-                if approval.kind == "task" and approval.id not in asked:
+                if approval.kind == KIND and approval.id not in asked:
                     with suppress(StorageError):
                         await self._approvals.async_withdraw(approval.id)
 
@@ -126,9 +137,13 @@ class Tasks:
             if len(pending) >= MAX_PENDING:
                 raise RefusedError("too_many_tasks", limit=MAX_PENDING)
             if task.plan and task.plan.concerns:
-                self._approvals.check_room()
+                self._approvals.check_room(task.asker)
                 task = replace(task, status=Status.AWAITING_APPROVAL)
-            task = replace(task, id=self._approvals.next_id())
+            task = replace(
+                task,
+                id=self._approvals.next_id(),
+                shares_trigger=self.access.shares_trigger(task),
+            )
             await self.records.async_put(task)
             if task.status is Status.SCHEDULED:
                 self._arm(task)
@@ -137,95 +152,106 @@ class Tasks:
         return task, True
 
     async def async_cancel(self, caller: Caller, task_id: str) -> None:
-        """Cancel a task of the caller's or the household's. Admins may cancel any."""
+        """Cancel as much of a task as a caller sees. Its owner hears who did."""
         task = self.records.get(task_id)
-        if task is None or not (caller.is_admin or task.is_visible_to(caller.reader)):
-            mine = (t.id for t in self.pending() if t.is_visible_to(caller.reader))
+        if not (task and (seen := self.access.for_caller(caller, task))):
+            mine = (t.id for t in self.seen_by(caller) if t.status in PENDING)
             ids = shorten(", ".join(mine), 200) or "-"
             raise RefusedError("task_unknown", id=shorten(task_id, 40), ids=ids)
         if task.status not in PENDING:
             raise RefusedError("task_over", id=task_id, status=task.status)
-        self._disarm(task_id)
-        cancelled = replace(task, status=Status.CANCELLED, finished=dt_util.utcnow())
-        if not await self.records.async_note(cancelled):
-            try:
-                await self.records.async_remove(task_id)  # This works on a full disk.
-            except StorageError:
-                # The caller hears that it failed, so the task has to stand.
-                await self.records.async_note(task)
-                if task.status is Status.SCHEDULED:
-                    self._arm(task)
-                raise
-        await self._approvals.async_withdraw(task_id)
+        rest = unseen_part(task, seen)
+        if rest and not rest.plan:
+            rest = replace(
+                rest, status=Status.SCHEDULED
+            )  # A reminder needs no approval.
+        await self._async_cut(task, rest)
+        if not (rest and rest.plan == task.plan):
+            await self._approvals.async_withdraw(task_id)
+            if rest and rest.status is Status.AWAITING_APPROVAL:
+                await self._async_ask(rest)
+        if owner := owner_to_tell(caller, task.asker):
+            gone = replace(task, plan=seen.plan, message=seen.message)
+            await self._execution.async_tell_cancelled(
+                owner, gone, rest, caller.as_asker()
+            )
 
     def is_shared(self, task: Task) -> bool:
-        """Tell whether everyone, and so any model, may know of a task."""
-        return not task.is_private and all(
-            map(self._entities.is_shared, task.entity_ids)
-        )
+        """Tell whether everyone, and so any model, may know all of a task."""
+        return self.access.is_shared(task)
 
     def describe(self, task: Task, language: str | None = None) -> str:
         """Say what a task does and when."""
         return task.describe(self._wording(language), self._entities.name)
 
-    async def _async_ask(self, task: Task) -> None:
-        if task.due:
-            deadline = task.due + GRACE
-        else:
-            deadline = task.expires or task.created + _APPROVE_NOW_WITHIN
-        calls = task.plan.calls if task.plan else []
-        bare = Plan([replace(call, data={}) for call in calls], [])
-
-        def summary(words: Words, plan: Plan | None = task.plan) -> str:
-            what = replace(task, message=None, plan=plan).describe(
-                words, self._entities.name
-            )
-            return (
-                words("task_until", what=what, time=words.when(task.expires))
-                if task.expires
-                else what
-            )
-
-        approval = Approval(
-            id=task.id,
-            kind="task",
-            asker=task.asker,
-            expires=min(deadline, task.created + _APPROVE_WITHIN),
-            summary=self._wording.in_each_language(summary),
-            headline=summary(self._wording(), bare) if task.is_private else None,
-            exact=yaml_input.dump([call.as_step() for call in calls]),
+    async def _async_cut(self, task: Task, rest: Task | None) -> None:
+        """Put `rest` in a task's place, or with None end it, or raise and change nothing."""
+        self._disarm(task.id)
+        after = rest or replace(
+            task.without_data(), status=Status.CANCELLED, finished=dt_util.utcnow()
         )
+        try:
+            if not await self.records.async_note(after):
+                if rest:
+                    await self.records.async_put(rest)
+                else:
+                    await self.records.async_remove(task.id)  # Works on a full disk.
+        except StorageError:
+            # The caller hears that it failed, so the task has to stand.
+            await self.records.async_note(task)
+            raise
+        finally:
+            self._arm_if_scheduled(task.id)
+
+    async def _async_ask(self, task: Task) -> None:
+        outline = self.access.outline(task)
+        approval = approval_for(task, outline, self._wording, self._entities.name)
         try:
             await self._approvals.async_request(approval)
         except PermearError:
             await self.records.async_prune([task])
             raise
 
-    async def _async_decided(self, approval: Approval, decision: Decision) -> None:
+    async def _async_decided(
+        self, approval: Approval, decision: Decision
+    ) -> str | None:
         task = self.records.get(approval.id)
         if task is None or task.status is not Status.AWAITING_APPROVAL:
-            return
+            return self._wording().error(
+                PermearError("approval_unknown", id=approval.id)
+            )
         if decision is not Decision.APPROVED:
             report = self._execution.report(task, Status(decision.value))
             is_ahead = task.due or (task.expires and task.expires > dt_util.utcnow())
             if task.message and is_ahead:
                 # The reminder needed nobody's approval.
-                await self._execution.async_tell_interim(task, report)
                 await self.records.async_note(
-                    task := replace(task, plan=None, status=Status.SCHEDULED)
+                    replace(task, plan=None, status=Status.SCHEDULED)
                 )
-                self._arm(task)
+                self._arm_if_scheduled(task.id)
+                await self._execution.async_tell_interim(task, report)
             else:
                 await self._async_finish(task, report)
-            return
-        await self.records.async_note(task := replace(task, status=Status.SCHEDULED))
+            return None
+        await self.records.async_note(replace(task, status=Status.SCHEDULED))
+        if (task := self._scheduled(task.id)) is None:
+            return self._wording().error(
+                PermearError("approval_unknown", id=approval.id)
+            )
         if task.watch or (task.due and task.due > dt_util.utcnow()):
             self._arm(task)
             await self._execution.async_tell_interim(
                 task, self._execution.report(task, Status.SCHEDULED)
             )
-        else:
-            await self._async_fire(task.id)
+            return None
+        # Without waiting for devices to connect: the approver waits for the outcome.
+        ran = await self._async_run(task)
+        return ran.problem(self._wording()) if ran and ran.problem else None
+
+    def _arm_if_scheduled(self, task_id: str) -> None:
+        """Arm a task as it is now, since it may have been cancelled during a write."""
+        if task := self._scheduled(task_id):
+            self._arm(task)
 
     def _arm(self, task: Task) -> None:
         self._disarm(task.id)
@@ -289,38 +315,38 @@ class Tasks:
                 task_id, now + timedelta(seconds=5), partial(self._async_fire, task_id)
             )
             return
+        await self._async_run(task)
+
+    async def _async_run(self, task: Task) -> Report | None:
         report = None
         try:
             # The claim reaches the disk first, so that a crash cannot make it fire again.
             if not await self.records.async_note(replace(task, status=Status.RUNNING)):
-                await self.records.async_remove(task_id)
+                await self.records.async_remove(task.id)
         except PermearError as err:
             report = (
-                self._execution.report(task, Status.FAILED, str(err))
-                if task.plan
-                else None
+                self._execution.report(task, Status.FAILED, err) if task.plan else None
             )
         if task.plan and not report:
             report = await self._execution.async_act(task, task.plan)
         await self._async_finish(task, report, remind=True)
+        return report
 
     async def _async_finish(
         self, task: Task, report: Report | None, *, remind: bool = False
     ) -> None:
         self._disarm(task.id)
-        status, text = report or (
-            Status.DONE,
-            partial(task.describe, name_of=self._entities.name),
+        end = report or Report(
+            Status.DONE, partial(task.describe, name_of=self._entities.name)
         )
         ended = replace(
-            task,
-            status=status,
+            task.without_data(),
+            status=end.status,
             finished=dt_util.utcnow(),
-            outcome=text(self._wording()),
+            outcome=end.text(self._wording()),
         )
-        if (
-            remind
-        ):  # While it is marked as running, a restart still delivers the reminder.
+        # While it is marked as running, a restart still delivers the reminder.
+        if remind:
             await self._execution.async_tell(task, report, remind=True)
         await self.records.async_note(ended)
         if not remind:

@@ -1,11 +1,12 @@
 """What a task is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from ..actions.plan import Plan
+from ..actions.owners import party_of
+from ..actions.plan import Call, Plan
 from ..callers import Asker
 from ..house.conditions import Condition
 from ..outbox.message import Audience
@@ -47,6 +48,8 @@ class Task:
     condition: Condition | None = None
     expires: datetime | None = None
     held_since: datetime | None = None
+    shares_trigger: bool = False
+    """Whether the household could know of `watch` when the task was made."""
 
     plan: Plan | None = None
     message: str | None = None
@@ -67,18 +70,34 @@ class Task:
         return f"task_{self.id}_{self.created:%Y%m%d%H%M%S}"
 
     @property
+    def calls(self) -> list[Call]:
+        """Return the actions that it runs."""
+        return self.plan.calls if self.plan else []
+
+    @property
     def entity_ids(self) -> list[str]:
         """Return the entities that its description names."""
-        calls = self.plan.calls if self.plan else []
         return [
             *filter(None, [self.watch]),
-            *(i for call in calls for i in call.entity_ids),
+            *(i for call in self.calls for i in call.entity_ids),
         ]
 
-    def is_visible_to(self, reader: str | None) -> bool:
-        """Tell whether a reader may see it."""
-        involved = (self.asker.user_id, self.recipient and self.recipient.member)
-        return not self.is_private or (reader is not None and reader in involved)
+    def is_addressed_to(self, reader: str | None) -> bool:
+        """Tell whether a reader is its recipient."""
+        return bool(reader and self.recipient and self.recipient.member == reader)
+
+    def is_open_to(self, reader: str | None) -> bool:
+        """Tell whether its words are no secret from a reader."""
+        return (
+            not self.is_private
+            or (reader is not None and reader == self.asker.user_id)
+            or self.is_addressed_to(reader)
+        )
+
+    def without_data(self) -> Task:
+        """Return it as it is kept once over: an action's fields may hold a code."""
+        calls = [replace(call, data={}) for call in self.calls]
+        return replace(self, plan=self.plan and replace(self.plan, calls=calls))
 
     def repeats(self, earlier: Task) -> bool:
         """Tell whether this is an earlier task, asked for again."""
@@ -103,11 +122,11 @@ class Task:
         if self.watch and self.condition:
             condition = self.condition.describe(words, name_of(self.watch))
             return words("task_when", what=what, condition=condition)
-        return what
+        return words("task_private_trigger", what=what) if self.expires else what
 
     def _essence(self) -> tuple[object, ...]:
         return (
-            self.asker.user_id,
+            party_of(self.asker),
             self.is_private,
             self.watch,
             self.condition,
