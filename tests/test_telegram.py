@@ -423,3 +423,20 @@ async def test_a_chat_is_private_only_while_the_bots_event_entity_is_off(
     await home.settle()
     assert "ring" in (await ask(ANN, ANN, "/memories")).text
     assert not home.repairs("telegram_event_entity")
+
+
+async def test_each_alert_in_a_group_has_buttons_for_everybody(home, bot, clock):
+    for name in ("Remote", "Bell"):
+        home.put(
+            f"sensor.{name.lower()}", "3", device_class="battery", friendly_name=name
+        )
+    await home.cycle("prebriefing")
+    alert = await bot.next_message(FAMILY)
+    for label, user in (("Bell", BOB), ("Bell", ANN), ("Remote", BOB)):
+        await press(bot, alert, f"Irrelevant: {label}", user)
+    mutes = (await home.call("status", topic="alerts"))["mutes"]
+    assert [(mute["for"], mute["text"].split()[0]) for mute in mutes] == [
+        ("Bob", "Bell"),
+        ("Ann", "Bell"),
+        ("Bob", "Remote"),
+    ]

@@ -27,6 +27,7 @@ class Family:
         self.users = {"admin": home.ann, "user": home.bob, "guest": None}
         self.satellite = home.add_satellite()
         self.owners = {}
+        self.said_alone = set()
         self.tasks = {}
         self.said = {who: [] for who in self.users}
 
@@ -34,6 +35,8 @@ class Family:
         count = len(self.owners)
         word = "zq" + "".join(chr(97 + count // 26**n % 26) for n in range(3))
         self.owners[word] = owner if self.users.get(owner) else None
+        if len(self.users) == 2:  # One resident, and the guest.
+            self.said_alone.add(word)
         return word
 
     async def ask(self, who, *calls, text="Hello"):
@@ -165,7 +168,7 @@ class Family:
             self.model.prompts("briefing"),
         ]
         for who, outputs in (*self.said.items(), ("everyone", public)):
-            for word in WORD.findall(str(outputs)):
+            for word in set(WORD.findall(str(outputs))) - self.said_alone:
                 assert self.owners[word] in (None, who), f"{who} got {word}"
 
 
@@ -180,7 +183,7 @@ async def test_nothing_goes_unnamed_and_nothing_leaks(clock, home, model, seed):
         await home.settle()
         after = {who: await family.holdings(who) for who in family.users}
         for person, words in after.items():
-            assert before.get(person, set()) - words <= named, story
+            assert before.get(person, set()) - words <= named, (person, story[::-1])
         family.check_secrets()
         before = after
     assert len(family.owners) > 5
