@@ -21,14 +21,12 @@ class Issues:
         severity: ir.IssueSeverity = ir.IssueSeverity.WARNING,
         *,
         group: str = "",
-        is_fixable: bool = False,
         most: int = 25,
     ) -> None:
         self._hass = hass
         self._kind = kind
         self._prefix = f"{kind}_{group}" if group else kind
         self._severity = severity
-        self._is_fixable = is_fixable
         self._most = most
         self._shown: dict[str, dict[str, str] | None] = {
             issue_id.removeprefix(self._prefix).removeprefix("_"): None
@@ -48,8 +46,7 @@ class Issues:
                     self._hass,
                     DOMAIN,
                     self._id(subject),
-                    data={"subject": subject},
-                    is_fixable=self._is_fixable,
+                    is_fixable=False,
                     severity=self._severity,
                     translation_key=self._kind,
                     translation_placeholders=placeholders,

@@ -87,11 +87,13 @@ def _approvals(runtime: Runtime) -> _Reading:
 def _today(runtime: Runtime) -> _Reading:
     day = runtime.journal.on(dt_util.now().date())
     events, turns = day.entries(EVENTS), day.entries(INTERACTIONS)
+    is_unanswered = runtime.conversations.is_unanswered
     latest = runtime.entities.shown(events[-_MOST_ITEMS:])
     return len(events), {
         "events": bounded([journal_item(e) for e in latest], _ATTRIBUTE_CHARS),
         "interactions": bounded(
-            [journal_item(e) for e in turns[-_MOST_ITEMS:]], _ATTRIBUTE_CHARS
+            [journal_item(e) for e in turns[-_MOST_ITEMS:] if not is_unanswered(e)],
+            _ATTRIBUTE_CHARS,
         ),
         "daily_memories": bounded(day.data[MEMORIES], _ATTRIBUTE_CHARS),
     }

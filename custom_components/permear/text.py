@@ -4,7 +4,7 @@ from functools import lru_cache
 import re
 import unicodedata
 
-from .secrets_in_text import strip_secrets as strip_secrets  # noqa: PLC0414
+from .secrets_in_text import strip_secrets
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # An underscore inside a word, as in an entity id, is not markup.

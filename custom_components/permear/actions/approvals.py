@@ -101,10 +101,8 @@ class Approvals:
         self._last_id += 1
         return str(self._last_id)
 
-    def check_room(self, asker: Asker | None = None) -> None:
+    def check_room(self, asker: Asker) -> None:
         """Refuse a request that would bury the admins. Each party has room of its own."""
-        if asker is None:
-            return
         limit = _MOST_WAITING_FOR_ADMIN if asker.is_admin else _MOST_WAITING
         party = party_of(asker)
         if sum(party_of(a.asker) == party for a in self.waiting.all()) >= limit:

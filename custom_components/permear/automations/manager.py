@@ -231,7 +231,7 @@ class Automations:
                 name_key(approval.payload["alias"]) if approval.kind == ADD else None
             )
             if key in (approval.id, alias) and is_callers:
-                await self._approvals.async_withdraw(approval.id)
+                await self._approvals.async_withdraw(approval.id, by=caller)
                 if proposal := self.proposals.get(approval.id):
                     await self.proposals.async_note(
                         replace(proposal, outcome="withdrawn")
@@ -276,7 +276,7 @@ class Automations:
             self._check_room(
                 config["alias"], [approval.payload["alias"] for approval in waiting]
             )
-            self._approvals.check_room()
+            self._approvals.check_room(asker)
             proposal = Proposal(
                 id=self._approvals.next_id(),
                 alias=config["alias"],

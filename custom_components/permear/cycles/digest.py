@@ -8,8 +8,8 @@ from ..actions.approvals import Approvals
 from ..memory.days import EVENTS, MEMORIES
 from ..memory.keys import texts
 from ..memory.profile import ProfileFile
-from ..monitoring.alerts import Outcome
 from ..monitoring.findings import Problem
+from ..monitoring.incidents import Outcome
 from ..tasks.manager import Tasks
 from ..text import one_line, shorten
 from ..wording import Words

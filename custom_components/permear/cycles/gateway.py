@@ -29,7 +29,8 @@ from ..monitoring.redaction import with_causes
 from ..outbox.message import ADMINS, Kind
 from ..outbox.outbox import Outbox
 from ..records import Records
-from ..text import safe_reason, strip_secrets
+from ..secrets_in_text import strip_secrets
+from ..text import safe_reason
 from .answers import Form
 from .prompts import MAX_PROMPT_CHARS
 

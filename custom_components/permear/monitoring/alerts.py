@@ -22,8 +22,6 @@ from .incidents import Alert, Incidents, Key, Outcome
 from .mutes import Mutes
 from .reach import Listeners, Reach
 
-__all__ = ["Alerts", "Outcome"]
-
 type _Line = tuple[Alert, str | None]
 """An alert, with the model's words for it."""
 
