@@ -12,6 +12,12 @@ from tests.home import refused
 UNLOCK = {"action": "lock.unlock", "target": "lock.front"}
 
 
+@pytest.fixture
+def expected_lingering_timers():
+    """Home Assistant 2026.10 leaves a timer of the bot's entities running."""
+    return True
+
+
 @pytest.fixture(autouse=True)
 async def house(clock, home):
     home.put("lock.front", "locked", friendly_name="Front door")

@@ -12,7 +12,7 @@ from ..actions.owners import is_owner
 from ..actions.plan import Call, Plan
 from ..callers import Caller
 from ..house.entities import Entities, EntityFilter
-from .model import Task
+from .model import Status, Task
 
 _WHEREABOUTS = ("person.", "device_tracker.")
 
@@ -47,10 +47,11 @@ class Access:
     def for_caller(self, caller: Caller, task: Task) -> Task | None:
         """Return what a caller may know of a task, if anything."""
         may_read = partial(caller.may, POLICY_READ)
+        sees_hidden = caller.is_admin and not caller.is_model
         if task.is_open_to(caller.reader):
             if (
                 is_owner(caller, task.asker)
-                or (caller.is_admin and not caller.is_model)
+                or sees_hidden
                 or all(
                     self._entities.is_shared(i) and may_read(i) for i in task.entity_ids
                 )
@@ -59,6 +60,9 @@ class Access:
             if task.message and task.is_addressed_to(caller.reader):
                 return replace(self.outline(task, may_read), message=task.message)
         outline = self.outline(task, may_read)
+        if sees_hidden and task.status is Status.AWAITING_APPROVAL:
+            # Admins see what they are asked to approve.
+            return replace(outline, plan=task.without_data().plan)
         return outline if outline.plan else None
 
     def outline(self, task: Task, may_read: EntityFilter = lambda _: True) -> Task:
