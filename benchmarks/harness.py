@@ -13,8 +13,8 @@ from homeassistant import loader
 from homeassistant.helpers import frame
 from pytest_homeassistant_custom_component.common import async_test_home_assistant
 
-from tests import models
-from tests.home import Home
+from tests.helpers import models
+from tests.helpers.home import Home
 
 
 @asynccontextmanager

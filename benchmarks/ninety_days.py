@@ -17,9 +17,9 @@ from freezegun import freeze_time
 from homeassistant.util import dt as dt_util
 import pytest_homeassistant_custom_component.patch_time  # noqa: F401  # Lets the clock be frozen.
 
-from tests.agent import ScriptedModel, cite
-from tests.clock import Clock
-from tests.home import Home
+from tests.helpers.agent import ScriptedModel, cite
+from tests.helpers.clock import Clock
+from tests.helpers.home import Home
 
 from .harness import empty_home
 

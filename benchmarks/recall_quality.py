@@ -12,7 +12,7 @@ import statistics
 import numpy as np
 
 from custom_components.permear.recall.encoder import Encoder
-from tests import models
+from tests.helpers import models
 
 from .harness import empty_home, meaning_options
 from .stores import HOUSEHOLD, LOOKALIKES, Store, household, locomo, lookalikes

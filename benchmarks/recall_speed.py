@@ -19,7 +19,7 @@ import psutil
 from demo import flows
 from demo.home import run_home
 from demo.waiting import wait_for
-from tests.home import Home
+from tests.helpers.home import Home
 
 from .harness import empty_home, loop_holds, meaning_options, median_ms
 from .stores import household

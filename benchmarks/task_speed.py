@@ -8,7 +8,7 @@ import time
 from homeassistant.core import ServiceCall, callback
 
 from custom_components.permear.tasks.manager import MAX_PENDING
-from tests.home import Home
+from tests.helpers.home import Home
 
 from .harness import empty_home
 

@@ -5,10 +5,9 @@ import pytest
 
 # Imported before Home Assistant looks for it, so that this checkout is the one found.
 import custom_components.permear  # noqa: F401
-
-from . import models
-from .clock import Clock
-from .home import Home
+from tests.helpers import models
+from tests.helpers.clock import Clock
+from tests.helpers.home import Home
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")

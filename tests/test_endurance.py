@@ -16,7 +16,7 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.async_ import get_scheduled_timer_handles
 import pytest
 
-from custom_components.permear.runtime import Runtime
+from custom_components.permear.runtime.parts import Runtime
 
 PORCH = {"action": "light.turn_on", "target": "Porch"}
 UNLOCK = {"action": "lock.unlock", "target": "Front"}
@@ -59,7 +59,7 @@ def wall(hass, freezer, clock, monkeypatch):
 def read_only():
     error = OSError(errno.EROFS, os.strerror(errno.EROFS))
     with (
-        patch("custom_components.permear.memory.disk.atomic_write", side_effect=error),
+        patch("custom_components.permear.storage.disk.atomic_write", side_effect=error),
         patch("pathlib.Path.unlink", side_effect=error),
     ):
         yield

@@ -17,13 +17,12 @@ from hypothesis import example, given, settings, strategies as st
 import probatio
 import pytest
 
-from custom_components.permear import dates, yaml_input
 from custom_components.permear.errors import RefusedError
 from custom_components.permear.operations import OPERATIONS
 from custom_components.permear.operations.tasks import deadline, future_time
-
-from .automation_home import load_automations
-from .home import refused
+from custom_components.permear.util import times as dates, yaml_input
+from tests.helpers.automation_home import load_automations
+from tests.helpers.home import refused
 
 pytestmark = pytest.mark.timeout(120)
 

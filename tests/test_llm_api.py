@@ -109,7 +109,7 @@ async def test_it_works_with_no_conversation_and_reads_no_files(
     await home.call("memory_save", content="The dog is Spot")
     context = llm.LLMContext(platform, Context(), None, assistant, None)
     with patch(
-        "custom_components.permear.memory.disk.read_text", side_effect=AssertionError
+        "custom_components.permear.storage.disk.read_text", side_effect=AssertionError
     ):
         api = await llm.async_get_api(home.hass, "permear", context)
     assert "The dog is Spot" in api.api_prompt

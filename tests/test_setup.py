@@ -13,8 +13,7 @@ from pytest_homeassistant_custom_component.common import MockConfigEntry
 import yaml
 
 from custom_components.permear.operations import OPERATIONS
-
-from .home import refused
+from tests.helpers.home import refused
 
 COMPONENT = Path(__file__).parents[1] / "custom_components" / "permear"
 ENGLISH = json.loads((COMPONENT / "translations" / "en.json").read_text())

@@ -10,9 +10,9 @@ from homeassistant.config_entries import ConfigEntryState
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry, MockUser
 
-from tests.automation_home import load_automations
-from tests.bot_api import ANN, FAMILY, BotApi, install_in_hass
-from tests.panel import open_panel
+from tests.helpers.automation_home import load_automations
+from tests.helpers.bot_api import ANN, FAMILY, BotApi, install_in_hass
+from tests.helpers.panel import open_panel
 
 RELEASED = Path(__file__).parent / "fixtures" / "0.1.0"
 HOME = json.loads((RELEASED / "home.json").read_text())

@@ -16,9 +16,9 @@ from homeassistant.helpers import area_registry as ar, entity_registry as er, re
 from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util
 
-from custom_components.permear.memory import disk
-from tests.clock import Clock
-from tests.home import Home
+from custom_components.permear.storage import disk
+from tests.helpers.clock import Clock
+from tests.helpers.home import Home
 
 from ..harness import empty_home
 from .house import PEOPLE, Thing

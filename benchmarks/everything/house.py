@@ -13,8 +13,8 @@ from homeassistant.helpers import (
 from homeassistant.util import dt as dt_util
 
 from benchmarks.stores import household
-from tests.automation_home import load_automations
-from tests.home import Home
+from tests.helpers.automation_home import load_automations
+from tests.helpers.home import Home
 
 _KINDS = (
     ("light", "off", {}),

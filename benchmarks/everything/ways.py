@@ -11,8 +11,8 @@ from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import Event, callback
 from homeassistant.setup import async_setup_component
 
-from tests.bot_api import ANN, BotApi, install_in_hass
-from tests.home import Home
+from tests.helpers.bot_api import ANN, BotApi, install_in_hass
+from tests.helpers.home import Home
 
 from .cases import Fields
 

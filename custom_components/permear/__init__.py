@@ -10,16 +10,16 @@ from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.helpers.typing import ConfigType
 
-from .assembly import async_assemble, async_start
 from .config_flow import PermearConfigFlow
 from .const import DOMAIN
-from .issues import async_withdraw_all
 from .llm_api import PermearAPI
 from .memory.location import folder_of
 from .panel import async_serve_files, async_show_panel
-from .runtime import PermearConfigEntry
+from .runtime.assembly import async_assemble, async_start
+from .runtime.parts import PermearConfigEntry
 from .services import async_setup_services
 from .telegram.inbox import Telegram
+from .util.repairs import async_withdraw_all
 from .websocket import async_setup_websocket
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)

@@ -3,7 +3,7 @@
 from homeassistant.core import HomeAssistant
 
 from .const import DOMAIN
-from .runtime import PermearConfigEntry
+from .runtime.parts import PermearConfigEntry
 
 
 async def async_pre_backup(hass: HomeAssistant) -> None:

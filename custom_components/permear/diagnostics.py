@@ -12,8 +12,8 @@ from .const import (
     CONF_SHARED_ACCOUNTS,
     CONF_TELEGRAM_CHATS,
 )
-from .memory.days import EVENTS, INTERACTIONS
-from .runtime import PermearConfigEntry
+from .journal.days import EVENTS, INTERACTIONS
+from .runtime.parts import PermearConfigEntry
 
 _PERSONAL = (
     CONF_MODEL_FOLDER,

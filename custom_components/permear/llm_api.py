@@ -9,13 +9,13 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import llm
 from lru import LRU
 
-from .callers import Caller
 from .const import DOMAIN, NAME
 from .errors import PermearError
 from .memory.seen import Seen
 from .operations import OPERATIONS, Operation
 from .operations.prompt import async_build_prompt
-from .runtime import Runtime, async_get_runtime
+from .people.callers import Caller
+from .runtime.parts import Runtime, async_get_runtime
 
 _LOGGER = logging.getLogger(__name__)
 _MOST_CONVERSATIONS = 100

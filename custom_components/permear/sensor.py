@@ -19,16 +19,16 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_track_time_change
 from homeassistant.util import dt as dt_util
 
-from .bounded import bounded
 from .const import DOMAIN, NAME, SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
-from .dates import parse_moment
-from .memory.days import EVENTS, INTERACTIONS, MEMORIES
+from .journal.days import EVENTS, INTERACTIONS, MEMORIES
 from .memory.index_file import index_start
-from .memory.profile import ProfileFile
 from .monitoring.health import verdict
 from .operations.journal import journal_item
 from .operations.tasks import task_item
-from .runtime import PermearConfigEntry, Runtime
+from .profile.files import ProfileFile
+from .runtime.parts import PermearConfigEntry, Runtime
+from .util.bounded import bounded
+from .util.times import parse_moment
 
 PARALLEL_UPDATES = 0
 

@@ -12,7 +12,7 @@ from homeassistant.core import (
 
 from .const import DOMAIN
 from .operations import OPERATIONS, Operation
-from .runtime import async_get_runtime
+from .runtime.parts import async_get_runtime
 
 
 @callback

@@ -13,7 +13,7 @@ import probatio
 from .const import SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
 from .errors import PermearError, RefusedError
 from .operations import BY_NAME
-from .runtime import async_get_runtime
+from .runtime.parts import async_get_runtime
 
 _LOGGER = logging.getLogger(__name__)
 _VIA = "panel"

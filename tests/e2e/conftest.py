@@ -10,10 +10,9 @@ from demo import flows
 from demo.agents import add_provider
 from demo.home import run_home
 from demo.model.stand_in import MODEL, StandIn
-from tests.bot_api import BotApi
-
-from . import child
-from .browser import find_chromium, run_browser
+from tests.e2e import child
+from tests.e2e.browser import find_chromium, run_browser
+from tests.helpers.bot_api import BotApi
 
 
 @pytest.hookimpl(trylast=True)

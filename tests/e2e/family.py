@@ -7,7 +7,7 @@ from demo.agents import add_provider
 from demo.client import Client
 from demo.model import default_script
 from demo.model.stand_in import MODEL
-from tests.bot_api import ANN, BOB, FAMILY, Bot, install_in_home
+from tests.helpers.bot_api import ANN, BOB, FAMILY, Bot, install_in_home
 
 AUTOMATION = """
 alias: Porch light for the door

@@ -4,7 +4,7 @@ import pytest
 
 from demo import flows
 from demo.waiting import wait_for
-from tests.agent import cite
+from tests.helpers.agent import cite
 
 
 @pytest.fixture

@@ -17,10 +17,9 @@ from demo.home import Home
 from demo.model.chat import Failure
 from demo.process import Process
 from demo.waiting import wait_for
-from tests.bot_api import ANN, BOB, FAMILY
-
-from .family import heard, live_a_day, move_in, said
-from .kills import Killer
+from tests.e2e.family import heard, live_a_day, move_in, said
+from tests.e2e.kills import Killer
+from tests.helpers.bot_api import ANN, BOB, FAMILY
 
 HEATER = {"action": "switch.toggle", "target": "Heater"}
 KINDS = {

@@ -10,7 +10,7 @@ from demo import isolation
 from demo.client import ApiError
 from demo.model.chat import Failure, ToolCall
 from demo.waiting import wait_for
-from tests.bot_api import ANN, FAMILY, install_in_home
+from tests.helpers.bot_api import ANN, FAMILY, install_in_home
 
 
 @pytest.mark.skipif(not isolation.is_isolated(), reason="No network namespaces here")

@@ -10,9 +10,8 @@ import pytest
 from demo.client import ApiError
 from demo.model.chat import ToolCall
 from demo.waiting import wait_for
-from tests.bot_api import ANN, BOB, FAMILY
-
-from .family import heard, live_a_day, move_in, said
+from tests.e2e.family import heard, live_a_day, move_in, said
+from tests.helpers.bot_api import ANN, BOB, FAMILY
 
 # One for each way in, so that a failure says which leaked. Nobody else says them.
 MEMORY, TALK, CHAT, DUE, PENDING = MARKERS = [

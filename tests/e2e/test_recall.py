@@ -3,7 +3,7 @@
 from benchmarks.stores import household
 from demo import flows
 from demo.waiting import wait_for
-from tests import models
+from tests.helpers import models
 
 FACT = "Mr Okafor repaired the burst pipe under the bath"
 

@@ -5,7 +5,7 @@ import pytest
 from demo import flows
 from demo.model.chat import ToolCall
 from demo.waiting import wait_for
-from tests.bot_api import ANN, BOB, FAMILY, install_in_home
+from tests.helpers.bot_api import ANN, BOB, FAMILY, install_in_home
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from custom_components.permear.backup import async_pre_backup
-from tests.agent import cite
-from tests.files import files_with
-from tests.panel import open_panel
+from tests.helpers.agent import cite
+from tests.helpers.files import files_with
+from tests.helpers.panel import open_panel
 
 COFFEE = "Bob likes coffee"
 TRIP = "Gran flies to Zanzibar in June"

@@ -3,7 +3,7 @@
 import pytest
 
 from custom_components.permear.memory.conflicts import conflict_line, original_of
-from tests.home import refused
+from tests.helpers.home import refused
 
 MERGED = "Spare key\n<<<<<<< HEAD\nunder the mat\n=======\nin the shed\n>>>>>>> main\n"
 

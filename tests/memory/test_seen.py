@@ -2,8 +2,8 @@
 
 import json
 
-from tests.agent import cite
-from tests.panel import open_panel
+from tests.helpers.agent import cite
+from tests.helpers.panel import open_panel
 
 ALLERGIES = "Tom is allergic to:\n- cats\n- nuts\n\nHis pen is in the hall."
 MANUAL = "The boiler is in the cellar.\n\n" + "Bleed each radiator in autumn. " * 30

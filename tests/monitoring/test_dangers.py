@@ -7,7 +7,7 @@ from pathlib import Path
 from homeassistant.util import dt as dt_util
 import pytest
 
-from tests.home import refused
+from tests.helpers.home import refused
 
 SMOKE, FREEZER, FRONT = "binary_sensor.smoke", "sensor.freezer", "binary_sensor.front"
 

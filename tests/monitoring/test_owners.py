@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.home import refused
+from tests.helpers.home import refused
 
 FRONT, BACK, FREEZER = "binary_sensor.front", "binary_sensor.back", "sensor.freezer"
 

@@ -10,8 +10,8 @@ import pytest
 from pytest_homeassistant_custom_component.common import async_capture_events
 
 from custom_components.permear.backup import async_pre_backup
-from tests.agent import cite
-from tests.files import files_with
+from tests.helpers.agent import cite
+from tests.helpers.files import files_with
 
 
 @pytest.fixture(autouse=True)

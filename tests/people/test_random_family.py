@@ -7,7 +7,7 @@ import re
 from homeassistant.exceptions import ServiceValidationError
 import pytest
 
-from tests.files import files_with
+from tests.helpers.files import files_with
 
 NAMES = ("coffee", "gift", "plan")
 STEPS = (

@@ -6,8 +6,8 @@ from homeassistant.helpers import llm
 from homeassistant.setup import async_setup_component
 import pytest
 
-from tests.bot_api import ANN, BotApi, install_in_hass
-from tests.home import refused
+from tests.helpers.bot_api import ANN, BotApi, install_in_hass
+from tests.helpers.home import refused
 
 UNLOCK = {"action": "lock.unlock", "target": "lock.front"}
 

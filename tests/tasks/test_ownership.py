@@ -6,7 +6,7 @@ from pathlib import Path
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 import pytest
 
-from tests.home import refused
+from tests.helpers.home import refused
 
 OFF = {"action": "switch.turn_off", "target": "Heater"}
 

@@ -14,15 +14,15 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
-from ..callers import Asker, Caller
 from ..errors import PermearError, RefusedError, StorageError
-from ..issues import Issues
 from ..outbox.message import ADMINS, Audience, Button, Kind, Press
 from ..outbox.outbox import Outbox
-from ..records import Records
-from ..text import as_block, as_markdown, shorten
-from ..timers import Timers
-from ..wording import Wording, Words
+from ..people.callers import Asker, Caller
+from ..storage.records import Records
+from ..util.repairs import Issues
+from ..util.text import as_block, as_markdown, shorten
+from ..util.timers import Timers
+from ..util.translations import Wording, Words
 from .owners import owner_to_tell, party_of, who
 
 _MOST_WAITING = 10

@@ -11,8 +11,8 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.event import async_track_state_added_domain
 
 from ..house.entities import Entities
-from ..issues import Issues
-from ..text import as_markdown
+from ..util.repairs import Issues
+from ..util.text import as_markdown
 from .plan import Call
 from .sensitive import Wiring
 

@@ -12,11 +12,11 @@ from homeassistant.helpers import config_validation as cv, entity_registry as er
 from homeassistant.helpers.template import Template
 import probatio
 
-from ..callers import Caller
 from ..const import DOMAIN
 from ..errors import RefusedError
 from ..house.entities import Entities
-from ..text import shorten
+from ..people.callers import Caller
+from ..util.text import shorten
 from .effects import entity_run_by
 from .plan import Call, Plan
 from .sensitive import opened_by

@@ -1,8 +1,8 @@
 """Whose request something is. People without an account are told apart by where they ask."""
 
-from ..callers import Asker, Caller
 from ..outbox.message import ADMINS, Audience
-from ..wording import Words
+from ..people.callers import Asker, Caller
+from ..util.translations import Words
 
 
 def party_of(asker: Asker) -> tuple[object, ...]:

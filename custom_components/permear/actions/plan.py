@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import re
 from typing import Any
 
-from .. import yaml_input
-from ..wording import Words
+from ..util import yaml_input
+from ..util.translations import Words
 from .steps import leaves
 
 _SECRET_FIELD = re.compile(

@@ -13,7 +13,7 @@ import probatio
 
 from ..const import EVENT_ACTION
 from ..errors import PermearError
-from ..text import safe_reason
+from ..util.text import safe_reason
 from .plan import Call, Plan
 
 _LOGGER = logging.getLogger(__name__)

@@ -5,9 +5,9 @@ from typing import Any
 
 import yaml
 
-from .. import yaml_input
 from ..errors import BrokenFileError
-from .spelling import Config
+from ..util import yaml_input
+from .normalize import Config
 
 _BOM = "\ufeff"
 # What YAML counts as the end of a line.

@@ -15,10 +15,10 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 
 from ..errors import BrokenFileError, PermearError, RefusedError, reported_elsewhere
-from ..memory import disk
-from ..text import safe_reason
+from ..storage import disk
+from ..util.text import safe_reason
 from .editing import with_item, without_item
-from .spelling import Config
+from .normalize import Config
 
 # The first is where the automation editor looks. The second suits `!include_dir_merge_list`.
 _FILES = (AUTOMATION_CONFIG_PATH, "automations/agent_automations.yaml")

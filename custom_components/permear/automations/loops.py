@@ -8,7 +8,7 @@ from ..actions.effects import members_of
 from ..actions.outcomes import states_awaited_by, states_caused_by
 from ..actions.plan import Call
 from ..actions.steps import as_list
-from .spelling import Config
+from .normalize import Config
 
 _OWN_EVENTS = frozenset({"*", "automation_triggered", "call_service", "state_changed"})
 _NUMBERS = ("counter.", "input_number.", "number.")

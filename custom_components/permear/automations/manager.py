@@ -12,19 +12,19 @@ from homeassistant.core import Context, HomeAssistant, State
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
-from .. import yaml_input
 from ..actions.approvals import Approval, Approvals, Decision
-from ..callers import VIA_ACTION, Asker, Caller
 from ..const import CONF_MAX_AUTOMATIONS, DEFAULTS, NAME
 from ..errors import PermearError, RefusedError
 from ..house.entities import Entities
-from ..household import Household
-from ..issues import Issues
 from ..outbox.message import Audience, Kind
 from ..outbox.outbox import Outbox
-from ..records import Records
-from ..text import as_markdown, name_key, shorten
-from ..wording import Wording, Words
+from ..people.callers import VIA_ACTION, Asker, Caller
+from ..people.household import Household
+from ..storage.records import Records
+from ..util import yaml_input
+from ..util.repairs import Issues
+from ..util.text import as_markdown, name_key, shorten
+from ..util.translations import Wording, Words
 from .installer import Installer
 from .proposal import ID_PREFIX, Proposal, controllers_of, gist_of
 from .replay import Replay, async_replay

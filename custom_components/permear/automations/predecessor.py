@@ -4,8 +4,8 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.event import TrackStates, async_track_state_change_filtered
 
-from ..issues import Issues
-from ..text import as_markdown
+from ..util.repairs import Issues
+from ..util.text import as_markdown
 
 _OLD_IDS = frozenset(
     f"permear_{name}"

@@ -8,8 +8,8 @@ from homeassistant.components.automation import DATA_COMPONENT, automations_with
 from homeassistant.core import HomeAssistant
 
 from ..actions.steps import CONTROL_FLOW, as_list, leaves, walk
-from ..callers import Asker
-from .spelling import Config
+from ..people.callers import Asker
+from .normalize import Config
 
 ID_PREFIX = "permear_agent_"
 

@@ -7,12 +7,12 @@ from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import HomeAssistant, State, valid_entity_id
 
 from ..actions.steps import as_list, is_template, leaves
-from ..callers import Caller
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..house.entities import Entities, EntityFilter
-from ..text import name_key, shorten, unquoted_state
-from .spelling import Config, invalid
+from ..people.callers import Caller
+from ..util.text import name_key, shorten, unquoted_state
+from .normalize import Config, invalid
 from .templates import TRIGGERING, UNKNOWN, TemplateReader
 
 _FOR_ANYONE = frozenset(

@@ -13,8 +13,8 @@ from homeassistant.helpers.sun import get_astral_event_date
 from homeassistant.util import dt as dt_util
 
 from ..actions.steps import as_list, walk
-from ..wording import Words
-from .spelling import Config
+from ..util.translations import Words
+from .normalize import Config
 from .timeline import MATCH_KEYS, NotReplayableError, Past, Series
 
 _WEEK = timedelta(days=7)

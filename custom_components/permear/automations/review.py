@@ -22,12 +22,12 @@ from ..actions.steps import (
     leaves,
     walk,
 )
-from ..callers import Caller
 from ..errors import RefusedError
 from ..house.entities import Entities
+from ..people.callers import Caller
 from .loops import sets_itself_off
+from .normalize import Config, all_triggers, invalid, read
 from .reading import Reading
-from .spelling import Config, all_triggers, invalid, read
 
 _CALL_KEYS = ("action", "target", "data", *TARGET_KEYS)
 

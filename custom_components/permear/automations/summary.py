@@ -7,12 +7,12 @@ from homeassistant.const import WEEKDAYS
 from homeassistant.helpers import config_validation as cv
 import probatio
 
-from .. import yaml_input
 from ..actions.plan import Call
 from ..actions.steps import as_list
-from ..text import one_line, shorten
-from ..wording import Words
-from .spelling import Config
+from ..util import yaml_input
+from ..util.text import one_line, shorten
+from ..util.translations import Words
+from .normalize import Config
 
 _LONGEST_RAW = 200
 _LOGIC = ("and", "or", "not")

@@ -6,7 +6,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.template import TemplateEnvironment
 from jinja2 import TemplateSyntaxError, defaults, nodes
 
-from .spelling import invalid
+from .normalize import invalid
 
 UNKNOWN = ""
 """Stands for a read that could reach any entity."""

@@ -17,7 +17,7 @@ from homeassistant.util import dt as dt_util
 import probatio
 
 from ..actions.steps import as_list
-from .spelling import Config
+from .normalize import Config
 
 type Series = list[tuple[float, str | None]]
 """An entity's states with their timestamps. The first is the one that it started with."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import probatio
 
-from ..text import clean_text
+from ..util.text import clean_text
 
 _LONGEST_ANSWER = 64 * 1024
 _THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)

@@ -7,11 +7,11 @@ from homeassistant.util import dt as dt_util
 
 from ..learning.extraction import MOST_A_DAY, Extractor
 from ..learning.turns import Said, said_on
-from ..memory.profile import ProfileFile
 from ..outbox.message import HOUSEHOLD, Kind
-from ..records import Records
-from ..text import shorten
-from ..wording import Words
+from ..profile.files import ProfileFile
+from ..storage.records import Records
+from ..util.text import shorten
+from ..util.translations import Words
 from . import prompts
 from .cycle import Result, Run
 from .digest import Digests

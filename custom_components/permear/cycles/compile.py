@@ -8,20 +8,20 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 
 from ..automations.manager import Automations
-from ..dates import local_time
 from ..errors import RefusedError
 from ..learning import amendments
 from ..learning.amendments import Amendment, Change
 from ..learning.evidence import Evidence, gather
+from ..learning.forgotten import Unlearned
 from ..learning.proposed import MOST_CHANGES, accept
 from ..learning.routines import find_routines
-from ..learning.unlearned import Unlearned
-from ..memory.history import KEPT_FOR
-from ..memory.keys import texts
-from ..memory.profile import ProfileFile
 from ..outbox.message import HOUSEHOLD, Kind
-from ..records import Records
-from ..wording import Words
+from ..profile.files import ProfileFile
+from ..storage.history import KEPT_FOR
+from ..storage.keys import texts
+from ..storage.records import Records
+from ..util.times import local_time
+from ..util.translations import Words
 from . import prompts
 from .cycle import Result, Run
 from .parts import Parts

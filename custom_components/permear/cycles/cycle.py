@@ -13,7 +13,7 @@ from homeassistant.util import dt as dt_util
 
 from ..const import CycleName
 from ..errors import PermearError
-from ..records import Records
+from ..storage.records import Records
 from .schedule import Schedule
 
 type Result = dict[str, Any]

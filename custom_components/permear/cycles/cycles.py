@@ -24,7 +24,7 @@ from ..const import (
     CycleName,
 )
 from ..learning.extraction import Extractor
-from ..records import Records
+from ..storage.records import Records
 from .briefing import Briefing
 from .compile import Compile
 from .cycle import Cycle, Progress, Work

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 
 from ..actions.approvals import Approvals
-from ..memory.days import EVENTS, MEMORIES
-from ..memory.keys import texts
-from ..memory.profile import ProfileFile
+from ..journal.days import EVENTS, MEMORIES
 from ..monitoring.findings import Problem
 from ..monitoring.incidents import Outcome
+from ..profile.files import ProfileFile
+from ..storage.keys import texts
 from ..tasks.manager import Tasks
-from ..text import one_line, shorten
-from ..wording import Words
+from ..util.text import one_line, shorten
+from ..util.translations import Words
 from .parts import Parts
 
 _MOST_LINES = 3

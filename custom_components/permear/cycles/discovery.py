@@ -6,7 +6,7 @@ from homeassistant.helpers import device_registry as dr
 
 from ..monitoring.discovery import async_discover, unnamed_devices
 from ..outbox.message import ADMINS, Kind
-from ..records import Records
+from ..storage.records import Records
 from .cycle import Result, Run
 from .parts import Parts
 

@@ -28,9 +28,9 @@ from ..monitoring.error_log import MODEL_SOURCE, ErrorLog
 from ..monitoring.redaction import with_causes
 from ..outbox.message import ADMINS, Kind
 from ..outbox.outbox import Outbox
-from ..records import Records
-from ..secrets_in_text import strip_secrets
-from ..text import safe_reason
+from ..storage.records import Records
+from ..util.secrets import strip_secrets
+from ..util.text import safe_reason
 from .answers import Form
 from .prompts import MAX_PROMPT_CHARS
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
-from ..folder import MemoryFolder
 from ..house.entities import Entities
-from ..household import Household
-from ..journal import Journal
+from ..journal.journal import Journal
+from ..memory.folder import MemoryFolder
 from ..monitoring.caretaker import Caretaker
 from ..outbox.outbox import Outbox
-from ..wording import Wording
+from ..people.household import Household
+from ..util.translations import Wording
 from .gateway import Gateway
 
 

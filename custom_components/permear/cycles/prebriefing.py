@@ -1,10 +1,10 @@
 """Through the day: tells what is new and wrong. A quiet house costs no model call."""
 
-from ..memory.keys import texts
-from ..memory.profile import ProfileFile
 from ..monitoring.findings import Finding
 from ..monitoring.incidents import Outcome
-from ..text import one_line, shorten
+from ..profile.files import ProfileFile
+from ..storage.keys import texts
+from ..util.text import one_line, shorten
 from . import prompts
 from .cycle import Result, Run
 from .parts import Parts

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..memory.keys import shown_fields, texts
-from ..text import one_line, shorten
+from ..storage.keys import shown_fields, texts
+from ..util.text import one_line, shorten
 from .answers import Form
 
 MAX_PROMPT_CHARS = 12_000

@@ -21,8 +21,8 @@ from ..const import (
     CONF_PROFILE,
     CONF_TELEGRAM_ID,
 )
-from ..memory.profile import ProfileFile
 from ..monitoring.mutes import HOUSEHOLD_PROFILE
+from ..profile.files import ProfileFile
 from .selectors import choice, clearable, labelled, notify_targets
 
 # Bookkeeping, the household's own profile, and user ids.

@@ -10,9 +10,9 @@ from homeassistant.helpers import entity_registry as er, selector
 import probatio
 
 from .. import const
-from ..chats import choices, chosen_chats, entities_showing
 from ..const import DEFAULTS, CycleName, ToolGroup
 from ..cycles.gateway import has_tools
+from ..people.chats import choices, chosen_chats, entities_showing
 from ..recall.models import MODEL_FILES, MODELS
 from .selectors import choice, clearable, labelled, notify_targets, number
 

@@ -23,8 +23,8 @@ from homeassistant.helpers.translation import async_get_translations
 from homeassistant.util import dt as dt_util
 
 from ..errors import RefusedError
-from ..text import name_key
-from ..wording import Words
+from ..util.text import name_key
+from ..util.translations import Words
 
 _OPTION_ATTRIBUTES = ("options", "hvac_modes", "operation_list")
 _FREE_TEXT_DOMAINS = frozenset({"sensor", "group"})

@@ -22,10 +22,10 @@ from homeassistant.helpers.target import (
 from homeassistant.helpers.translation import async_translate_state
 from rapidfuzz import fuzz, process
 
-from ..callers import Caller
 from ..errors import RefusedError
-from ..household import Household
-from ..text import name_key, one_line, shorten
+from ..people.callers import Caller
+from ..people.household import Household
+from ..util.text import name_key, one_line, shorten
 from .names import NameIndex
 
 type EntityFilter = Callable[[str], bool]

@@ -10,9 +10,9 @@ from homeassistant.helpers.recorder import get_instance
 from homeassistant.helpers.service import async_get_all_descriptions
 from homeassistant.util import dt as dt_util
 
-from ..bounded import bounded
-from ..dates import local_time
-from ..secrets_in_text import strip_secrets
+from ..util.bounded import bounded
+from ..util.secrets import strip_secrets
+from ..util.times import local_time
 from .causes import KIND_OF_EVENT, Cause, Causes, cause_from
 
 _LOOK_BACK = timedelta(days=2)

@@ -7,10 +7,10 @@ from typing import Any
 
 from homeassistant.util import dt as dt_util
 
-from ..memory import lists
-from ..memory.profile import ProfileFile
-from ..text import shorten
-from ..wording import Words
+from ..profile import lists
+from ..profile.files import ProfileFile
+from ..util.text import shorten
+from ..util.translations import Words
 from .evidence import Evidence, Line
 
 FIELDS = {

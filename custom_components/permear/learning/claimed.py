@@ -8,9 +8,9 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
 from ..errors import PermearError
-from ..folder import MemoryFolder
-from ..household import PERSONAL, Household
-from ..memory.profile import ProfileFile
+from ..memory.folder import MemoryFolder
+from ..people.household import PERSONAL, Household
+from ..profile.files import ProfileFile
 
 
 async def async_mark_claimed_profiles(

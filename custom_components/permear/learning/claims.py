@@ -3,7 +3,7 @@
 import re
 
 from ..recall.overlap import stems
-from ..recall.tokens import split_words
+from ..util.words import split_words
 from .denials import Clause, clauses, spell_out_opposites
 
 SUPPORTED = 0.6

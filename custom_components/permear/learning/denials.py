@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import re
 
 from ..recall.overlap import stems
-from ..recall.tokens import fold, split_words
+from ..util.words import fold, split_words
 
 type _Gist = Callable[[str], set[str]]
 

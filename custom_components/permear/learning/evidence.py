@@ -8,10 +8,10 @@ from datetime import date
 from homeassistant.core import HomeAssistant
 
 from ..house.entities import Entities
-from ..household import Household
-from ..journal import Journal
-from ..memory.days import EVENTS, MEMORIES, Entry
-from ..memory.keys import texts
+from ..journal.days import EVENTS, MEMORIES, Entry
+from ..journal.journal import Journal
+from ..people.household import Household
+from ..storage.keys import texts
 from .turns import Said, said_on
 
 type Dated = tuple[date, Entry]

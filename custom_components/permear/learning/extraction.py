@@ -9,28 +9,22 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.util import dt as dt_util
 
 from ..errors import PermearError
-from ..folder import MemoryFolder
-from ..journal import Journal
-from ..memory.days import MEMORIES, Day
+from ..journal.days import MEMORIES, Day
+from ..journal.journal import Journal
+from ..memory.events import async_announce
+from ..memory.folder import MemoryFolder
 from ..memory.model import VIA_LEARNED, Memory, Origin
 from ..memory.store import Draft
-from ..memory_events import async_announce
 from ..recall.overlap import stems
 from ..recall.ranking import Query, Recall
-from ..recall.tokens import split_words
-from ..secrets_in_text import strip_secrets
-from ..text import name_key, one_line
-from ..wording import LANGUAGES, Wording
-from .claims import (
-    changes_a_denial,
-    gist,
-    is_borne_out,
-    keeps_subject,
-    statements,
-)
+from ..util.secrets import strip_secrets
+from ..util.text import name_key, one_line
+from ..util.translations import LANGUAGES, Wording
+from ..util.words import split_words
+from .claims import changes_a_denial, gist, is_borne_out, keeps_subject, statements
+from .forgotten import Unlearned
 from .traces import link
 from .turns import Said
-from .unlearned import Unlearned
 
 MOST_A_DAY = 3
 _LONGEST_FACT = 300

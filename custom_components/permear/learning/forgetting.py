@@ -8,18 +8,18 @@ import json
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 
-from ..callers import Caller
 from ..errors import BrokenFileError, RefusedError, StorageError
-from ..folder import MemoryFolder
-from ..memory import disk
-from ..memory.history import Version
+from ..journal.conversations import Conversations
+from ..memory.folder import MemoryFolder
 from ..memory.model import Memory
+from ..memory.repeats import Repeats, sentences_of
 from ..memory.seen import Seen
 from ..memory.store import Draft, Saved
-from .conversations import Conversations
-from .repeats import Repeats, sentences_of
+from ..people.callers import Caller
+from ..storage import disk
+from ..storage.history import Version
+from .forgotten import keep_hashes
 from .traces import Forgotten, Holder, Trace, take_items
-from .unlearned import keep_hashes
 
 type _Traces = dict[str, list[Trace]]
 

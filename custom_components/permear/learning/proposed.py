@@ -4,14 +4,14 @@ from collections import defaultdict
 from datetime import date
 import re
 
-from ..memory.profile import ProfileFile
+from ..profile.files import ProfileFile
 from ..recall.overlap import stems
-from ..secrets_in_text import strip_secrets
-from ..text import one_line
+from ..util.secrets import strip_secrets
+from ..util.text import one_line
 from .amendments import FIELDS, PATTERN_DAYS, Amendment
 from .claims import SUPPORTED, changes_a_denial, is_borne_out
 from .evidence import Evidence, Line
-from .unlearned import Unlearned
+from .forgotten import Unlearned
 
 MOST_CHANGES = 10
 _LONGEST_TEXT = 200

@@ -10,7 +10,7 @@ from typing import Any
 
 from homeassistant.util import dt as dt_util
 
-from ..wording import Words
+from ..util.translations import Words
 from .amendments import Amendment
 from .evidence import Dated, Line
 

@@ -9,16 +9,16 @@ from typing import Any, Protocol
 
 from homeassistant.core import HomeAssistant
 
-from ..codec import decode, encode
 from ..errors import PermearError
-from ..folder import MemoryFolder
-from ..journal import Journal
-from ..memory import lists
-from ..memory.days import EVENTS, INTERACTIONS, MEMORIES, Entry
+from ..journal.days import EVENTS, INTERACTIONS, MEMORIES, Entry
+from ..journal.journal import Journal
+from ..memory.folder import MemoryFolder
 from ..memory.model import Memory
-from ..memory.profile import ProfileFile
-from ..records import Records
-from .repeats import Repeats
+from ..memory.repeats import Repeats
+from ..profile import lists
+from ..profile.files import ProfileFile
+from ..storage.codec import decode, encode
+from ..storage.records import Records
 
 type Trace = dict[str, Any]
 """Something that was taken out, as JSON, with where it stood."""

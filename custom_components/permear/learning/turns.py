@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from ..household import Member
-from ..memory.days import INTERACTIONS, Day, Entry
-from ..recall.tokens import split_words
+from ..journal.days import INTERACTIONS, Day, Entry
+from ..people.household import Member
+from ..util.words import split_words
 from .claims import statements
 
 _SHORTEST_STATEMENT = 3

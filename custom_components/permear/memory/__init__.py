@@ -1,1 +1,1 @@
-"""The files in the memory folder. Everything here blocks and knows no `hass`."""
+"""The memories: their files, and the rules for changing them."""

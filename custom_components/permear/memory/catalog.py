@@ -8,7 +8,8 @@ import re
 
 from ..const import MAX_CONTENT_BYTES
 from ..errors import BrokenFileError
-from . import disk, markdown
+from ..storage import disk
+from . import markdown
 from .conflicts import conflict_line, is_conflict_copy
 from .model import PRIVATE_FOLDER, Memory
 from .names import normalize

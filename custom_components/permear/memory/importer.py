@@ -6,10 +6,10 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 
 from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
-from ..dates import parse_moment
 from ..errors import BrokenFileError, RefusedError
-from ..text import clean_text, one_line
-from . import disk
+from ..storage import disk
+from ..util.text import clean_text, one_line
+from ..util.times import parse_moment
 from .model import Origin
 from .store import Draft, MemoryStore
 

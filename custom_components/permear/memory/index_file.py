@@ -3,9 +3,9 @@
 import re
 
 from ..errors import BrokenFileError
-from . import disk
+from ..storage import disk
+from ..storage.history import History
 from .catalog import INDEX_FILE, Catalog
-from .history import History
 from .model import Memory
 
 _MAX_BYTES = 128 * 1024 * 1024

@@ -9,7 +9,7 @@ from homeassistant.core import HomeAssistant
 
 from ..const import CONF_FOLDER, DEFAULT_FOLDER
 from ..errors import BrokenFileError
-from . import disk
+from ..storage import disk
 
 # A folder without the file has the first format.
 _FORMAT_FILE = ".format.json"

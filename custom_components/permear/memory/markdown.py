@@ -9,9 +9,9 @@ from datetime import date, datetime
 import hashlib
 
 from ..const import MAX_CONTENT_BYTES
-from ..dates import parse_date
 from ..errors import BrokenFileError
-from ..text import one_line
+from ..util.text import one_line
+from ..util.times import parse_date
 from . import front_matter
 from .front_matter import Entry, quote
 from .model import Memory, MemoryType, Origin, name_and_owner, summarize

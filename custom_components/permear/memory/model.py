@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
-from ..dates import end_of
-from ..text import one_line, shorten
+from ..util.text import one_line, shorten
+from ..util.times import end_of
 
 PRIVATE_FOLDER = "private"
 VIA_LEARNED = "learned"

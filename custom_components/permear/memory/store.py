@@ -11,10 +11,11 @@ from homeassistant.util import dt as dt_util
 
 from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
 from ..errors import BrokenFileError, RefusedError, StorageError
-from . import disk, markdown, names
+from ..storage import disk
+from ..storage.history import History, Version
+from . import markdown, names
 from .catalog import INDEX_FILE, MAX_FILE_BYTES, Catalog, ChangeListener
 from .conflicts import conflict_line, original_of
-from .history import History, Version
 from .model import Memory, MemoryType, Origin, path_of, summarize
 from .seen import Seen
 

@@ -7,9 +7,9 @@ import threading
 
 import watchfiles
 
+from ..profile.files import ProfileFile
 from .catalog import is_memory_path
 from .model import PRIVATE_FOLDER
-from .profile import ProfileFile
 
 _LOGGER = logging.getLogger(__name__)
 _QUIET_MS = 100

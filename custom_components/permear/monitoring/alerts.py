@@ -10,13 +10,13 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util.ulid import ulid_now
 
-from ..household import Household
-from ..journal import Journal
-from ..memory.days import EVENTS
+from ..journal.days import EVENTS
+from ..journal.journal import Journal
 from ..outbox.message import ADMINS, EVERYONE, HOUSEHOLD, Audience, Button, Kind
 from ..outbox.outbox import Outbox
-from ..timers import Timers
-from ..wording import Wording, Words
+from ..people.household import Household
+from ..util.timers import Timers
+from ..util.translations import Wording, Words
 from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
 from .incidents import Alert, Incidents, Key, Outcome
 from .mutes import Mutes

@@ -4,14 +4,15 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 
 from ..actions.runner import Runner
-from ..folder import MemoryFolder
 from ..house.causes import Causes
 from ..house.entities import Entities
-from ..household import Household
-from ..journal import Journal
+from ..journal.journal import Journal
+from ..memory.folder import MemoryFolder
 from ..outbox.outbox import Outbox
-from ..wording import Wording
+from ..people.household import Household
+from ..util.translations import Wording
 from .alerts import Alerts
+from .baseline import Usual
 from .changes import ChangeLog
 from .dangers import async_watch_dangers
 from .feedback import Feedback
@@ -20,9 +21,8 @@ from .health import Health
 from .monitors import Monitors
 from .mutes import Mutes
 from .observer import Observers, Surroundings
-from .oddities import Look
 from .owners import Owners
-from .usual import Usual
+from .scan import Look
 
 
 class Caretaker:

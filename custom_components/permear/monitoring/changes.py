@@ -11,9 +11,9 @@ from homeassistant.util import dt as dt_util
 from ..house.causes import Causes
 from ..house.entities import Entities
 from ..house.inspection import async_describe_cause
-from ..journal import Journal
-from ..memory.days import EVENTS, Day, Entry
-from ..text import one_line, shorten
+from ..journal.days import EVENTS, Day, Entry
+from ..journal.journal import Journal
+from ..util.text import one_line, shorten
 
 _FLAPPING_CHANGES = 4
 _FLAPPING_WITHIN = timedelta(minutes=10)

@@ -11,8 +11,8 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import device_registry as dr
 
 from ..house.entities import Entities
-from ..memory.monitored import is_monitored
-from ..text import name_key
+from ..profile.monitored import is_monitored
+from ..util.text import name_key
 from .findings import DOORS, WINDOWS
 from .monitors import MAX_MONITORED, Entries, Monitors, new_entry
 

@@ -17,7 +17,7 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 
 from ..errors import REPORTED_ELSEWHERE
-from ..text import safe_reason, shorten
+from ..util.text import safe_reason, shorten
 from .redaction import WITHHELD, carries_messages, is_talk, template_of, with_causes
 
 MODEL_SOURCE = "permear.model"

@@ -8,8 +8,8 @@ from homeassistant.util import dt as dt_util
 from ..errors import RefusedError
 from ..outbox.message import Press
 from ..outbox.outbox import Outbox
-from ..text import name_key, shorten
-from ..wording import Wording
+from ..util.text import name_key, shorten
+from ..util.translations import Wording
 from .alerts import Alerts
 from .incidents import Alert
 from .mutes import Mute, Mutes, keys_of

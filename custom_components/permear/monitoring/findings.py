@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from homeassistant.core import State
 
-from ..wording import Say
+from ..util.translations import Say
 
 DOORS = frozenset({"door", "garage_door", "garage", "gate", "opening"})
 WINDOWS = frozenset({"window"})

@@ -23,7 +23,7 @@ from ..const import (
     SIGNAL_UPDATED,
 )
 from ..house.entities import Entities
-from ..wording import Words
+from ..util.translations import Words
 from .error_log import MODEL_SOURCE, TASKS_SOURCE, ErrorLog, Errors
 from .findings import Finding, Problem
 from .survey import Battery, Down, Survey, async_survey

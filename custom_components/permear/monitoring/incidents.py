@@ -11,8 +11,8 @@ from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
 from ..house.conditions import is_known
-from ..records import Records, outdated
-from ..wording import Wording
+from ..storage.records import Records, outdated
+from ..util.translations import Wording
 from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
 from .owners import GUESTS
 

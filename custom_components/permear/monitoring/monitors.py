@@ -15,13 +15,12 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util import dt as dt_util
 
 from ..const import CONF_MONITOR_PEOPLE, SIGNAL_MONITORS
-from ..dates import local_time
 from ..errors import PermearError, RefusedError
-from ..folder import MemoryFolder
 from ..house.conditions import Condition
 from ..house.entities import Entities
-from ..issues import Issues
-from ..memory.monitored import (
+from ..memory.folder import MemoryFolder
+from ..profile.files import ProfileFile
+from ..profile.monitored import (
     Monitor,
     Rule,
     is_monitored,
@@ -29,7 +28,8 @@ from ..memory.monitored import (
     owner_of,
     rule_of,
 )
-from ..memory.profile import ProfileFile
+from ..util.repairs import Issues
+from ..util.times import local_time
 from .owners import Actor
 
 type Entries = list[dict[str, Any]]

@@ -13,12 +13,12 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
 from ..errors import PermearError, RefusedError
-from ..folder import MemoryFolder
-from ..memory import lists
-from ..memory.profile import ProfileFile
+from ..memory.folder import MemoryFolder
+from ..profile import lists
+from ..profile.files import ProfileFile
 from ..recall.overlap import stems
-from ..records import Records
-from ..wording import LANGUAGES, Wording
+from ..storage.records import Records
+from ..util.translations import LANGUAGES, Wording
 from .findings import Finding, Problem
 from .owners import GUESTS, Actor
 

@@ -18,14 +18,14 @@ from homeassistant.util import dt as dt_util
 
 from ..house.conditions import Condition, Watch, as_number, is_known
 from ..house.entities import Entities
-from ..memory.monitored import Monitor, Rule
-from ..wording import Words
+from ..profile.monitored import Monitor, Rule
+from ..util.translations import Words
 from .alerts import Alerts
+from .baseline import ACTIVE_STATES, Usual
 from .changes import ChangeLog
 from .findings import Finding, Problem, is_open, is_safety_sensor
 from .incidents import Key
 from .monitors import Monitors
-from .usual import ACTIVE_STATES, Usual
 
 _PASSING_STATES = frozenset({"opening", "closing", "locking", "unlocking"})
 

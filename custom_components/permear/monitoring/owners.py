@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..callers import Caller
-from ..household import Household, Member
 from ..outbox.message import Audience, Kind, Press
 from ..outbox.outbox import Outbox
-from ..wording import Say, Words
+from ..people.callers import Caller
+from ..people.household import Household, Member
+from ..util.translations import Say, Words
 
 GUESTS = "guests"
 """Stands for a member's key where the speaker is unknown, and for the shared channels."""

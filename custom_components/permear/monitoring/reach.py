@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ..household import Member
 from ..outbox.channels import NOTIFICATION
 from ..outbox.routes import Routes
+from ..people.household import Member
 from .findings import Finding
 from .mutes import Mute, Mutes
 from .owners import GUESTS

@@ -8,7 +8,7 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.util import dt as dt_util
 
 from ..house.conditions import is_known
-from .usual import ACTIVE_STATES, habit_of
+from .baseline import ACTIVE_STATES, habit_of
 
 _LOGGER = logging.getLogger(__name__)
 _WEEK = timedelta(days=7)

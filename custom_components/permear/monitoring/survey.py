@@ -11,7 +11,7 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 
 from ..house.conditions import as_number
-from ..text import one_line, shorten
+from ..util.text import one_line, shorten
 
 LOW_PERCENT = 15
 _REPLACED_PERCENT = 30

@@ -5,7 +5,7 @@ from typing import Any
 from probatio import Required, Schema
 
 from ..const import ToolGroup
-from ..dates import local_time
+from ..util.times import local_time
 from .base import Operation, Request, Response
 from .fields import LINE, STRUCTURED
 

@@ -7,13 +7,13 @@ from typing import Any
 from homeassistant.helpers import intent, llm
 import probatio
 
-from ..callers import Caller
 from ..const import ToolGroup
 from ..errors import RefusedError
 from ..memory.model import Memory
 from ..memory.seen import Seen
-from ..runtime import Runtime
-from ..text import clean_text, shorten
+from ..people.callers import Caller
+from ..runtime.parts import Runtime
+from ..util.text import clean_text, shorten
 
 type Response = dict[str, Any]
 

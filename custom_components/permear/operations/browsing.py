@@ -7,13 +7,13 @@ from homeassistant.helpers import device_registry as dr
 from probatio import All, Length, Optional, Required, Schema
 
 from ..const import MAX_DESCRIPTION_CHARS
-from ..dates import local_time
 from ..errors import RefusedError
 from ..memory.markdown import revision_of
 from ..memory.model import Memory, MemoryType, summarize
 from ..memory.seen import Seen
 from ..memory.store import NEW
-from ..text import shorten
+from ..util.text import shorten
+from ..util.times import local_time
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
 from .memory import announce, draft_of, owner_for

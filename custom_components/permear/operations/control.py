@@ -5,10 +5,10 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 from probatio import Required, Schema
 
-from ..bounded import bounded
 from ..const import ToolGroup
 from ..house.inspection import async_inspect
 from ..tasks.model import Status, Task
+from ..util.bounded import bounded
 from .base import ACTS, READS, Operation, Request, Response
 from .fields import LINE
 from .tasks import TARGET, async_add_task, async_plan

@@ -12,7 +12,7 @@ from homeassistant.helpers import config_validation as cv
 import probatio
 
 from ..house.conditions import as_number
-from ..text import clean_text, one_line, unquoted_state
+from ..util.text import clean_text, one_line, unquoted_state
 
 _DECIMAL_COMMA = re.compile(r"-?\d+,\d\d?")
 

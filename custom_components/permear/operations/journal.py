@@ -7,13 +7,13 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
-from ..callers import Caller
-from ..dates import local_time
 from ..errors import RefusedError, StorageError
-from ..journal import MAX_ENTRIES
-from ..memory.days import EVENTS, INTERACTIONS, Day, Entry
+from ..journal.days import EVENTS, INTERACTIONS, Day, Entry
+from ..journal.journal import MAX_ENTRIES
+from ..people.callers import Caller
 from ..recall.journal_search import best_matches
-from ..runtime import Runtime
+from ..runtime.parts import Runtime
+from ..util.times import local_time
 from .base import READS, Operation, Request, Response
 from .fields import LINE, whole_number
 

@@ -7,17 +7,17 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
-from ..callers import Caller
 from ..const import MAX_DESCRIPTION_CHARS, ToolGroup
-from ..dates import end_of, parse_date
 from ..errors import RefusedError
 from ..learning.traces import link
+from ..memory.events import async_announce
 from ..memory.importer import import_file
 from ..memory.model import GUEST, Memory, MemoryType, Origin
-from ..memory.profile import ProfileFile
 from ..memory.store import Draft
-from ..memory_events import async_announce
+from ..people.callers import Caller
+from ..profile.files import ProfileFile
 from ..recall.excerpt import excerpt
+from ..util.times import end_of, parse_date
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
 from .journal import async_search_journal

@@ -6,15 +6,15 @@ from homeassistant.auth.permissions.const import POLICY_READ
 from probatio import Optional, Required, Schema
 
 from ..const import CycleName, ToolGroup
-from ..dates import local_time
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
-from ..memory.monitored import Monitor
 from ..monitoring.monitors import Edited
 from ..monitoring.observer import conditions_of
 from ..monitoring.owners import GUESTS, Actor
-from ..runtime import Runtime
-from ..wording import Words
+from ..profile.monitored import Monitor
+from ..runtime.parts import Runtime
+from ..util.times import local_time
+from ..util.translations import Words
 from . import mutes
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE, one_of

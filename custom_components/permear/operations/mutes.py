@@ -5,13 +5,13 @@ from dataclasses import replace
 from probatio import All, Length, Optional, Schema
 
 from ..const import ToolGroup
-from ..dates import local_time
 from ..errors import RefusedError
 from ..monitoring.findings import is_safety_sensor
 from ..monitoring.mutes import Mute
 from ..monitoring.owners import GUESTS, Actor
-from ..text import shorten
-from ..wording import Words
+from ..util.text import shorten
+from ..util.times import local_time
+from ..util.translations import Words
 from .base import Operation, Request, Response
 from .fields import FLAG, LINE
 from .times import deadline

@@ -7,10 +7,10 @@ from datetime import timedelta
 from homeassistant.util import dt as dt_util
 from probatio import Schema
 
-from ..agents import has_permear
-from ..dates import local_time
-from ..memory.days import EVENTS, INTERACTIONS
+from ..house.agents import has_permear
+from ..journal.days import EVENTS, INTERACTIONS
 from ..monitoring.health import verdict
+from ..util.times import local_time
 from .base import READS, Operation, Request, Response
 from .journal import visible
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from probatio import Optional, Required, Schema
 
-from .. import yaml_input
-from ..dates import local_time
 from ..errors import RefusedError
-from ..memory.keys import shown_fields
-from ..memory.profile import ProfileFile
+from ..profile.files import ProfileFile
+from ..storage.keys import shown_fields
+from ..util import yaml_input
+from ..util.times import local_time
 from .base import READS, Operation, Request, Response
 from .fields import LINE, one_of
 

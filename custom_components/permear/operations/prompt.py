@@ -1,13 +1,13 @@
 """Puts together what a conversation agent is told for one caller."""
 
-from ..callers import Caller
 from ..const import ToolGroup
-from ..memory.profile import ProfileFile
 from ..memory.seen import Seen
+from ..people.callers import Caller
+from ..profile.files import ProfileFile
 from ..recall import prompt
 from ..recall.ranking import Query
 from ..recall.selection import is_short
-from ..runtime import Runtime
+from ..runtime.parts import Runtime
 
 _MOST_TOPICS = 20
 

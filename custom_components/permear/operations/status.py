@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable
 from homeassistant.util import dt as dt_util
 from probatio import Required, Schema
 
-from ..bounded import bounded
 from ..const import ToolGroup
-from ..dates import local_time
-from ..memory.days import EVENTS, INTERACTIONS, MEMORIES
-from ..memory.keys import texts
+from ..journal.days import EVENTS, INTERACTIONS, MEMORIES
 from ..monitoring.health import verdict
+from ..storage.keys import texts
+from ..util.bounded import bounded
+from ..util.times import local_time
 from . import automations, monitoring, tasks
 from .base import READS, Operation, Request, Response
 from .fields import one_of

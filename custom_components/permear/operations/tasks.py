@@ -7,16 +7,16 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
-from .. import yaml_input
 from ..actions.plan import Plan
 from ..const import ToolGroup
-from ..dates import local_time
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..outbox.message import HOUSEHOLD, Audience, Kind
-from ..runtime import Runtime
+from ..runtime.parts import Runtime
 from ..tasks.model import Task
-from ..text import name_key
+from ..util import yaml_input
+from ..util.text import name_key
+from ..util.times import local_time
 from .base import ACTS, Operation, Request, Response
 from .fields import LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
 from .times import FURTHEST, deadline, future_time

@@ -6,9 +6,9 @@ import re
 
 from homeassistant.util import dt as dt_util
 
-from ..dates import end_of, local_time, parse_date, parse_upcoming
 from ..errors import RefusedError
-from ..text import shorten
+from ..util.text import shorten
+from ..util.times import end_of, local_time, parse_date, parse_upcoming
 
 FURTHEST = timedelta(days=366)
 _DURATION = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([a-z]*)")

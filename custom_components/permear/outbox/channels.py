@@ -10,8 +10,8 @@ from homeassistant.core import HomeAssistant
 
 from ..const import DOMAIN, NAME
 from ..errors import PermearError
-from ..text import as_markdown
-from ..wording import Words
+from ..util.text import as_markdown
+from ..util.translations import Words
 from .message import Message
 
 type Channel = Callable[[str, str, Message, Words], Awaitable[None]]

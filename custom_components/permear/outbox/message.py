@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from homeassistant.auth.models import User
 
-from ..callers import Asker
-from ..text import one_line, shorten
-from ..wording import Words
+from ..people.callers import Asker
+from ..util.text import one_line, shorten
+from ..util.translations import Words
 
 _LONGEST_NAME = 30
 

@@ -16,12 +16,12 @@ from homeassistant.util.ulid import ulid_now
 
 from ..const import EVENT_MESSAGE
 from ..errors import RefusedError, reported_elsewhere
-from ..household import Household
-from ..issues import Issues
-from ..records import Records
-from ..text import as_code, as_markdown, safe_reason
-from ..timers import Timers
-from ..wording import Wording, Words
+from ..people.household import Household
+from ..storage.records import Records
+from ..util.repairs import Issues
+from ..util.text import as_code, as_markdown, safe_reason
+from ..util.timers import Timers
+from ..util.translations import Wording, Words
 from .channels import BUTTON_PREFIX, NOTIFICATION_CHANNEL, built_in_channels
 from .message import Audience, Button, Delivery, DeliveryState, Kind, Message, Press
 from .routes import Routes

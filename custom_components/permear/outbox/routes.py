@@ -8,7 +8,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.util import slugify
 
 from ..const import CONF_NOTIFY_TARGETS, CONF_SHARED_ACCOUNTS
-from ..household import Household, Member
+from ..people.household import Household, Member
 from .channels import NOTIFICATION
 from .message import Audience
 

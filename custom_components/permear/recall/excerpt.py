@@ -3,8 +3,8 @@
 from collections import Counter
 import re
 
-from ..text import shorten
-from .tokens import fold, split_words
+from ..util.text import shorten
+from ..util.words import fold, split_words
 from .words import MAX_QUERY_CHARS
 
 _SENTENCE = re.compile(r".{1,300}?(?:[.!?](?=\s)|[。！？]|$)|.{1,300}", re.MULTILINE)

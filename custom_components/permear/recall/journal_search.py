@@ -6,8 +6,8 @@ import heapq
 import math
 import re
 
+from ..util.words import fold
 from .overlap import stems
-from .tokens import fold
 
 _MOST_STEMS = 24
 _SAME_DAY_BOOST = 1.5

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from .tokens import fold, split_words
+from ..util.words import fold, split_words
 
 _STEM_CHARS = 5
 _FILLER = frozenset(

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..const import ToolGroup
-from ..memory.keys import shown_fields
-from ..memory.lists import support_of
-from ..text import one_line, shorten
+from ..profile.lists import support_of
+from ..storage.keys import shown_fields
+from ..util.text import one_line, shorten
 from .selection import Selection, line_for
 
 _MEMORY = """\

@@ -8,10 +8,10 @@ import threading
 import numpy as np
 
 from ..memory.model import Memory
+from ..util.words import split_words
 from .meaning import MeaningIndex, Rows, meaning_text
 from .selection import Selection, fits, select_all, select_best
 from .table import Table
-from .tokens import split_words
 from .vectors import Matrix, Vectors
 from .words import MAX_QUERY_CHARS, Mask, Scores, WordIndex
 

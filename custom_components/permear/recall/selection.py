@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..memory.model import Memory, summarize, with_heading_joined
-from ..text import one_line, shorten
+from ..util.text import one_line, shorten
 
 _LONGEST_LINE = 500
 _SHORT_CHARS = 400

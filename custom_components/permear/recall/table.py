@@ -9,8 +9,8 @@ from homeassistant.util import dt as dt_util
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dates import end_of
 from ..memory.model import Memory
+from ..util.times import end_of
 from .words import Mask
 
 _GONE = 0

@@ -10,8 +10,8 @@ from rapidfuzz.distance import OSA
 import Stemmer
 from text_unidecode import unidecode
 
+from ..util.words import fold
 from .languages import base_language, question_words
-from .tokens import fold
 
 _SAME_STEM = 0.9
 _PART_OF_COMPOUND = 0.6

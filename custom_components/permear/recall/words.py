@@ -10,7 +10,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from .tokens import split_words
+from ..util.words import split_words
 from .vocabulary import Vocabulary
 
 type Scores = NDArray[np.float32]

@@ -10,8 +10,8 @@ from homeassistant.auth.permissions.const import POLICY_READ
 
 from ..actions.owners import is_owner
 from ..actions.plan import Call, Plan
-from ..callers import Caller
 from ..house.entities import Entities, EntityFilter
+from ..people.callers import Caller
 from .model import Status, Task
 
 _WHEREABOUTS = ("person.", "device_tracker.")

@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
-from .. import yaml_input
 from ..actions.approvals import Approval
 from ..actions.plan import Call, Plan
-from ..wording import Wording, Words
+from ..util import yaml_input
+from ..util.translations import Wording, Words
 from .execution import GRACE
 from .model import Task
 

@@ -10,13 +10,13 @@ from ..actions.guard import Guard
 from ..actions.owners import who
 from ..actions.plan import Plan
 from ..actions.runner import Runner
-from ..callers import Asker
 from ..errors import RefusedError
 from ..house.entities import Entities
-from ..household import Household
 from ..outbox.message import Audience, Button, Kind
 from ..outbox.outbox import Outbox
-from ..wording import Say, Words
+from ..people.callers import Asker
+from ..people.household import Household
+from ..util.translations import Say, Words
 from .model import Status, Task
 
 GRACE = timedelta(minutes=10)

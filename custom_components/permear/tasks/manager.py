@@ -14,14 +14,14 @@ from homeassistant.util import dt as dt_util
 
 from ..actions.approvals import Approval, Approvals, Decision
 from ..actions.owners import owner_to_tell
-from ..callers import Caller
 from ..errors import PermearError, RefusedError, StorageError
 from ..house.conditions import Watch
 from ..house.entities import Entities
-from ..records import Records, outdated
-from ..text import shorten
-from ..timers import Timers
-from ..wording import Wording
+from ..people.callers import Caller
+from ..storage.records import Records, outdated
+from ..util.text import shorten
+from ..util.timers import Timers
+from ..util.translations import Wording
 from .access import Access, unseen_part
 from .approval import KIND, approval_for
 from .execution import GRACE, Execution, Report

@@ -7,10 +7,10 @@ from enum import StrEnum
 
 from ..actions.owners import party_of
 from ..actions.plan import Call, Plan
-from ..callers import Asker
 from ..house.conditions import Condition
 from ..outbox.message import Audience
-from ..wording import Words
+from ..people.callers import Asker
+from ..util.translations import Words
 
 _ASKED_AGAIN_WITHIN = timedelta(minutes=5)
 

@@ -10,9 +10,9 @@ from typing import Any
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
-from ..chats import BOT_DOMAIN, Chat
 from ..errors import PermearError
-from ..text import shorten
+from ..people.chats import BOT_DOMAIN, Chat
+from ..util.text import shorten
 from .markup import as_html, split
 from .memory import ChatMemory
 

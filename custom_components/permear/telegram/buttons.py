@@ -6,14 +6,14 @@ from typing import Any
 
 from homeassistant.exceptions import HomeAssistantError
 
-from ..callers import Caller
-from ..chats import Chat
 from ..const import DOMAIN
 from ..errors import RefusedError
 from ..outbox.message import Message, Press
-from ..runtime import Runtime
-from ..text import shorten
-from ..wording import Words
+from ..people.callers import Caller
+from ..people.chats import Chat
+from ..runtime.parts import Runtime
+from ..util.text import shorten
+from ..util.translations import Words
 from .bot import Bots, Keyboard
 from .memory import ChatMemory
 from .receipts import async_undo

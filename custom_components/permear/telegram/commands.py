@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ..callers import Caller
-from ..chats import Chat
 from ..operations import BY_NAME
-from ..runtime import Runtime
-from ..text import one_line, shorten
-from ..wording import Words
+from ..people.callers import Caller
+from ..people.chats import Chat
+from ..runtime.parts import Runtime
+from ..util.text import one_line, shorten
+from ..util.translations import Words
 
 _MOST_LINES = 30
 

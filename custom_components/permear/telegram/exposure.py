@@ -6,9 +6,9 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 
-from ..chats import Chat, entities_showing
-from ..issues import Issues
-from ..text import as_code
+from ..people.chats import Chat, entities_showing
+from ..util.repairs import Issues
+from ..util.text import as_code
 
 
 @callback

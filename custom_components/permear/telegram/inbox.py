@@ -12,15 +12,15 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.script import script_stack_cv
 from homeassistant.util import dt as dt_util
 
-from ..callers import Caller
-from ..chats import CHANNEL, Chat, chosen_chats, entities_showing
 from ..const import CONF_TELEGRAM_CHATS
 from ..errors import PermearError
-from ..household import Member
 from ..outbox.message import Message
-from ..runtime import Runtime
-from ..text import one_line, shorten
-from ..wording import Words
+from ..people.callers import Caller
+from ..people.chats import CHANNEL, Chat, chosen_chats, entities_showing
+from ..people.household import Member
+from ..runtime.parts import Runtime
+from ..util.text import one_line, shorten
+from ..util.translations import Words
 from .bot import Bots
 from .buttons import Buttons, is_ours, keyboard_of
 from .commands import COMMANDS, Command

@@ -9,12 +9,12 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
-from ..chats import Chat
-from ..codec import decode, encode
 from ..learning.traces import Forgotten, RecordTraces, Trace
-from ..records import Records
-from ..secrets_in_text import mask_spoken_secrets
-from ..text import shorten
+from ..people.chats import Chat
+from ..storage.codec import decode, encode
+from ..storage.records import Records
+from ..util.secrets import mask_spoken_secrets
+from ..util.text import shorten
 
 _MOST_IDS = 100
 _MOST_SENT = 100

@@ -8,7 +8,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 
-from ..text import safe_reason
+from ..util.text import safe_reason
 
 type Job = Callable[[], Awaitable[None]]
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 import secrets
 from typing import Any
 
-from ..callers import Caller
 from ..errors import RefusedError
 from ..memory.markdown import revision_of
 from ..operations import BY_NAME
-from ..runtime import Runtime
-from ..text import one_line, shorten
-from ..wording import Words
+from ..people.callers import Caller
+from ..runtime.parts import Runtime
+from ..util.text import one_line, shorten
+from ..util.translations import Words
 from .memory import Undo
 
 type Receipt = tuple[str, str, Undo]

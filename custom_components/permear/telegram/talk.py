@@ -16,15 +16,15 @@ from homeassistant.helpers import intent
 from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.util import dt as dt_util
 
-from ..agents import has_permear
-from ..callers import Caller, TurnLog
-from ..chats import Chat
 from ..const import CONF_CONVERSATION_AGENT
-from ..issues import Issues
+from ..house.agents import has_permear
+from ..people.callers import Caller, TurnLog
+from ..people.chats import Chat
 from ..recall import prompt
-from ..runtime import Runtime
-from ..text import as_code, clean_text, shorten
-from ..wording import Words
+from ..runtime.parts import Runtime
+from ..util.repairs import Issues
+from ..util.text import as_code, clean_text, shorten
+from ..util.translations import Words
 from .bot import Bots
 from .buttons import button_data
 from .memory import ChatMemory, Turn

@@ -1,0 +1,1 @@
+"""What happened and what was said in the last seven days."""

@@ -1,0 +1,238 @@
+"""The open memory folder: loads it, follows edits to it and keeps it tidy."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime, timedelta
+from functools import partial
+import hashlib
+import logging
+from pathlib import Path
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP
+from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.debounce import Debouncer
+from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.helpers.event import async_track_time_interval
+from homeassistant.helpers.storage import STORAGE_DIR
+
+from ..const import DOMAIN, SIGNAL_UPDATED
+from ..errors import BrokenFileError, StorageError
+from ..profile.files import Change, Profile, ProfileFile
+from ..storage import disk
+from ..util.repairs import Issues
+from ..util.text import as_code, clean_text
+from .catalog import ChangeListener, is_memory_path
+from .index_file import write_index
+from .model import PRIVATE_FOLDER, Memory
+from .store import MemoryStore
+from .watcher import FolderWatcher
+
+_LOGGER = logging.getLogger(__name__)
+_INDEX_COOLDOWN_SECONDS = 2
+# Also catches the edits that give no event, as on a network share.
+_TIDY_EVERY = timedelta(minutes=5)
+_PRUNE_EVERY = timedelta(days=1)
+
+
+class MemoryFolder:
+    """Runs the blocking `memory` package from the event loop."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        path: Path,
+        on_change: ChangeListener,
+    ) -> None:
+        self.path = path
+        self.store = MemoryStore(path, self._changed)
+        self.profile = Profile(path)
+        self.loaded = asyncio.Event()
+        self.listeners: list[Callable[[], None]] = []
+        """Called when any file may have changed."""
+        self._hass = hass
+        self._entry = entry
+        self._on_change = on_change
+        self._watcher = FolderWatcher(path, self._edited)
+        self._index_is_stale = True
+        self._closed = False
+        self._trouble: str | None = None
+        self._index_writer = Debouncer(
+            hass,
+            _LOGGER,
+            cooldown=_INDEX_COOLDOWN_SECONDS,
+            immediate=True,
+            function=self.async_flush,
+        )
+        self._broken_files = Issues(
+            hass, "broken_file", ir.IssueSeverity.ERROR, group="folder"
+        )
+        self._unusable = Issues(hass, "folder_unusable", ir.IssueSeverity.ERROR)
+        self._lost = Issues(hass, "folder_lost", ir.IssueSeverity.ERROR)
+        self._had_memories = False
+        self._is_lost = False
+
+    async def async_open(self) -> None:
+        """Load the folder and start following it. Trouble becomes a repair."""
+        self._entry.async_on_unload(self._async_close)
+        self._entry.async_on_unload(
+            self._hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_close)
+        )
+        for action, interval in (
+            (self._async_tidy, _TIDY_EVERY),
+            (self._async_prune, _PRUNE_EVERY),
+        ):
+            self._entry.async_on_unload(
+                async_track_time_interval(
+                    self._hass, action, interval, cancel_on_shutdown=True
+                )
+            )
+        try:
+            await self._async_tidy()
+        finally:
+            self.loaded.set()
+        if not self._closed:
+            self._watcher.start()
+            self._async_publish()
+            await self._async_prune()
+
+    async def async_flush(self) -> None:
+        """Write what was being batched."""
+        if self._index_is_stale and self.loaded.is_set():
+            self._index_is_stale = False
+            if not await self._async_try(self._write_index):
+                self._index_is_stale = True
+
+    async def async_update(
+        self, file: ProfileFile, change: Change, *, keep: bool = False
+    ) -> int | None:
+        """Change a profile file. `change` runs in another thread, on what the disk holds."""
+        kept = await self._hass.async_add_executor_job(
+            partial(self.profile.update, file, change, keep=keep)
+        )
+        self._async_publish()
+        return kept
+
+    async def async_restore(self, file: ProfileFile, version: int | None) -> None:
+        """Bring back an earlier version of a profile file."""
+        await self._hass.async_add_executor_job(self.profile.restore, file, version)
+        self._async_publish()
+
+    async def async_refresh_profile(self) -> None:
+        """Take in an edit that the watcher has not reported yet."""
+        await self._hass.async_add_executor_job(self.profile.refresh)
+        self._async_publish()
+
+    async def _async_close(self, _: Event | None = None) -> None:
+        self._closed = True
+        self._index_writer.async_shutdown()
+        await self._hass.async_add_executor_job(self._watcher.stop)
+        await self.async_flush()
+
+    async def _async_tidy(self, _: datetime | None = None) -> None:
+        if await self._async_try(self._tidy) and not self._index_is_stale:
+            self._async_set_trouble(None)
+        self._async_publish()
+
+    async def _async_prune(self, _: datetime | None = None) -> None:
+        await self._async_try(self._prune)
+
+    async def _async_try(self, job: Callable[[], None]) -> bool:
+        try:
+            await self._hass.async_add_executor_job(disk.storage_errors()(job))
+        except StorageError as err:
+            self._async_set_trouble((err.translation_placeholders or {})["reason"])
+            return False
+        return True
+
+    @callback
+    def _async_set_trouble(self, reason: str | None) -> None:
+        if reason and not self._trouble:
+            _LOGGER.info("The memory folder is unusable: %s", reason)
+        elif self._trouble and not reason:
+            _LOGGER.info("The memory folder is usable again")
+        self._trouble = reason
+        folder = as_code(str(self.path))
+        self._unusable.async_set(
+            {"folder": folder, "reason": reason} if reason else None
+        )
+
+    def _tidy(self) -> None:
+        self.profile.refresh()
+        self._refresh(None)
+        self.profile.create_missing()
+        self.store.retire_expired()
+
+    def _refresh(self, paths: Iterable[str] | None) -> None:
+        """Take in edits, and notice if everything went, the constitution included."""
+        before = len(self.store.catalog)
+        self.store.refresh(paths)
+        if (count := len(self.store.catalog)) > before:
+            self._is_lost = False
+        elif self._had_memories and not count:
+            self._is_lost |= not (self.path / ProfileFile.GUIDELINES).exists()
+
+    def _prune(self) -> None:
+        config = Path(self._hass.config.config_dir)
+        disk.sweep(self.path)
+        disk.sweep(config / STORAGE_DIR / DOMAIN)
+        for beside_automations in (config, config / "automations"):
+            disk.sweep(beside_automations, deep=False)
+        self.store.history.prune()
+
+    def _write_index(self) -> None:
+        write_index(self.store.catalog, self.store.history)
+        self._hass.loop.call_soon_threadsafe(self._async_set_trouble, None)
+
+    def _edited(self, paths: set[str] | None) -> None:
+        """Take in edits. Runs in the watcher's thread."""
+        if paths is None or not all(map(is_memory_path, paths)):
+            self.profile.refresh()
+        try:
+            self._refresh(paths and filter(is_memory_path, paths))
+        except OSError as err:
+            _LOGGER.debug("Cannot list %s: %s", self.path, err.strerror)
+        self._hass.loop.call_soon_threadsafe(self._async_publish)
+
+    def _changed(self, gone: list[Memory], come: list[Memory]) -> None:
+        """Pass a change on. Runs in the thread that made it."""
+        self._on_change(gone, come)
+        self._had_memories = True
+        self._index_is_stale = True
+        self._hass.loop.call_soon_threadsafe(self._async_publish)
+
+    @callback
+    def _async_publish(self) -> None:
+        if self._closed or not self.loaded.is_set():
+            return
+        self._broken_files.async_show(
+            describe_broken({**self.store.catalog.broken, **self.profile.broken})
+        )
+        self._lost.async_set(
+            {"folder": as_code(str(self.path))} if self._is_lost else None
+        )
+        if self._index_is_stale:
+            self._index_writer.async_schedule_call()
+        for listener in self.listeners:
+            listener()
+        async_dispatcher_send(self._hass, SIGNAL_UPDATED)
+
+
+def describe_broken(broken: Mapping[str, BrokenFileError]) -> dict[str, dict[str, str]]:
+    """Return the repairs for some files that cannot be read."""
+    issues = {}
+    for path, problem in broken.items():
+        subject = shown = clean_text(path)
+        if path.startswith(f"{PRIVATE_FOLDER}/"):
+            # Every admin reads repairs, and a name can give a secret away.
+            folder, _, file = shown.rpartition("/")
+            subject = hashlib.sha256(shown.encode()).hexdigest()[:12]
+            shown = f"{folder}/{file[0]}….md"
+        issues[subject] = {
+            "file": as_code(shown),
+            "line": str(problem.line),
+            "reason": as_code(problem.reason),
+        }
+    return issues

@@ -1,0 +1,1 @@
+"""The household's members: who is asking, and who can hear."""

@@ -1,0 +1,165 @@
+"""What monitored_entities.json may hold."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+import math
+from typing import Any
+
+from homeassistant.helpers import config_validation as cv
+import probatio
+
+from ..errors import BrokenFileError
+from ..storage.keys import with_known_keys
+from ..util.text import unquoted_state
+
+_ENTITY_KEYS = frozenset(
+    {"entity_id", "monitor", "events", "only_while_exposed", "owner"}
+)
+_EVENT_KEYS = frozenset(
+    {"trigger_type", "id", "to", "from", "for", "above", "below"}
+    | {"alert", "critical", "owner", "additional"}
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rule:
+    """One of an entity's `events`. With no state and no range, it is any change."""
+
+    label: str | None = None
+    to: tuple[str, ...] = ()
+    came_from: tuple[str, ...] = ()
+    above: float | None = None
+    below: float | None = None
+    for_seconds: int = 0
+    alert: bool = False
+    critical: bool = False
+    owner: str | None = None
+    additional: bool = False
+    """It leaves PERMEAR's own findings about the entity in place."""
+
+    def alerts_like(self, other: Rule) -> bool:
+        """Tell whether two rules give the same alert."""
+        return other == replace(
+            self, label=other.label, owner=other.owner, additional=other.additional
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Monitor:
+    """One of the file's `entities`."""
+
+    entity_id: str
+    monitor: bool
+    rules: tuple[Rule, ...]
+    only_while_exposed: bool
+    """No admin chose it, so it must not outlast its exposure to Assist."""
+
+
+def check_monitored(value: dict[str, Any]) -> None:
+    """Spell the file's keys and ids the usual way, or say which entry is wrong."""
+    entries = value["entities"] = value.get("entities") or []
+    if not isinstance(entries, list):
+        raise BrokenFileError("entities must be a list, in [ ]")
+    for position, entry in enumerate(entries):
+        try:
+            entry = entries[position] = with_known_keys(entry, _ENTITY_KEYS)  # noqa: PLW2901
+            entry["entity_id"] = cv.entity_id(str(entry.get("entity_id")).strip())
+            if events := entry.get("events"):
+                entry["events"] = [
+                    with_known_keys(e, _EVENT_KEYS) for e in cv.ensure_list(events)
+                ]
+            monitor_of(entry)
+        except (
+            probatio.Invalid,
+            AttributeError,
+            TypeError,
+            ValueError,
+            OverflowError,
+        ) as err:
+            raise BrokenFileError(f"entry {position + 1} of entities: {err}") from err
+    entries[:] = _merged(entries)
+
+
+def _merged(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Make one entry of an entity that is listed twice, with all that either asks for."""
+    merged: dict[str, dict[str, Any]] = {}
+    for entry in entries:
+        if (first := merged.setdefault(entry["entity_id"], entry)) is entry:
+            continue
+        events = first.get("events") or []
+        merged[entry["entity_id"]] = (
+            first
+            | entry
+            | {
+                "monitor": _flag(first, "monitor") or _flag(entry, "monitor"),
+                "only_while_exposed": all(
+                    _flag(e, "only_while_exposed") for e in (first, entry)
+                ),
+                "events": events
+                + [e for e in entry.get("events") or () if e not in events],
+            }
+        )
+    return list(merged.values())
+
+
+def monitor_of(entry: dict[str, Any]) -> Monitor:
+    """Read an entry that has been checked."""
+    return Monitor(
+        entity_id=entry["entity_id"],
+        monitor=_flag(entry, "monitor"),
+        rules=tuple(filter(None, map(rule_of, entry.get("events") or ()))),
+        only_while_exposed=_flag(entry, "only_while_exposed"),
+    )
+
+
+def is_monitored(entry: dict[str, Any]) -> bool:
+    """Tell whether the pre-briefing looks at an entry."""
+    return _flag(entry, "monitor")
+
+
+def rule_of(event: dict[str, Any]) -> Rule | None:
+    """Read an event. One of an unknown type is skipped."""
+    kind = str(event.get("trigger_type") or "state").strip().lower()
+    if kind not in ("state", "numeric_state"):
+        return None
+    above, below = _number(event.get("above")), _number(event.get("below"))
+    if kind == "numeric_state" and above is None and below is None:
+        raise ValueError("numeric_state needs above or below")
+    held: timedelta = (
+        cv.positive_time_period(event["for"]) if event.get("for") else timedelta()
+    )
+    return Rule(
+        label=str(event["id"]) if event.get("id") else None,
+        to=_states(event.get("to")),
+        came_from=_states(event.get("from")),
+        above=above,
+        below=below,
+        for_seconds=min(int(held.total_seconds()), 366 * 86400),
+        alert=_flag(event, "alert") or _flag(event, "critical"),
+        critical=_flag(event, "critical"),
+        owner=owner_of(event),
+        additional=_flag(event, "additional"),
+    )
+
+
+def owner_of(values: dict[str, Any]) -> str | None:
+    """Return whose an entry or an event is."""
+    return str(values["owner"]) if values.get("owner") else None
+
+
+def _flag(values: dict[str, Any], key: str) -> bool:
+    value = values.get(key) or False
+    return value if isinstance(value, bool) else cv.boolean(value)
+
+
+def _number(value: Any) -> float | None:
+    if value is None or value == "":
+        return None
+    if not math.isfinite(number := float(value)):
+        raise ValueError(f"{value} is not a number")
+    return number
+
+
+def _states(value: Any) -> tuple[str, ...]:
+    listed = map(unquoted_state, cv.ensure_list(value))
+    return tuple(text for state in listed if (text := str(state).strip().casefold()))

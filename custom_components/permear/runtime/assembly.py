@@ -1,0 +1,233 @@
+"""Builds the parts, each with the collaborators that it needs, and starts them."""
+
+from functools import partial
+
+from homeassistant.core import HomeAssistant
+
+from ..actions.approvals import Approvals
+from ..actions.exposure import Exposure
+from ..actions.guard import Guard
+from ..actions.runner import Runner
+from ..automations.manager import Automations
+from ..automations.predecessor import async_watch_predecessor
+from ..automations.review import Reviewer
+from ..const import CONF_PROMPT_BUDGET, CONF_TOOL_GROUPS, DEFAULTS, ToolGroup
+from ..cycles.cycles import Cycles
+from ..cycles.digest import Digests
+from ..cycles.gateway import Gateway
+from ..cycles.parts import Parts
+from ..errors import NewerDataError
+from ..house.causes import Causes
+from ..house.entities import Entities
+from ..journal.conversations import Conversations
+from ..journal.days import EVENTS
+from ..journal.journal import Journal
+from ..learning.claimed import async_mark_claimed_profiles
+from ..learning.extraction import Extractor
+from ..learning.forgetting import Forgetting
+from ..learning.traces import (
+    Forgotten,
+    Holder,
+    JournalTraces,
+    ProfileTraces,
+    RecordTraces,
+)
+from ..memory.folder import MemoryFolder
+from ..memory.location import folder_of, is_from_newer_release
+from ..monitoring.caretaker import Caretaker
+from ..monitoring.error_log import TASKS_SOURCE
+from ..outbox.message import DeliveryState, Message
+from ..outbox.outbox import Outbox
+from ..people.household import Household
+from ..recall.indexer import Indexer
+from ..recall.ranking import Recall
+from ..tasks.buttons import answer_reminder_buttons
+from ..tasks.execution import Execution
+from ..tasks.manager import Tasks
+from ..tasks.model import Status, Task
+from ..util.translations import Wording
+from .parts import PermearConfigEntry, Runtime
+
+
+async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
+    """Return a PERMEAR that has read its stored state, and does nothing by itself yet."""
+    path = folder_of(hass, entry)
+    if await hass.async_add_executor_job(is_from_newer_release, path):
+        raise NewerDataError(path)
+    runtime = _build(hass, entry)
+    _connect(runtime)
+    for part in (
+        runtime.wording,
+        runtime.outbox.messages,
+        runtime.approvals,
+        runtime.tasks,
+        runtime.automations,
+        runtime.caretaker,
+        runtime.gateway.records,
+        runtime.cycles,
+    ):
+        await part.async_load()
+    await runtime.journal.async_refresh()
+    runtime.indexer.async_start()
+    return runtime
+
+
+def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
+    """Make each part from those that were made before it."""
+    options = DEFAULTS | entry.options
+    path = folder_of(hass, entry)
+    wording, household = Wording(hass), Household(hass, entry)
+    recall = Recall(
+        int(options[CONF_PROMPT_BUDGET]), [hass.config.language, *household.languages()]
+    )
+    indexer = Indexer(hass, entry, recall)
+    folder = MemoryFolder(hass, entry, path, indexer.memories_changed)
+    journal = Journal(hass, entry, path)
+    entities, causes = Entities(hass, entry, household), Causes(hass, entry)
+    outbox = Outbox(hass, entry, household, wording)
+    guard, runner = Guard(hass, entities), Runner(hass)
+    approvals = Approvals(hass, entry, outbox, wording)
+
+    execution = Execution(household, entities, guard, runner, outbox)
+    tasks = Tasks(
+        hass,
+        entry,
+        entities=entities,
+        execution=execution,
+        approvals=approvals,
+        wording=wording,
+    )
+    automations = Automations(
+        hass,
+        entry,
+        reviewer=Reviewer(hass, entities, guard),
+        household=household,
+        entities=entities,
+        approvals=approvals,
+        outbox=outbox,
+        wording=wording,
+    )
+    caretaker = Caretaker(
+        hass,
+        entry,
+        folder=folder,
+        journal=journal,
+        household=household,
+        entities=entities,
+        causes=causes,
+        runner=runner,
+        outbox=outbox,
+        wording=wording,
+    )
+    conversations = Conversations(hass, entry, journal)
+
+    gateway = Gateway(hass, entry, outbox, caretaker.health.errors)
+    parts = Parts(
+        hass=hass,
+        folder=folder,
+        journal=journal,
+        household=household,
+        entities=entities,
+        caretaker=caretaker,
+        gateway=gateway,
+        outbox=outbox,
+        wording=wording,
+    )
+    extractor = Extractor(
+        hass, folder=folder, journal=journal, recall=recall, wording=wording
+    )
+    digests = Digests(parts, tasks, approvals)
+    cycles = Cycles(
+        entry, parts, extractor=extractor, digests=digests, automations=automations
+    )
+    holders: dict[str, Holder] = {
+        "journal": JournalTraces(journal),
+        "profile": ProfileTraces(folder),
+        "briefing": RecordTraces(hass, cycles.briefing.records),
+        "compiles": RecordTraces(hass, cycles.compile.records),
+        "tasks": RecordTraces(hass, tasks.records, _may_redact_task),
+        "messages": RecordTraces(hass, outbox.messages, _may_redact_message),
+    }
+    return Runtime(
+        hass=hass,
+        tool_groups=tuple(g for g in ToolGroup if g in options[CONF_TOOL_GROUPS]),
+        wording=wording,
+        household=household,
+        folder=folder,
+        recall=recall,
+        indexer=indexer,
+        entities=entities,
+        causes=causes,
+        outbox=outbox,
+        guard=guard,
+        runner=runner,
+        approvals=approvals,
+        tasks=tasks,
+        automations=automations,
+        journal=journal,
+        caretaker=caretaker,
+        conversations=conversations,
+        forgetting=Forgetting(
+            hass, folder, conversations, holders, indexer.async_purge
+        ),
+        gateway=gateway,
+        cycles=cycles,
+    )
+
+
+def _connect(runtime: Runtime) -> None:
+    """Let parts that may not import each other hear of each other."""
+    automations = runtime.automations
+    answer_reminder_buttons(runtime.outbox, runtime.tasks)
+    runtime.tasks.on_finished.append(
+        partial(_note_outcome, runtime.journal, runtime.caretaker, runtime.tasks)
+    )
+    runtime.caretaker.health.own_automations = lambda: {
+        state.entity_id for state in automations.own()
+    }
+
+
+def _may_redact_task(task: Task, forgotten: Forgotten) -> bool:
+    """Spare a task that is pending: it is a promise."""
+    owner = task.asker.reader if task.is_private else None
+    return task.finished is not None and owner in forgotten.scopes
+
+
+def _may_redact_message(message: Message, forgotten: Forgotten) -> bool:
+    """Spare a message that its reader has yet to get, unless it is erased for good."""
+    owner = message.audience.member if message.audience.private else None
+    was_sent = any(d.state is DeliveryState.SENT for d in message.deliveries)
+    return (was_sent or forgotten.is_for_good) and owner in forgotten.scopes
+
+
+def _note_outcome(
+    journal: Journal, caretaker: Caretaker, tasks: Tasks, task: Task
+) -> None:
+    is_shared = tasks.is_shared(task)
+    if is_shared or task.asker.reader:
+        journal.async_add(
+            EVENTS,
+            type="task",
+            detail=task.outcome,
+            private=None if is_shared else task.asker.reader,
+        )
+    if task.status is Status.FAILED:
+        text = task.outcome if is_shared and task.outcome else f"Task {task.id} failed"
+        caretaker.health.errors.async_note(TASKS_SOURCE, text, reported=True)
+
+
+async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
+    """Begin to act, now that the entities and channels are there."""
+    runtime = entry.runtime_data
+    runtime.outbox.async_start()
+    runtime.approvals.async_start()
+    Exposure(runtime.hass, entry, runtime.entities).async_start()
+    async_watch_predecessor(runtime.hass, entry)
+    await runtime.caretaker.async_start()
+    await runtime.tasks.async_start(after_boot=after_boot)
+    await runtime.automations.async_start()
+    await runtime.folder.loaded.wait()
+    await async_mark_claimed_profiles(
+        runtime.hass, entry, runtime.household, runtime.folder
+    )
+    await runtime.cycles.async_start()

@@ -1,0 +1,1 @@
+"""Durable files: records with their migrations, atomic writes and earlier versions."""

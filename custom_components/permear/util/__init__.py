@@ -1,0 +1,1 @@
+"""Text, times, YAML and translations. Nothing here knows the rest of PERMEAR."""

@@ -1,0 +1,70 @@
+"""Keeps Home Assistant's repairs in step with what is wrong now."""
+
+from collections.abc import Mapping
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import issue_registry as ir
+
+from ..const import DOMAIN
+
+
+class Issues:
+    """The repairs of one kind. `kind` is their translation key.
+
+    They outlive a reload, so that one that was dismissed stays dismissed.
+    """
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        kind: str,
+        severity: ir.IssueSeverity = ir.IssueSeverity.WARNING,
+        *,
+        group: str = "",
+        most: int = 25,
+    ) -> None:
+        self._hass = hass
+        self._kind = kind
+        self._prefix = f"{kind}_{group}" if group else kind
+        self._severity = severity
+        self._most = most
+        self._shown: dict[str, dict[str, str] | None] = {
+            issue_id.removeprefix(self._prefix).removeprefix("_"): None
+            for domain, issue_id in ir.async_get(hass).issues
+            if domain == DOMAIN and f"{issue_id}_".startswith(f"{self._prefix}_")
+        }
+
+    @callback
+    def async_show(self, issues: Mapping[str, dict[str, str]]) -> None:
+        """Show exactly these: for each subject, the placeholders of its text."""
+        wanted = {subject: issues[subject] for subject in sorted(issues)[: self._most]}
+        for subject in self._shown.keys() - wanted.keys():
+            ir.async_delete_issue(self._hass, DOMAIN, self._id(subject))
+        for subject, placeholders in wanted.items():
+            if self._shown.get(subject) != placeholders:
+                ir.async_create_issue(
+                    self._hass,
+                    DOMAIN,
+                    self._id(subject),
+                    is_fixable=False,
+                    severity=self._severity,
+                    translation_key=self._kind,
+                    translation_placeholders=placeholders,
+                )
+        self._shown = dict(wanted)
+
+    @callback
+    def async_set(self, placeholders: dict[str, str] | None) -> None:
+        """Show, or with None withdraw, a repair of which there is only ever one."""
+        self.async_show({} if placeholders is None else {"": placeholders})
+
+    def _id(self, subject: str) -> str:
+        return f"{self._prefix}_{subject}" if subject else self._prefix
+
+
+@callback
+def async_withdraw_all(hass: HomeAssistant) -> None:
+    """Delete every repair of PERMEAR's."""
+    for domain, issue_id in list(ir.async_get(hass).issues):
+        if domain == DOMAIN:
+            ir.async_delete_issue(hass, DOMAIN, issue_id)
