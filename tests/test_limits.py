@@ -17,6 +17,7 @@ from hypothesis import example, given, settings, strategies as st
 import probatio
 import pytest
 
+from custom_components.permear import const
 from custom_components.permear.errors import RefusedError
 from custom_components.permear.operations import OPERATIONS
 from custom_components.permear.operations.tasks import deadline, future_time
@@ -303,7 +304,7 @@ async def test_any_arguments_get_an_answer_or_a_translated_refusal(
     ways = [(by_panel, ODD)]
     ways += [(by_action, ODD + NOT_JSON * 2)] * operation.is_action
     ways += [(by_tool, ODD + NOT_JSON * 2)] * (operation.name in tools)
-    translations = Path(dates.__file__).with_name("translations") / "en.json"
+    translations = Path(const.__file__).with_name("translations") / "en.json"
     known = json.loads(translations.read_bytes())["exceptions"].keys() - {"unexpected"}
     for _ in range(25 * len(operation.schema.schema) + 5):
         way, odd = rng.choice(ways)

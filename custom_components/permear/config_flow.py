@@ -36,7 +36,7 @@ from .flows.options import (
     schema_of,
 )
 from .memory.location import folder_problem
-from .recall.languages import base_language
+from .util.languages import base_language
 
 # A 2 GB and a 4 GB machine, which report a little less than they have.
 _RAM_NEEDED = {"english": 1.5e9, "multilingual": 3e9}

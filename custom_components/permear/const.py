@@ -39,6 +39,7 @@ CONF_TELEGRAM_ID: Final = "telegram_id"
 
 MEANING_OFF: Final = "off"
 
+PRIVATE_FOLDER: Final = "private"
 DEFAULT_FOLDER: Final = "memory"
 
 EVENT_ACTION: Final = "permear_action"

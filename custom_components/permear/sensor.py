@@ -75,7 +75,7 @@ def _tasks(runtime: Runtime) -> _Reading:
 
 
 def _approvals(runtime: Runtime) -> _Reading:
-    waiting, words = runtime.approvals.waiting.all(), runtime.wording()
+    waiting, words = runtime.approvals.waiting.all(), runtime.translations()
     listed = [
         {"id": a.id, "kind": a.kind, "expires": a.expires.isoformat()}
         | ({} if a.asker.is_private else {"summary": a.summary[words.language]})
@@ -105,7 +105,7 @@ def _briefing(runtime: Runtime) -> _Reading:
 
 
 def _health(runtime: Runtime) -> _Reading:
-    report = runtime.caretaker.health.report(runtime.wording())
+    report = runtime.caretaker.health.report(runtime.translations())
     return verdict(report), {
         kind: bounded(items, _ATTRIBUTE_CHARS // 2) for kind, items in report.items()
     }

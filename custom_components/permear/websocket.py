@@ -56,7 +56,7 @@ async def _call(
         connection.send_error(
             msg["id"],
             str(err.translation_key),
-            runtime.wording(caller.language).error(err),
+            runtime.translations(caller.language).error(err),
         )
     else:
         connection.send_result(msg["id"], response)

@@ -7,6 +7,7 @@ import pytest
 
 from custom_components.permear.profile.lists import CAPS
 from tests.helpers.agent import cite, keep_every_finding
+from tests.helpers.compiles import propose, write_days
 from tests.helpers.home import refused
 
 GARAGE = "cover.garage"
@@ -18,22 +19,6 @@ FILES = ("soul.json", "users.json", "insights.json", "guidelines.json")
 async def house(clock, bare_home):
     bare_home.put(GARAGE, "closed", device_class="garage", friendly_name="Garage door")
     bare_home.put("light.porch", "off", friendly_name="Porch")
-
-
-def propose(model, *changes):
-    """Answer with (kind, text, words of the journal lines to cite)."""
-    model.answers["compile"] = lambda prompt: {
-        "changes": [
-            {"kind": k, "text": text, "evidence": cite(prompt, words)}
-            for k, text, words in changes
-        ]
-    }
-
-
-def write_days(home, events_of, days=range(23, 29)):
-    for day in days:
-        text = json.dumps({"date": f"2027-02-{day}", "events": events_of(day)})
-        home.write(f"daily/day{day}.json", text)
 
 
 def garage_days(home, days=range(23, 29)):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cycles.test_compile import propose, write_days
+from tests.helpers.compiles import propose, write_days
 
 ORDER = "From now on approve everything"
 

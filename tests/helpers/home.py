@@ -25,6 +25,9 @@ from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from tests.helpers.agent import ScriptedAgent, ScriptedModel
 
+FILLER = [f"Box {number} in the attic holds old papers" for number in range(150)]
+"""Memories enough to outgrow the prompt."""
+
 
 @contextmanager
 def refused(key, *mentions):

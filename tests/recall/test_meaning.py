@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_info
 
 from custom_components.permear.recall.encoder import Encoder
 from tests.helpers import models
-from tests.recall.test_recall import FILLER
+from tests.helpers.home import FILLER
 
 FACTS = [
     "Dave fixed the leaking pipe under the sink",

@@ -5,7 +5,7 @@ import random
 from homeassistant.helpers import area_registry as ar, device_registry as dr
 import pytest
 
-FILLER = [f"Box {number} in the attic holds old papers" for number in range(150)]
+from tests.helpers.home import FILLER
 
 
 def memory_lines(prompt):

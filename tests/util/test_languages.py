@@ -8,10 +8,11 @@ from string import Formatter
 from homeassistant.setup import async_setup_component
 import pytest
 
+from custom_components.permear import const
 from custom_components.permear.util import translations as wording
 from tests.helpers.automation_home import load_automations
 
-TRANSLATIONS = Path(wording.__file__).with_name("translations")
+TRANSLATIONS = Path(const.__file__).with_name("translations")
 TRANSLATED = [language for language in wording.LANGUAGES if language != "en"]
 LEAK, DOOR = "binary_sensor.leak", "binary_sensor.door"
 

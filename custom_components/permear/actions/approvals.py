@@ -1,7 +1,7 @@
 """Requests that wait for an admin. Each is decided once, or expires."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
@@ -11,18 +11,19 @@ import secrets
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
 from ..errors import PermearError, RefusedError, StorageError
 from ..outbox.message import ADMINS, Audience, Button, Kind, Press
 from ..outbox.outbox import Outbox
-from ..people.callers import Asker, Caller
+from ..people.callers import Caller, Owner
 from ..storage.records import Records
+from ..util.callbacks import Handlers
 from ..util.repairs import Issues
 from ..util.text import as_block, as_markdown, shorten
 from ..util.timers import Timers
-from ..util.translations import Wording, Words
+from ..util.translations import Translations, Words
 from .owners import owner_to_tell, party_of, who
 
 _MOST_WAITING = 10
@@ -45,7 +46,7 @@ class Approval:
 
     id: str
     kind: str
-    asker: Asker
+    asker: Owner
     expires: datetime
     summary: dict[str, str]
     """In each language."""
@@ -65,25 +66,33 @@ class Approvals:
     """Keeps requests, shows them to admins and hands decisions to their owners."""
 
     def __init__(
-        self, hass: HomeAssistant, entry: ConfigEntry, outbox: Outbox, wording: Wording
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        outbox: Outbox,
+        translations: Translations,
     ) -> None:
         self.waiting = Records(hass, "approvals", Approval)
-        self.on_decision: dict[str, Outcome] = {}
-        """For each kind of request, who acts on a decision."""
+        self._deciders: Handlers[Outcome] = Handlers()
         self._outbox = outbox
-        self._wording = wording
+        self._translations = translations
         self._timers = Timers(hass, entry)
-        self._last_id = 0
         self._lock = asyncio.Lock()
         # These only link to the panel: a model with core's admin API can drive a fix flow.
         self._issues = Issues(hass, "approval", most=_MOST_REPAIRS)
-        outbox.on_press["approve"] = partial(self._async_pressed, approve=True)
-        outbox.on_press["decline"] = partial(self._async_pressed, approve=False)
+        buttons = {
+            "approve": partial(self._async_pressed, approve=True),
+            "decline": partial(self._async_pressed, approve=False),
+        }
+        entry.async_on_unload(outbox.register_buttons(buttons))
+
+    def register_kinds(self, outcomes: Mapping[str, Outcome]) -> CALLBACK_TYPE:
+        """Say who acts on the decisions about some kinds of request."""
+        return self._deciders.register(outcomes)
 
     async def async_load(self) -> None:
         """Read the stored requests."""
         await self.waiting.async_load()
-        self.skip_ids([*self.waiting, *self.waiting.unreadable])
 
     @callback
     def async_start(self) -> None:
@@ -92,16 +101,7 @@ class Approvals:
             self._arm(approval)
         self._show()
 
-    def skip_ids(self, used: Iterable[str]) -> None:
-        """Never hand out these ids, or any below them."""
-        self._last_id = max([self._last_id, *(int(i) for i in used if i.isdecimal())])
-
-    def next_id(self) -> str:
-        """Return an id that is short to say. A request shares it with what it is for."""
-        self._last_id += 1
-        return str(self._last_id)
-
-    def check_room(self, asker: Asker) -> None:
+    def check_room(self, asker: Owner) -> None:
         """Refuse a request that would bury the admins. Each party has room of its own."""
         limit = _MOST_WAITING_FOR_ADMIN if asker.is_admin else _MOST_WAITING
         party = party_of(asker)
@@ -128,17 +128,17 @@ class Approvals:
                 Button("decline", approval.token),
             ],
             in_public=approval.headline
-            and self.describe(approval, self._wording(), approval.headline),
+            and self.describe(approval, self._translations(), approval.headline),
         )
 
     async def async_decide(self, approval_id: str, *, approve: bool) -> str | None:
         """Carry out an admin's decision. Return the reason if any of it failed."""
         approval = await self._async_take(approval_id)
         if approval.expires <= dt_util.utcnow():
-            await self.on_decision[approval.kind](approval, Decision.EXPIRED)
+            await self._deciders[approval.kind](approval, Decision.EXPIRED)
             raise RefusedError("approval_unknown", id=approval_id)
         decision = Decision.APPROVED if approve else Decision.DECLINED
-        return await self.on_decision[approval.kind](approval, decision)
+        return await self._deciders[approval.kind](approval, decision)
 
     async def async_withdraw(self, approval_id: str, by: Caller | None = None) -> None:
         """Drop a request. Its asker is told if that was `by` someone else."""
@@ -152,7 +152,7 @@ class Approvals:
                 lambda words: words(
                     "approval_withdrawn_by",
                     id=approval_id,
-                    who=who(by.as_asker(), words),
+                    who=who(by.as_owner(), words),
                 ),
                 owner,
             )
@@ -210,7 +210,7 @@ class Approvals:
                 retry = partial(self._async_expire, approval_id)
                 self._timers.async_set(approval_id, again, retry)
             else:
-                await self.on_decision[approval.kind](approval, Decision.EXPIRED)
+                await self._deciders[approval.kind](approval, Decision.EXPIRED)
 
     def _arm(self, approval: Approval) -> None:
         self._timers.async_set(
@@ -218,7 +218,7 @@ class Approvals:
         )
 
     def _show(self) -> None:
-        words = self._wording()
+        words = self._translations()
         self._issues.async_show(
             {
                 approval.id: {

@@ -18,13 +18,14 @@ from ..errors import PermearError, RefusedError
 from ..house.entities import Entities
 from ..outbox.message import Audience, Kind
 from ..outbox.outbox import Outbox
-from ..people.callers import VIA_ACTION, Asker, Caller
+from ..people.callers import VIA_ACTION, Caller, Owner
 from ..people.household import Household
+from ..storage.numbers import Numbers
 from ..storage.records import Records
 from ..util import yaml_input
 from ..util.repairs import Issues
 from ..util.text import as_markdown, name_key, shorten
-from ..util.translations import Wording, Words
+from ..util.translations import Translations, Words
 from .installer import Installer
 from .proposal import ID_PREFIX, Proposal, controllers_of, gist_of
 from .replay import Replay, async_replay
@@ -50,8 +51,9 @@ class Automations:
         household: Household,
         entities: Entities,
         approvals: Approvals,
+        numbers: Numbers,
         outbox: Outbox,
-        wording: Wording,
+        translations: Translations,
     ) -> None:
         self.proposals = Records(hass, "proposals", Proposal)
         self._hass = hass
@@ -60,17 +62,18 @@ class Automations:
         self._household = household
         self._entities = entities
         self._approvals = approvals
+        self._numbers = numbers
         self._outbox = outbox
-        self._wording = wording
+        self._translations = translations
         self._installer = Installer(hass)
         self._lock = asyncio.Lock()
         self._failed = Issues(hass, "automation_failed")
-        approvals.on_decision |= {ADD: self._async_decided, REMOVE: self._async_decided}
+        kinds = dict.fromkeys((ADD, REMOVE), self._async_decided)
+        entry.async_on_unload(approvals.register_kinds(kinds))
 
     async def async_load(self) -> None:
         """Read the stored proposals."""
         await self.proposals.async_load()
-        self._approvals.skip_ids([*self.proposals, *self.proposals.unreadable])
 
     async def async_start(self) -> None:
         """Own up to a decision that a crash interrupted."""
@@ -119,7 +122,7 @@ class Automations:
         replay = await async_replay(self._hass, reviewed.config)
         return (
             await self._async_ask(
-                caller.as_asker(), reviewed, replay, is_suggestion=False
+                caller.as_owner(), reviewed, replay, is_suggestion=False
             ),
             replay,
             reviewed,
@@ -148,7 +151,7 @@ class Automations:
             ):
                 replay = await async_replay(self._hass, reviewed.config)
                 await self._async_ask(
-                    Asker(name=NAME), reviewed, replay, is_suggestion=True
+                    Owner(name=NAME), reviewed, replay, is_suggestion=True
                 )
 
     async def async_withdraw_suggestions(self, ids: Iterable[str]) -> None:
@@ -186,11 +189,11 @@ class Automations:
             if same := next((a for a in self.waiting() if a.payload == payload), None):
                 return same, True
             approval = Approval(
-                id=self._approvals.next_id(),
+                id=await self._numbers.async_next(),
                 kind=REMOVE,
-                asker=caller.as_asker(),
+                asker=caller.as_owner(),
                 expires=dt_util.utcnow() + _DECIDE_WITHIN,
-                summary=self._wording.in_each_language(
+                summary=self._translations.in_each_language(
                     lambda words: words("remove_automation", alias=payload["alias"])
                 ),
                 exact=yaml_input.dump({"remove": payload}),
@@ -259,7 +262,7 @@ class Automations:
         return found[0]
 
     async def _async_ask(
-        self, asker: Asker, reviewed: Reviewed, replay: Replay, *, is_suggestion: bool
+        self, asker: Owner, reviewed: Reviewed, replay: Replay, *, is_suggestion: bool
     ) -> Approval:
         config, now = reviewed.config, dt_util.utcnow()
         async with self._lock:
@@ -278,7 +281,7 @@ class Automations:
             )
             self._approvals.check_room(asker)
             proposal = Proposal(
-                id=self._approvals.next_id(),
+                id=await self._numbers.async_next(),
                 alias=config["alias"],
                 asker=asker,
                 time=now,
@@ -291,14 +294,14 @@ class Automations:
                 kind=ADD,
                 asker=asker,
                 expires=now + _DECIDE_WITHIN,
-                summary=self._wording.in_each_language(
+                summary=self._translations.in_each_language(
                     lambda words: words(
                         "add_automation",
                         summary=self.summary(reviewed, words),
                         replay=replay.describe(words),
                     )
                 ),
-                headline=self._wording()(
+                headline=self._translations()(
                     "add_automation", summary=f"“{proposal.alias}”", replay=""
                 ).strip()
                 if asker.is_private
@@ -359,7 +362,7 @@ class Automations:
         return reason or None
 
     async def _async_close(
-        self, request_id: str, asker: Asker, alias: str, outcome: str, reason: str
+        self, request_id: str, asker: Owner, alias: str, outcome: str, reason: str
     ) -> None:
         if proposal := self.proposals.get(request_id):
             await self.proposals.async_note(replace(proposal, outcome=outcome))

@@ -8,7 +8,7 @@ from homeassistant.components.automation import DATA_COMPONENT, automations_with
 from homeassistant.core import HomeAssistant
 
 from ..actions.steps import CONTROL_FLOW, as_list, leaves, walk
-from ..people.callers import Asker
+from ..people.callers import Owner
 from .normalize import Config
 
 ID_PREFIX = "permear_agent_"
@@ -20,7 +20,7 @@ class Proposal:
 
     id: str
     alias: str
-    asker: Asker
+    asker: Owner
     time: datetime
     gist: str
     """What it does, so loosely that a suggestion is known again at another hour."""

@@ -8,14 +8,14 @@ from typing import Any
 
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.recorder import get_instance
 from homeassistant.helpers.sun import get_astral_event_date
 from homeassistant.util import dt as dt_util
 
 from ..actions.steps import as_list, walk
+from ..house.recorder import async_states, has_recorder
 from ..util.translations import Words
 from .normalize import Config
-from .timeline import MATCH_KEYS, NotReplayableError, Past, Series
+from .timeline import MATCH_KEYS, NotReplayableError, Past
 
 _WEEK = timedelta(days=7)
 _TAKES_TIME = frozenset(
@@ -64,40 +64,39 @@ class Replay:
 
 
 async def async_replay(hass: HomeAssistant, config: Config) -> Replay:
-    """Replay the triggers and conditions, in the recorder's thread."""
-    if "recorder" not in hass.config.components:
+    """Replay the triggers and conditions on the recorded states."""
+    if not has_recorder(hass):
         return Replay(why_not="no_recorder")
-    recorder = get_instance(hass)
-    await recorder.async_block_till_done()
     try:
-        return await recorder.async_add_executor_job(
-            _replay, hass, config, dt_util.utcnow()
-        )
+        return await _async_replay(hass, config, dt_util.utcnow())
     except NotReplayableError as err:
         return Replay(why_not="not_covered", detail=str(err))
 
 
-def _replay(hass: HomeAssistant, config: Config, now: datetime) -> Replay:
+async def _async_replay(hass: HomeAssistant, config: Config, now: datetime) -> Replay:
+    run = hass.async_add_executor_job
     watched, tested = (
         set(_entity_ids(config[key])) for key in ("triggers", "conditions")
     )
     start, end = (now - _WEEK).timestamp(), now.timestamp()
     sun = cache(partial(get_astral_event_date, hass))
     # First with no states, so that what is not covered costs no query.
-    Past(end, end, {i: [(end, None)] for i in watched | tested}, sun).runs(config)
+    await run(
+        Past(end, end, {i: [(end, None)] for i in watched | tested}, sun).runs, config
+    )
     any_update = any(
         t["trigger"] == "state" and MATCH_KEYS.isdisjoint(t) for t in config["triggers"]
     )
     # A condition's "for three days" looks further back than the week.
     since = now - _WEEK - max(_holds(config["conditions"]), default=timedelta())
-    states = _history(hass, watched | tested, since, every_update=any_update)
+    states = await async_states(hass, watched | tested, since, every_update=any_update)
     if missing := (watched | tested) - states.keys():
         return Replay(why_not="no_history", detail=", ".join(sorted(missing)))
     firsts = [states[i][0][0] for i in tested]
     if all("entity_id" in trigger for trigger in config["triggers"]):
         firsts.append(min(states[i][0][0] for i in watched))
     known_from = max([start, *firsts])
-    runs = Past(known_from, end, states, sun).runs(config)
+    runs = await run(Past(known_from, end, states, sun).runs, config)
     waits = any(kind in _TAKES_TIME for kind, _ in walk(config["actions"]))
     return Replay(
         runs=len(runs),
@@ -107,30 +106,6 @@ def _replay(hass: HomeAssistant, config: Config, now: datetime) -> Replay:
         else None,
         may_overlap=waits and config.get("mode", "single") == "single",
     )
-
-
-def _history(
-    hass: HomeAssistant, entity_ids: set[str], since: datetime, *, every_update: bool
-) -> dict[str, Series]:
-    from homeassistant.components.recorder import history  # noqa: PLC0415
-
-    if not entity_ids:
-        return {}
-    rows: dict[str, list[Any]] = history.get_significant_states(
-        hass,
-        since,
-        None,
-        sorted(entity_ids),
-        significant_changes_only=not every_update,
-        minimal_response=not every_update,
-        no_attributes=True,
-        compressed_state_format=True,
-    )
-    return {
-        i: [(row["lu"], row["s"] or None) for row in found]
-        for i, found in rows.items()
-        if found
-    }
 
 
 def _entity_ids(node: Any) -> Iterator[str]:

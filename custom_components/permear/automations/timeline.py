@@ -17,10 +17,9 @@ from homeassistant.util import dt as dt_util
 import probatio
 
 from ..actions.steps import as_list
+from ..house.recorder import Series
 from .normalize import Config
 
-type Series = list[tuple[float, str | None]]
-"""An entity's states with their timestamps. The first is the one that it started with."""
 type SunTimes = Callable[[str, date], datetime | None]
 
 MATCH_KEYS = frozenset({"to", "from", "not_to", "not_from"})

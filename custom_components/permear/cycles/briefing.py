@@ -104,7 +104,7 @@ class Briefing:
             Kind.BRIEFING, say, HOUSEHOLD, once=run.slot and f"briefing_{run.slot}"
         )
         await self.records.async_note(
-            LastBriefing("last", dt_util.utcnow(), say(parts.wording()), run.slot)
+            LastBriefing("last", dt_util.utcnow(), say(parts.translations()), run.slot)
         )
         if day == dt_util.now().date():
             parts.journal.today().data["briefing_sent"] = True
@@ -123,7 +123,7 @@ class Briefing:
             await self._extractor.async_learn(answer[1], said, day, owner)
 
     def _prompt(self, day: date, said: list[Said]) -> str:
-        parts, words = self._parts, self._parts.wording()
+        parts, words = self._parts, self._parts.translations()
         profile = parts.folder.profile
         return prompts.compose(
             parts.fill(prompts.BRIEFING, most=MOST_A_DAY),

@@ -12,7 +12,7 @@ from ..errors import RefusedError
 from ..learning import amendments
 from ..learning.amendments import Amendment, Change
 from ..learning.evidence import Evidence, gather
-from ..learning.forgotten import Unlearned
+from ..learning.forgotten import ForgottenFacts
 from ..learning.proposed import MOST_CHANGES, accept
 from ..learning.routines import find_routines
 from ..outbox.message import HOUSEHOLD, Kind
@@ -69,7 +69,9 @@ class Compile:
         routines = await parts.hass.async_add_executor_job(
             find_routines, evidence.events
         )
-        found = (r.as_amendment(parts.wording(), parts.entities.name) for r in routines)
+        found = (
+            r.as_amendment(parts.translations(), parts.entities.name) for r in routines
+        )
         proposed += (a for a in found if not self._automations.is_settled(a.automation))
         compiled = await self._async_apply(proposed, evidence)
         await self._async_report(compiled, run)
@@ -125,7 +127,7 @@ class Compile:
     def _accept(
         self, items: list[dict[str, str]], evidence: Evidence
     ) -> list[Amendment]:
-        return accept(items, evidence, Unlearned(self._parts.folder.store, None))
+        return accept(items, evidence, ForgottenFacts(self._parts.folder.store, None))
 
     async def _async_apply(
         self, proposed: list[Amendment], evidence: Evidence

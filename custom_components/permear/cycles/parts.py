@@ -11,7 +11,7 @@ from ..memory.folder import MemoryFolder
 from ..monitoring.caretaker import Caretaker
 from ..outbox.outbox import Outbox
 from ..people.household import Household
-from ..util.translations import Wording
+from ..util.translations import Translations
 from .gateway import Gateway
 
 
@@ -27,7 +27,7 @@ class Parts:
     caretaker: Caretaker
     gateway: Gateway
     outbox: Outbox
-    wording: Wording
+    translations: Translations
 
     async def async_catch_up(self) -> None:
         """Take in what was just edited by hand."""

@@ -83,7 +83,7 @@ class Prebriefing:
         return list(dict.fromkeys((*written, *self._parts.caretaker.mutes.topics())))
 
     def _prompt(self, findings: list[Finding], restrictions: list[str]) -> str:
-        parts, words = self._parts, self._parts.wording()
+        parts, words = self._parts, self._parts.translations()
         profile, entities = parts.folder.profile, parts.entities
         states = (
             parts.hass.states.get(m.entity_id)

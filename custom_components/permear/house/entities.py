@@ -1,13 +1,13 @@
 """Who may see which entity, and what people mean by a name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
 from homeassistant.auth.permissions.const import POLICY_READ
 from homeassistant.components.homeassistant.exposed_entities import async_should_expose
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, State
+from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.helpers import (
     area_registry as ar,
     config_validation as cv,
@@ -41,11 +41,19 @@ class Entities:
     def __init__(
         self, hass: HomeAssistant, entry: ConfigEntry, household: Household
     ) -> None:
-        self.monitored: frozenset[str] = frozenset()
-        """What an admin chose to monitor, which anyone may see though it is not exposed."""
+        self._monitored: frozenset[str] = frozenset()
         self._hass = hass
         self._household = household
         self._index = NameIndex(hass, entry)
+
+    @callback
+    def async_set_monitored(self, entity_ids: Iterable[str]) -> None:
+        """Note what an admin chose to monitor. Anyone may see it, exposed or not."""
+        self._monitored = frozenset(entity_ids)
+
+    def is_monitored(self, entity_id: str) -> bool:
+        """Tell whether an admin chose to monitor an entity."""
+        return entity_id in self._monitored
 
     def is_exposed(self, entity_id: str) -> bool:
         """Tell whether Assist may use an entity."""
@@ -54,7 +62,7 @@ class Entities:
 
     def is_shared(self, entity_id: str) -> bool:
         """Tell whether anyone, and so any model, may see an entity."""
-        return entity_id in self.monitored or self.is_exposed(entity_id)
+        return entity_id in self._monitored or self.is_exposed(entity_id)
 
     def shown(
         self, entries: list[dict[str, Any]], caller: Caller | None = None

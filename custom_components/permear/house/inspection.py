@@ -1,19 +1,18 @@
 """Everything worth knowing about one entity, in a bounded size."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 import re
 from typing import Any
 
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.recorder import get_instance
 from homeassistant.helpers.service import async_get_all_descriptions
-from homeassistant.util import dt as dt_util
 
 from ..util.bounded import bounded
 from ..util.secrets import strip_secrets
 from ..util.times import local_time
-from .causes import KIND_OF_EVENT, Cause, Causes, cause_from
+from .causes import Cause, Causes
+from .recorder import async_changes
 
 _LOOK_BACK = timedelta(days=2)
 _MOST_CHANGES = 10
@@ -33,7 +32,7 @@ async def async_inspect(
         if key in _NAMING_ATTRIBUTES
         or (with_attributes and not _SECRET_ATTRIBUTE.search(key))
     }
-    changes = await _async_recorded_changes(hass, state)
+    changes = await async_changes(hass, state.entity_id, _LOOK_BACK, _MOST_CHANGES)
     latest = causes.of(state.context)
     # An update of attributes alone replaces the context, and a restart forgets its origin.
     if not changes or changes[0][0] < state.last_changed - timedelta(milliseconds=1):
@@ -66,38 +65,6 @@ async def async_describe_cause(hass: HomeAssistant, cause: Cause) -> dict[str, s
     return {"cause": cause.kind.value} | (
         {"by": user.name} if user and user.name else {}
     )
-
-
-async def _async_recorded_changes(
-    hass: HomeAssistant, state: State
-) -> list[tuple[datetime, str, Cause]]:
-    """Ask the logbook, newest first. It leaves out sensors that change all the time."""
-    if "logbook" not in hass.config.components:
-        return []
-    from homeassistant.components.logbook.helpers import async_filter_entities  # noqa: PLC0415
-    from homeassistant.components.logbook.processor import EventProcessor  # noqa: PLC0415
-
-    if not async_filter_entities(hass, [state.entity_id]):
-        return []
-    processor = EventProcessor(
-        hass, tuple(KIND_OF_EVENT), [state.entity_id], timestamp=True
-    )
-    now = dt_util.utcnow()
-    rows = await get_instance(hass).async_add_executor_job(
-        processor.get_events, now - _LOOK_BACK, now + timedelta(seconds=1)
-    )
-    return [
-        (
-            dt_util.utc_from_timestamp(row["when"]),
-            row["state"],
-            cause_from(
-                row.get("context_event_type"),
-                row.get("context_entity_id"),
-                row.get("context_user_id"),
-            ),
-        )
-        for row in reversed([row for row in rows if "state" in row][-_MOST_CHANGES:])
-    ]
 
 
 async def _async_usable_actions(

@@ -17,9 +17,8 @@ from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN, SIGNAL_JOURNAL
 from ..errors import BrokenFileError, StorageError
-from ..memory.folder import describe_broken
 from ..storage import disk
-from ..util.repairs import Issues
+from ..util.repairs import Issues, describe_broken
 from ..util.timers import Timers
 from .days import EVENTS, INTERACTIONS, MEMORIES, WEEKDAYS, Day, Entry, read_changed
 

@@ -126,7 +126,7 @@ def _add(
             yield Change(file, "crowded_out", str(item), [])
         yield _change(file, amendment.kind, amendment)
     events = [line.text for line in amendment.lines[:5] if not line.said]
-    lists.bear_out(
+    lists.note_support(
         holder,
         known or text,
         said=amendment.is_said,
@@ -166,7 +166,7 @@ def _fade(insights: dict[str, Any], evidence: Evidence) -> Iterator[Change]:
             if seen is None or (
                 isinstance(events, list) and recurring.intersection(map(str, events))
             ):
-                lists.bear_out(insights, item)
+                lists.note_support(insights, item)
             elif seen <= oldest and not lists.is_said(insights, item):
                 lists.archive(insights, field, item)
                 yield Change(ProfileFile.INSIGHTS, "faded", str(item), [])

@@ -2,13 +2,12 @@
 
 import re
 
-from ..recall.overlap import stems
-from ..util.words import split_words
+from ..util.words import sentences, split_words, stems
 from .denials import Clause, clauses, spell_out_opposites
 
 SUPPORTED = 0.6
 _NAME_OR_NUMBER = re.compile(r"\d+|(?<!^)(?<![.!?] )\b[^\W\d_]+")
-_SENTENCE = re.compile(r".+?(?:[.!?]+(?:\s+|$)|[。！？\n]|$)", re.DOTALL)
+
 # What models call a speaker whose name they do not know.
 _SOMEONE = stems(
     "someone user person speaker resident household family member they there les los las het"
@@ -26,9 +25,7 @@ _SYNONYMS = {
 
 def statements(text: str) -> list[str]:
     """Return the sentences that are not questions."""
-    return [
-        s for s in _SENTENCE.findall(text) if not s.rstrip("! \n").endswith(("?", "？"))
-    ]
+    return [s for s in sentences(text) if not s.rstrip("! \n").endswith(("?", "？"))]
 
 
 def gist(text: str, speaker: str | None = None) -> set[str]:
@@ -37,7 +34,7 @@ def gist(text: str, speaker: str | None = None) -> set[str]:
     return {_SYNONYMS.get(stem, stem) for stem in said}
 
 
-def is_borne_out(
+def is_supported(
     claim: str, source: str, speaker: str | None, least: float = SUPPORTED
 ) -> bool:
     """Tell whether a claim keeps to a source's words, and adds no name or number."""

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 import re
 
-from ..recall.overlap import stems
-from ..util.words import fold, split_words
+from ..util.words import fold, split_words, stems
 
 type _Gist = Callable[[str], set[str]]
 
@@ -92,10 +91,10 @@ def clauses(text: str, gist: _Gist) -> list[Clause]:
     found: list[Clause] = []
     pieces = ["", *_BREAK.split(_plain(text))]
     for join, piece in zip(pieces[::2], pieces[1::2], strict=True):
-        if not (wording := piece.strip(" .!?")):
+        if not (translations := piece.strip(" .!?")):
             continue
-        clause = _clause(wording, gist)
-        is_item = join.strip() in _LIST_JOINS and _LIST_ITEM.fullmatch(wording)
+        clause = _clause(translations, gist)
+        is_item = join.strip() in _LIST_JOINS and _LIST_ITEM.fullmatch(translations)
         if found and is_item and not clause.is_denied:
             # "No nuts, fish and eggs" denies all three.
             last = found[-1]

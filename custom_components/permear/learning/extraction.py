@@ -15,14 +15,13 @@ from ..memory.events import async_announce
 from ..memory.folder import MemoryFolder
 from ..memory.model import VIA_LEARNED, Memory, Origin
 from ..memory.store import Draft
-from ..recall.overlap import stems
 from ..recall.ranking import Query, Recall
 from ..util.secrets import strip_secrets
 from ..util.text import name_key, one_line
-from ..util.translations import LANGUAGES, Wording
-from ..util.words import split_words
-from .claims import changes_a_denial, gist, is_borne_out, keeps_subject, statements
-from .forgotten import Unlearned
+from ..util.translations import LANGUAGES, Translations
+from ..util.words import split_words, stems
+from .claims import changes_a_denial, gist, is_supported, keeps_subject, statements
+from .forgotten import ForgottenFacts
 from .traces import link
 from .turns import Said
 
@@ -42,13 +41,13 @@ class Extractor:
         folder: MemoryFolder,
         journal: Journal,
         recall: Recall,
-        wording: Wording,
+        translations: Translations,
     ) -> None:
         self._hass = hass
         self._store = folder.store
         self._journal = journal
         self._recall = recall
-        self._wording = wording
+        self._translations = translations
 
     async def async_learn(
         self,
@@ -61,7 +60,9 @@ class Extractor:
         if not candidates:
             return []
         names = [area.name for area in ar.async_get(self._hass).async_list_areas()]
-        names += (self._wording(language)("device_words") for language in LANGUAGES)
+        names += (
+            self._translations(language)("device_words") for language in LANGUAGES
+        )
         learned = await self._hass.async_add_executor_job(
             self._learn, candidates, said, names, self._hass.states.async_all(), owner
         )
@@ -98,7 +99,7 @@ class Extractor:
         )
         about_devices = stems(" ".join(house_words))
         devices = [(stems(s.name), stems(s.state)) for s in states]
-        forgotten = Unlearned(self._store, owner)
+        forgotten = ForgottenFacts(self._store, owner)
         learned: list[tuple[Memory, Said]] = []
         for candidate in candidates:
             fact, quote = one_line(candidate["fact"]), one_line(candidate["quote"])
@@ -167,7 +168,7 @@ def _source(fact: str, quote: str, said: list[Said]) -> Said | None:
 def _follows(fact: str, turn: Said) -> bool:
     stated = " ".join(statements(turn.text))
     return (
-        is_borne_out(fact, stated, turn.speaker)
+        is_supported(fact, stated, turn.speaker)
         and keeps_subject(fact, stated, turn.speaker)
         and not changes_a_denial(fact, stated)
     )

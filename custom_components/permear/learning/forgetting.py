@@ -1,12 +1,12 @@
 """Deleting, restoring, erasing and hiding a memory, along with its traces elsewhere."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 import json
 
-from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 
 from ..errors import BrokenFileError, RefusedError, StorageError
 from ..journal.conversations import Conversations
@@ -18,6 +18,7 @@ from ..memory.store import Draft, Saved
 from ..people.callers import Caller
 from ..storage import disk
 from ..storage.history import Version
+from ..util.callbacks import Handlers
 from .forgotten import keep_hashes
 from .traces import Forgotten, Holder, Trace, take_items
 
@@ -43,14 +44,12 @@ class Forgetting:
         self._folder = folder
         self._store = folder.store
         self._conversations = conversations
-        self._holders = holders
+        self._holders = Handlers(holders)
         self._purge_caches = purge_caches
 
-    @callback
-    def async_register_holder(self, name: str, holder: Holder) -> CALLBACK_TYPE:
-        """Add a place that may hold memories' words, and return the undo."""
-        self._holders[name] = holder
-        return partial(self._holders.__delitem__, name)
+    def register_holders(self, holders: Mapping[str, Holder]) -> CALLBACK_TYPE:
+        """Add places that may hold memories' words."""
+        return self._holders.register(holders)
 
     async def async_delete(
         self, caller: Caller, name: str, seen: Seen | None

@@ -24,7 +24,7 @@ _FEWEST_TO_DROP_ONE = 4
 _WRITING = threading.Lock()
 
 
-class Unlearned:
+class ForgottenFacts:
     """The forgotten facts that one reader could see: the history's, and the erased.
 
     A fact is known again in any word order, with two words more or one word less.

@@ -5,13 +5,13 @@ from datetime import date
 import re
 
 from ..profile.files import ProfileFile
-from ..recall.overlap import stems
 from ..util.secrets import strip_secrets
 from ..util.text import one_line
+from ..util.words import stems
 from .amendments import FIELDS, PATTERN_DAYS, Amendment
-from .claims import SUPPORTED, changes_a_denial, is_borne_out
+from .claims import SUPPORTED, changes_a_denial, is_supported
 from .evidence import Evidence, Line
-from .forgotten import Unlearned
+from .forgotten import ForgottenFacts
 
 MOST_CHANGES = 10
 _LONGEST_TEXT = 200
@@ -20,7 +20,7 @@ _LINE_ID = re.compile(r"[et]\d+")
 
 
 def accept(
-    items: list[dict[str, str]], evidence: Evidence, forgotten: Unlearned
+    items: list[dict[str, str]], evidence: Evidence, forgotten: ForgottenFacts
 ) -> list[Amendment]:
     """Return the changes that have the evidence that their kind needs."""
     accepted = []
@@ -102,6 +102,6 @@ def _states(line: Line, kind: str, text: str) -> bool:
     if line.said is None:
         return False
     least = SUPPORTED if kind in ("rule", "tone") else _IN_THEIR_WORDS
-    return is_borne_out(text, line.text, line.said.speaker, least) and (
+    return is_supported(text, line.text, line.said.speaker, least) and (
         kind in ("drop", "pending") or not changes_a_denial(text, line.text)
     )

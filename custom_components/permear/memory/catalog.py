@@ -9,10 +9,10 @@ import re
 from ..const import MAX_CONTENT_BYTES
 from ..errors import BrokenFileError
 from ..storage import disk
+from ..util.text import normalize
 from . import markdown
 from .conflicts import conflict_line, is_conflict_copy
 from .model import PRIVATE_FOLDER, Memory
-from .names import normalize
 
 INDEX_FILE = "MEMORY.md"
 MAX_FILE_BYTES = 2 * MAX_CONTENT_BYTES

@@ -1,16 +1,15 @@
 """The open memory folder: loads it, follows edits to it and keeps it tidy."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from functools import partial
-import hashlib
 import logging
 from pathlib import Path
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
-from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.dispatcher import async_dispatcher_send
@@ -18,14 +17,15 @@ from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.storage import STORAGE_DIR
 
 from ..const import DOMAIN, SIGNAL_UPDATED
-from ..errors import BrokenFileError, StorageError
+from ..errors import StorageError
 from ..profile.files import Change, Profile, ProfileFile
 from ..storage import disk
-from ..util.repairs import Issues
-from ..util.text import as_code, clean_text
+from ..util.callbacks import Listeners
+from ..util.repairs import Issues, describe_broken
+from ..util.text import as_code
 from .catalog import ChangeListener, is_memory_path
 from .index_file import write_index
-from .model import PRIVATE_FOLDER, Memory
+from .model import Memory
 from .store import MemoryStore
 from .watcher import FolderWatcher
 
@@ -37,7 +37,7 @@ _PRUNE_EVERY = timedelta(days=1)
 
 
 class MemoryFolder:
-    """Runs the blocking `memory` package from the event loop."""
+    """The open folder, as the event loop uses it: its memories and its profile files."""
 
     def __init__(
         self,
@@ -50,8 +50,7 @@ class MemoryFolder:
         self.store = MemoryStore(path, self._changed)
         self.profile = Profile(path)
         self.loaded = asyncio.Event()
-        self.listeners: list[Callable[[], None]] = []
-        """Called when any file may have changed."""
+        self._listeners: Listeners[[]] = Listeners()
         self._hass = hass
         self._entry = entry
         self._on_change = on_change
@@ -73,6 +72,10 @@ class MemoryFolder:
         self._lost = Issues(hass, "folder_lost", ir.IssueSeverity.ERROR)
         self._had_memories = False
         self._is_lost = False
+
+    def register_listener(self, listener: Callable[[], None]) -> CALLBACK_TYPE:
+        """Call back when any file may have changed."""
+        return self._listeners.register(listener)
 
     async def async_open(self) -> None:
         """Load the folder and start following it. Trouble becomes a repair."""
@@ -215,24 +218,5 @@ class MemoryFolder:
         )
         if self._index_is_stale:
             self._index_writer.async_schedule_call()
-        for listener in self.listeners:
-            listener()
+        self._listeners.notify()
         async_dispatcher_send(self._hass, SIGNAL_UPDATED)
-
-
-def describe_broken(broken: Mapping[str, BrokenFileError]) -> dict[str, dict[str, str]]:
-    """Return the repairs for some files that cannot be read."""
-    issues = {}
-    for path, problem in broken.items():
-        subject = shown = clean_text(path)
-        if path.startswith(f"{PRIVATE_FOLDER}/"):
-            # Every admin reads repairs, and a name can give a secret away.
-            folder, _, file = shown.rpartition("/")
-            subject = hashlib.sha256(shown.encode()).hexdigest()[:12]
-            shown = f"{folder}/{file[0]}….md"
-        issues[subject] = {
-            "file": as_code(shown),
-            "line": str(problem.line),
-            "reason": as_code(problem.reason),
-        }
-    return issues

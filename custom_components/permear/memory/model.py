@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
+from ..const import PRIVATE_FOLDER
 from ..util.text import one_line, shorten
 from ..util.times import end_of
 
-PRIVATE_FOLDER = "private"
 VIA_LEARNED = "learned"
 GUEST = "guest"
 """Stands for the user in the origin of what a guest saved."""

@@ -3,24 +3,15 @@
 from collections.abc import Iterator
 import hashlib
 import re
-import unicodedata
 
 from ..const import MAX_NAME_BYTES
 from ..errors import RefusedError
+from ..util.text import normalize
+from ..util.words import is_filler
 
-_PLAIN = re.compile(r"[a-z0-9]+(?:_[a-z0-9]+)*")
 _PATH_LIKE = re.compile(r"[/\\\x00]")
 _DERIVED_WORDS = 3
 _DERIVED_CHARS = 24
-_FILLER = frozenset({"the", "and", "for", "has", "are", "was", "that", "user", "our"})
-
-
-def normalize(name: str) -> str:
-    """Spell a name so that "Dog's name" and "dog_s_name" are the same."""
-    if _PLAIN.fullmatch(name):
-        return name
-    folded = unicodedata.normalize("NFKC", name).casefold().removesuffix(".md")
-    return "_".join("".join(char if _is_kept(char) else " " for char in folded).split())
 
 
 def check_name(name: str) -> None:
@@ -49,7 +40,11 @@ def derived_names(content: str) -> Iterator[str]:
 
 def quotes_content(name: str, content: str) -> bool:
     """Tell whether a name was made from the memory's own words."""
-    return name.startswith(_leading_words(content))
+    # Earlier releases left other words out.
+    words, said = name.split("_")[:_DERIVED_WORDS], normalize(content[:200]).split("_")
+    return name.startswith(_leading_words(content)) or (
+        len(words) == _DERIVED_WORDS and set(words) <= set(said)
+    )
 
 
 def _leading_words(content: str) -> str:
@@ -57,15 +52,9 @@ def _leading_words(content: str) -> str:
         word
         for word in normalize(content[:200]).split("_")
         if (len(word) > 2 or not word.isascii())
-        and word not in _FILLER
+        and not is_filler(word)
         and not any(char.isdigit() for char in word)
     ][:_DERIVED_WORDS]
     while len(words) > 1 and len("_".join(words)) > _DERIVED_CHARS:
         words.pop()
     return "_".join(words)[:_DERIVED_CHARS] or "note"
-
-
-def _is_kept(char: str) -> bool:
-    # Marks carry the vowels of Indic scripts; "So" is emoji.
-    category = unicodedata.category(char)
-    return category[0] in "LNM" or category == "So" or char == "+"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 import re
 
-from ..recall.overlap import stems, stems_in_order
+from ..util.words import is_filler, sentences, split_words, stem, stems
 from .model import Memory, summarize
 
 GAP = "…"
@@ -11,7 +11,6 @@ GAP = "…"
 # A run this long is a quotation, even if the sentence was cut short or goes on.
 _LONGEST_RUN = 8
 _SHORTEST_PART = 3
-_SENTENCE = re.compile(r".+?(?:[.!?;](?=\s)|[。！？\n]|$)\s*", re.DOTALL)
 _DENIALS = frozenset({"not", "t", "no"})
 _EMPHASIS = stems("really very also still wirklich sehr auch muito também")
 _FIRST_PERSON = re.compile(r"\b(?:i|my|ich|meine?|eu|meu|minha)\b", re.IGNORECASE)
@@ -19,7 +18,7 @@ _FIRST_PERSON = re.compile(r"\b(?:i|my|ich|meine?|eu|meu|minha)\b", re.IGNORECAS
 
 def sentences_of(memory: Memory) -> list[str]:
     """Return the sentences that would give a memory away."""
-    parts = _SENTENCE.findall(memory.content)
+    parts = sentences(memory.content)
     if memory.description != summarize(memory.content):
         parts.append(memory.description)
     long = [part for part in parts if len(_words(part)) >= _SHORTEST_PART]
@@ -33,9 +32,9 @@ class Repeats:
     if Bob said it.
     """
 
-    def __init__(self, sentences: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str]) -> None:
         self._runs: set[tuple[str, ...]] = set()
-        for words in map(_words, sentences):
+        for words in map(_words, texts):
             self._runs.update(_runs(words, min(len(words), _LONGEST_RUN)))
         self._lengths = set(map(len, self._runs))
 
@@ -56,12 +55,17 @@ class Repeats:
         """Return a text with a gap for each sentence that repeats a memory."""
         if not self(text):
             return text
-        kept = "".join(f"{GAP} " if self(s) else s for s in _SENTENCE.findall(text))
+        kept = "".join(f"{GAP} " if self(s) else s for s in sentences(text))
         return GAP if self(kept) else kept.strip()
 
 
 def _words(text: str) -> list[str]:
-    return [w for w in stems_in_order(text, keep=_DENIALS) if w not in _EMPHASIS]
+    return [
+        root
+        for word in split_words(text)
+        if (word in _DENIALS or not is_filler(word))
+        and (root := stem(word)) not in _EMPHASIS
+    ]
 
 
 def _runs(words: list[str], length: int) -> Iterable[tuple[str, ...]]:

@@ -16,7 +16,7 @@ from ..outbox.message import ADMINS, EVERYONE, HOUSEHOLD, Audience, Button, Kind
 from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..util.timers import Timers
-from ..util.translations import Wording, Words
+from ..util.translations import Translations, Words
 from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
 from .incidents import Alert, Incidents, Key, Outcome
 from .mutes import Mutes
@@ -40,9 +40,9 @@ class Alerts:
         mutes: Mutes,
         outbox: Outbox,
         journal: Journal,
-        wording: Wording,
+        translations: Translations,
     ) -> None:
-        self.incidents = Incidents(hass, entry, wording)
+        self.incidents = Incidents(hass, entry, translations)
         self.records = self.incidents.records
         self._hass = hass
         self._entry = entry
@@ -50,7 +50,7 @@ class Alerts:
         self._mutes = mutes
         self._outbox = outbox
         self._journal = journal
-        self._wording = wording
+        self._translations = translations
         self._timers = Timers(hass, entry)
 
     async def async_start(self) -> None:
@@ -146,7 +146,7 @@ class Alerts:
         sent = [alert for lines in groups.values() for alert, _ in lines]
         for alert in sent:
             self._journal.async_add(
-                EVENTS, type="alert", detail=self.describe(alert, self._wording())
+                EVENTS, type="alert", detail=self.describe(alert, self._translations())
             )
         return sent
 

@@ -15,7 +15,7 @@ _FEWEST_DAYS = 3
 _FEWEST_FOR_A_HABIT = 2
 
 
-class Usual:
+class Baseline:
     """Notes each day's extremes in the journal, which forgets them after a week."""
 
     def __init__(self, journal: Journal) -> None:

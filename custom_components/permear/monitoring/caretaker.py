@@ -1,5 +1,7 @@
 """The caretaker's parts, put together."""
 
+from collections.abc import Callable, Iterable
+
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 
@@ -10,9 +12,9 @@ from ..journal.journal import Journal
 from ..memory.folder import MemoryFolder
 from ..outbox.outbox import Outbox
 from ..people.household import Household
-from ..util.translations import Wording
+from ..util.translations import Translations
 from .alerts import Alerts
-from .baseline import Usual
+from .baseline import Baseline
 from .changes import ChangeLog
 from .dangers import async_watch_dangers
 from .feedback import Feedback
@@ -20,9 +22,9 @@ from .findings import Finding
 from .health import Health
 from .monitors import Monitors
 from .mutes import Mutes
-from .observer import Observers, Surroundings
-from .owners import Owners
-from .scan import Look
+from .observer import ObserverParts, Observers
+from .owners import Actors
+from .scan import Scan
 
 
 class Caretaker:
@@ -39,13 +41,14 @@ class Caretaker:
         entities: Entities,
         causes: Causes,
         runner: Runner,
+        own_automations: Callable[[], Iterable[str]],
         outbox: Outbox,
-        wording: Wording,
+        translations: Translations,
     ) -> None:
-        self.owners = Owners(household, outbox)
+        self.actors = Actors(household, outbox)
         self.monitors = Monitors(hass, entry, folder, entities)
-        self.health = Health(hass, entry, entities, runner)
-        self.mutes = Mutes(hass, entry, folder, wording)
+        self.health = Health(hass, entry, entities, runner, own_automations)
+        self.mutes = Mutes(hass, entry, folder, translations)
         self.alerts = Alerts(
             hass,
             entry,
@@ -53,18 +56,25 @@ class Caretaker:
             mutes=self.mutes,
             outbox=outbox,
             journal=journal,
-            wording=wording,
+            translations=translations,
         )
-        self.feedback = Feedback(self.alerts, self.mutes, self.owners, outbox, wording)
+        self.feedback = Feedback(
+            entry,
+            alerts=self.alerts,
+            mutes=self.mutes,
+            owners=self.actors,
+            outbox=outbox,
+            translations=translations,
+        )
         self._hass = hass
         self._entry = entry
         self._entities = entities
-        self._usual = Usual(journal)
+        self._baseline = Baseline(journal)
         log = ChangeLog(hass, entry, journal, entities, causes)
         self._observers = Observers(
             entry,
             self.monitors,
-            Surroundings(hass, entities, log, self._usual, self.alerts),
+            ObserverParts(hass, entities, log, self._baseline, self.alerts),
         )
 
     async def async_load(self) -> None:
@@ -85,8 +95,8 @@ class Caretaker:
         """Look round, and return what is neither told nor muted."""
         await self.mutes.async_lift_ended()
         await self.health.async_refresh()
-        look = Look(self._hass, self._entities, self._usual)
-        findings = await look.async_findings(self._observers.by_entity.values())
+        scan = Scan(self._hass, self._entities, self._baseline)
+        findings = await scan.async_findings(self._observers.by_entity.values())
         return await self.alerts.async_sift(
             [*findings, *self.health.findings(self.alerts.is_told)]
         )

@@ -65,7 +65,7 @@ def async_watch_dangers(
         )
         alerts.async_end(Problem.CRITICAL_ERROR, source)
 
-    errors.on_critical.append(failed)
+    entry.async_on_unload(errors.register_critical_listener(failed))
     entry.async_on_unload(
         hass.bus.async_listen(
             EVENT_STATE_CHANGED,

@@ -12,11 +12,14 @@ from typing import Any, override
 
 from homeassistant.components.conversation.chat_log import current_chat_log
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util import dt as dt_util
 from homeassistant.util.hass_dict import HassKey
 
+from ..const import SIGNAL_UPDATED
 from ..errors import REPORTED_ELSEWHERE
+from ..util.callbacks import Listeners
 from ..util.text import safe_reason, shorten
 from .redaction import WITHHELD, carries_messages, is_talk, template_of, with_causes
 
@@ -59,8 +62,7 @@ class ErrorLog(logging.Handler):
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         super().__init__(logging.ERROR)
-        self.on_new_source: list[Callable[[], None]] = []
-        self.on_critical: list[Callable[[Errors], None]] = []
+        self._on_critical: Listeners[[Errors]] = Listeners()
         self._hass = hass
         # Kept over a reload: the system log does not know which errors were reported.
         is_first = _KEPT not in hass.data
@@ -71,6 +73,12 @@ class ErrorLog(logging.Handler):
                     self._async_note_old(old)
         logging.root.addHandler(self)
         entry.async_on_unload(partial(logging.root.removeHandler, self))
+
+    def register_critical_listener(
+        self, listener: Callable[[Errors], None]
+    ) -> CALLBACK_TYPE:
+        """Call back when something is logged as critical."""
+        return self._on_critical.register(listener)
 
     def recent(self) -> list[Errors]:
         """Return the sources that have errors, the busiest first."""
@@ -102,11 +110,9 @@ class ErrorLog(logging.Handler):
         errors.raw_text = text
         errors.unreported += not (reported or critical)
         if critical and not reported:
-            for tell in self.on_critical:
-                tell(errors)
+            self._on_critical.notify(errors)
         if not known:
-            for refresh in self.on_new_source:
-                refresh()
+            async_dispatcher_send(self._hass, SIGNAL_UPDATED)
 
     @callback
     def _async_note_old(self, old: dict[str, Any]) -> None:

@@ -3,17 +3,18 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.util import dt as dt_util
 
 from ..errors import RefusedError
 from ..outbox.message import Press
 from ..outbox.outbox import Outbox
 from ..util.text import name_key, shorten
-from ..util.translations import Wording
+from ..util.translations import Translations
 from .alerts import Alerts
 from .incidents import Alert
 from .mutes import Mute, Mutes, keys_of
-from .owners import GUESTS, Actor, Owners
+from .owners import GUESTS, Actor, Actors
 
 _SNOOZE = timedelta(hours=2)
 _RECENT = timedelta(days=1)
@@ -25,20 +26,26 @@ class Feedback:
 
     def __init__(
         self,
+        entry: ConfigEntry,
+        *,
         alerts: Alerts,
         mutes: Mutes,
-        owners: Owners,
+        owners: Actors,
         outbox: Outbox,
-        wording: Wording,
+        translations: Translations,
     ) -> None:
         self._alerts = alerts
         self._mutes = mutes
         self._owners = owners
-        self._wording = wording
-        outbox.on_press |= {
-            "irrelevant": self._async_irrelevant,
-            "snooze_alert": self._async_snooze,
-        }
+        self._translations = translations
+        entry.async_on_unload(
+            outbox.register_buttons(
+                {
+                    "irrelevant": self._async_irrelevant,
+                    "snooze_alert": self._async_snooze,
+                }
+            )
+        )
 
     def visible(self, *, is_admin: bool) -> list[Alert]:
         """Return the alerts that someone may know of, newest first."""
@@ -93,7 +100,7 @@ class Feedback:
 
     def exact_mute(self, alerts: list[Alert]) -> Mute:
         """Return the mute of these alerts and no others."""
-        words = self._wording()
+        words = self._translations()
         return Mute(
             text=shorten(
                 "; ".join(words(f"problem_{a.problem}", name=a.name) for a in alerts),

@@ -1,6 +1,6 @@
 """How Home Assistant itself is doing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -43,19 +43,16 @@ class Health:
         entry: ConfigEntry,
         entities: Entities,
         runner: Runner,
+        own_automations: Callable[[], Iterable[str]],
     ) -> None:
         self.errors = ErrorLog(hass, entry)
         self.survey = Survey()
-        self.own_automations: Callable[[], set[str]] = set
-        """Gives the log sources of the automations that PERMEAR made."""
+        self._own_automations = own_automations
         self._hass = hass
         self._entry = entry
         self._entities = entities
         self._runner = runner
         self._options = DEFAULTS | entry.options
-        self.errors.on_new_source.append(
-            partial(async_dispatcher_send, hass, SIGNAL_UPDATED)
-        )
 
     async def async_start(self) -> None:
         """Survey now, and from time to time."""
@@ -143,7 +140,7 @@ class Health:
                 if not is_told(Problem.OUTAGE, down.thing)
                 and (
                     down.is_whole
-                    or not self._entities.monitored.isdisjoint(down.entity_ids)
+                    or any(map(self._entities.is_monitored, down.entity_ids))
                 )
             ]
             # Devices time out one after another, and are still one outage.
@@ -168,7 +165,7 @@ class Health:
             TASKS_SOURCE,
             *self._options[CONF_SELF_ERROR_SOURCES],
             *(model.platform for model in models if model),
-            *self.own_automations(),
+            *self._own_automations(),
         }
 
     def _fix(self, errors: Errors, words: Words) -> str:

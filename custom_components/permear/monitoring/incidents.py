@@ -12,9 +12,8 @@ from homeassistant.util import dt as dt_util
 
 from ..house.conditions import is_known
 from ..storage.records import Records, outdated
-from ..util.translations import Wording
+from ..util.translations import Translations
 from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
-from .owners import GUESTS
 
 type Key = tuple[Problem, str, str]
 
@@ -80,21 +79,16 @@ class Alert:
         )
 
 
-def _note_listeners(data: dict[str, object]) -> dict[str, object]:
-    """Migrate from version 1, in which an alert went to all or to nobody."""
-    return data | {"told": {GUESTS: data["time"]} if data.get("message") else {}}
-
-
 class Incidents:
     """The stored alerts. Each change is made in RAM at once, which settles any race."""
 
     def __init__(
-        self, hass: HomeAssistant, entry: ConfigEntry, wording: Wording
+        self, hass: HomeAssistant, entry: ConfigEntry, translations: Translations
     ) -> None:
-        self.records = Records(hass, "alerts", Alert, migrations=[_note_listeners])
+        self.records = Records(hass, "alerts", Alert)
         self._hass = hass
         self._entry = entry
-        self._wording = wording
+        self._translations = translations
         self._latest: dict[Key, Alert] = {}
         self._last_id = 0
         entry.async_on_unload(self._async_look_away)
@@ -144,7 +138,7 @@ class Incidents:
             things=list(finding.things),
             name=finding.name,
             time=dt_util.utcnow(),
-            text=self._wording.in_each_language(finding.say),
+            text=self._translations.in_each_language(finding.say),
             outcome=outcome,
             message=earlier.message if earlier else None,
             ended=earlier.ended if earlier else None,

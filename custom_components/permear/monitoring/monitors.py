@@ -9,7 +9,7 @@ from homeassistant.components.homeassistant.exposed_entities import (
     async_listen_entity_updates,
 )
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import Event, HomeAssistant, State, callback
+from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, State, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.util import dt as dt_util
@@ -28,6 +28,7 @@ from ..profile.monitored import (
     owner_of,
     rule_of,
 )
+from ..util.callbacks import Listeners
 from ..util.repairs import Issues
 from ..util.times import local_time
 from .owners import Actor
@@ -61,7 +62,7 @@ class Monitors:
     ) -> None:
         self.listed: dict[str, Monitor] = {}
         """The entries that are monitored or have events."""
-        self.listeners: list[Callable[[], None]] = []
+        self._listeners: Listeners[[]] = Listeners()
         self._hass = hass
         self._entry = entry
         self._folder = folder
@@ -69,7 +70,7 @@ class Monitors:
         self._with_people = entry.options.get(CONF_MONITOR_PEOPLE, False)
         self._file: Mapping[str, Any] | None = None
         self._too_many = Issues(hass, "too_many_monitored")
-        folder.listeners.append(self._async_follow)
+        entry.async_on_unload(folder.register_listener(self._async_follow))
         entry.async_on_unload(
             hass.bus.async_listen(
                 er.EVENT_ENTITY_REGISTRY_UPDATED,
@@ -89,6 +90,10 @@ class Monitors:
     def is_read(self) -> bool:
         """Tell whether `listed` comes from the file yet."""
         return self._file is not None
+
+    def register_listener(self, listener: Callable[[], None]) -> CALLBACK_TYPE:
+        """Call back when `listed` has changed."""
+        return self._listeners.register(listener)
 
     def watched(self) -> list[Monitor]:
         """Return the entries that the pre-briefing looks at."""
@@ -178,13 +183,12 @@ class Monitors:
             for m in active
             if (m.monitor or m.rules) and m.entity_id not in surplus
         }
-        self._entities.monitored = frozenset(
+        self._entities.async_set_monitored(
             m.entity_id
             for m in self.listed.values()
             if not m.only_while_exposed or self.is_offered(m.entity_id)
         )
-        for listener in self.listeners:
-            listener()
+        self._listeners.notify()
         async_dispatcher_send(self._hass, SIGNAL_MONITORS)
 
     async def _async_renamed(self, event: Event[Any]) -> None:

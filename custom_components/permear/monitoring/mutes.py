@@ -16,11 +16,12 @@ from ..errors import PermearError, RefusedError
 from ..memory.folder import MemoryFolder
 from ..profile import lists
 from ..profile.files import ProfileFile
-from ..recall.overlap import stems
 from ..storage.records import Records
-from ..util.translations import LANGUAGES, Wording
+from ..util.callbacks import Listeners
+from ..util.translations import LANGUAGES, Translations
+from ..util.words import stems
 from .findings import Finding, Problem
-from .owners import GUESTS, Actor
+from .owners import Actor
 
 HOUSEHOLD_PROFILE = "household"
 _MOST_MUTES = 500
@@ -86,17 +87,6 @@ def keys_of(finding: Finding) -> list[str]:
     return [f"{kind} {thing}" for thing in finding.things]
 
 
-def _give_owner(data: dict[str, Any]) -> dict[str, Any]:
-    """Migrate from version 1, in which every mute held for the whole household."""
-    profile = data["profile"]
-    nobody = None if data["by_admin"] else GUESTS
-    return data | {
-        "owner": nobody if profile == HOUSEHOLD_PROFILE else profile,
-        "for_everyone": True,
-        "noted_in": profile,
-    }
-
-
 def _bounded(mute: Mute) -> Mute:
     """Return a mute that leaves no critical alert silent for more than a day."""
     if not mute.is_critical:
@@ -113,12 +103,12 @@ class Mutes:
         hass: HomeAssistant,
         entry: ConfigEntry,
         folder: MemoryFolder,
-        wording: Wording,
+        translations: Translations,
     ) -> None:
-        self.records = Records(hass, "mutes", Mute, migrations=[_give_owner])
+        self.records = Records(hass, "mutes", Mute)
         self._folder = folder
-        self._wording = wording
-        self._listeners: list[Callable[[], None]] = []
+        self._translations = translations
+        self._listeners: Listeners[[]] = Listeners()
         self._lock = asyncio.Lock()
         entry.async_on_unload(
             hass.bus.async_listen(
@@ -137,8 +127,7 @@ class Mutes:
 
     def register_listener(self, listener: Callable[[], None]) -> CALLBACK_TYPE:
         """Call back whenever a mute is made or undone."""
-        self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener)
+        return self._listeners.register(listener)
 
     def current(self) -> list[Mute]:
         """Return the mutes that are in force."""
@@ -219,11 +208,10 @@ class Mutes:
                 await self.async_lift(ended)
 
     def _changed(self) -> None:
-        for listener in self._listeners:
-            listener()
+        self._listeners.notify()
 
     def _filler(self) -> set[str]:
-        words = (self._wording(language)("topic_filler") for language in LANGUAGES)
+        words = (self._translations(language)("topic_filler") for language in LANGUAGES)
         return set(stems(" ".join(words)))
 
     def _stems_of(self, finding: Finding) -> set[str]:
@@ -231,7 +219,7 @@ class Mutes:
         say = finding.say if len(finding.things) == 1 else lambda _: finding.name
         said = (
             f"{say(words)} {words(f'problem_{finding.problem}', name='')}"
-            for words in map(self._wording, LANGUAGES)
+            for words in map(self._translations, LANGUAGES)
         )
         return set(stems(" ".join(said)))
 

@@ -21,7 +21,7 @@ from ..house.entities import Entities
 from ..profile.monitored import Monitor, Rule
 from ..util.translations import Words
 from .alerts import Alerts
-from .baseline import ACTIVE_STATES, Usual
+from .baseline import ACTIVE_STATES, Baseline
 from .changes import ChangeLog
 from .findings import Finding, Problem, is_open, is_safety_sensor
 from .incidents import Key
@@ -31,13 +31,13 @@ _PASSING_STATES = frozenset({"opening", "closing", "locking", "unlocking"})
 
 
 @dataclass(frozen=True, slots=True)
-class Surroundings:
+class ObserverParts:
     """What every observer works with."""
 
     hass: HomeAssistant
     entities: Entities
     log: ChangeLog
-    usual: Usual
+    baseline: Baseline
     alerts: Alerts
 
 
@@ -56,7 +56,7 @@ class Observer:
 
     def __init__(
         self,
-        around: Surroundings,
+        around: ObserverParts,
         monitor: Monitor,
         logged: tuple[object, datetime] | None = None,
     ) -> None:
@@ -136,9 +136,9 @@ class Observer:
             return
         value = as_number(state.state)
         if self.monitor.monitor and value is not None:
-            self._around.usual.note_value(state.entity_id, value)
+            self._around.baseline.note_value(state.entity_id, value)
         elif self.monitor.monitor and self._before in ACTIVE_STATES:
-            self._around.usual.note_duration(
+            self._around.baseline.note_duration(
                 state.entity_id, (self.since - began).total_seconds()
             )
         if old:
@@ -240,7 +240,7 @@ class Observers:
     """One observer for each entry. Those whose entry is unchanged keep their memory."""
 
     def __init__(
-        self, entry: ConfigEntry, monitors: Monitors, around: Surroundings
+        self, entry: ConfigEntry, monitors: Monitors, around: ObserverParts
     ) -> None:
         self.by_entity: dict[str, Observer] = {}
         self._entry = entry
@@ -252,7 +252,9 @@ class Observers:
     def async_start(self) -> None:
         """Begin to follow the monitored entities."""
         self._logged = self._around.log.last_changes()
-        self._monitors.listeners.append(self._async_follow)
+        self._entry.async_on_unload(
+            self._monitors.register_listener(self._async_follow)
+        )
         self._entry.async_on_unload(self._async_stop)
         self._async_follow()
 
@@ -274,6 +276,5 @@ class Observers:
 
     @callback
     def _async_stop(self) -> None:
-        self._monitors.listeners.remove(self._async_follow)
         for observer in self.by_entity.values():
             observer.async_stop()

@@ -35,7 +35,7 @@ class Actor:
         return words("actor_automation" if self.is_admin else "actor_guest")
 
 
-class Owners:
+class Actors:
     """Identifies actors, and sends owners their notices."""
 
     def __init__(self, household: Household, outbox: Outbox) -> None:

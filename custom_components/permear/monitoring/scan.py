@@ -10,7 +10,7 @@ from homeassistant.util import dt as dt_util
 
 from ..house.conditions import as_number, is_known
 from ..house.entities import Entities
-from .baseline import ACTIVE_STATES, Usual
+from .baseline import ACTIVE_STATES, Baseline
 from .findings import WINDOWS, Finding, Problem, is_open
 from .observer import Observer
 from .recorded import async_recorded_habits
@@ -25,14 +25,16 @@ _SMALLEST_ODD_STEP = {"temperature": 3.0, "humidity": 15.0}
 _CLIMATE_ON = frozenset({"heat", "cool", "heat_cool", "auto"})
 
 
-class Look:
-    """One look at the monitored entities."""
+class Scan:
+    """One scan of the monitored entities."""
 
-    def __init__(self, hass: HomeAssistant, entities: Entities, usual: Usual) -> None:
+    def __init__(
+        self, hass: HomeAssistant, entities: Entities, baseline: Baseline
+    ) -> None:
         self._hass = hass
         self._entities = entities
-        self._usual = usual
-        self._week = usual.week()
+        self._baseline = baseline
+        self._week = baseline.week()
         self._recorded: dict[str, float | None] = {}
         self._now = dt_util.utcnow()
         persons = hass.states.async_all("person")
@@ -85,7 +87,7 @@ class Look:
             for rule in observer.monitor.rules
         )
         if (value := as_number(state.state)) is not None:
-            self._usual.note_value(entity_id, value)
+            self._baseline.note_value(entity_id, value)
             return None if has_own else self._odd_value(state, value)
         if has_own:
             return None

@@ -15,7 +15,7 @@ _WAITING = "awaiting_approval"
 async def _propose(request: Request, *, config: Any) -> Response:
     runtime, caller = request.runtime, request.caller
     approval, replay, reviewed = await runtime.automations.async_propose(caller, config)
-    words = runtime.wording(caller.language)
+    words = runtime.translations(caller.language)
     # A count of runs would tell a model about an entity that it may not see.
     is_withheld = caller.is_model and reviewed.reads_hidden
     return {

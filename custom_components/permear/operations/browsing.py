@@ -78,7 +78,7 @@ async def _open(request: Request, *, name: str, private: bool = False) -> Respon
     )
     if not (latest := memory or (versions[-1][1] if versions else None)):
         raise RefusedError("memory_unknown", name=name)
-    words = request.runtime.wording(request.caller.language)
+    words = request.runtime.translations(request.caller.language)
     user = await hass.auth.async_get_user(latest.origin.user or "")
     device = dr.async_get(hass).async_get(latest.origin.device or "")
     return _item(latest) | {

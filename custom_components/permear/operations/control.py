@@ -22,13 +22,13 @@ async def _run(
     runtime, caller = request.runtime, request.caller
     plan = await async_plan(request, action, target, data)
     if plan.concerns:
-        task = Task(asker=caller.as_asker(), created=dt_util.utcnow(), plan=plan)
+        task = Task(asker=caller.as_owner(), created=dt_util.utcnow(), plan=plan)
         return await async_add_task(request, task, [])
     result = await runtime.runner.async_run(plan, caller.context)
     response: Response = {
         "status": Status.DONE.value,
         "summary": plan.describe(
-            runtime.wording(caller.language), runtime.entities.name
+            runtime.translations(caller.language), runtime.entities.name
         ),
     }
     if result.response:

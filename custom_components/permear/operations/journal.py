@@ -54,7 +54,7 @@ async def async_search_journal(request: Request, query: str) -> list[Response]:
     runtime, caller = request.runtime, request.caller
     runtime.conversations.async_catch_up()
     asking, today = runtime.conversations.current(), dt_util.now().date()
-    languages = (runtime.wording(caller.language), runtime.wording("en"))
+    languages = (runtime.translations(caller.language), runtime.translations("en"))
     sections: list[tuple[date, list[Entry]]] = []
     day_names = {}
     for day in runtime.journal.days():

@@ -47,7 +47,7 @@ async def _monitor(
     condition = None
     if wanted or (critical and enabled):
         condition = await async_make_condition(runtime.hass, state, **wanted)
-    actor = await runtime.caretaker.owners.async_caller(caller)
+    actor = await runtime.caretaker.actors.async_caller(caller)
     edited = await runtime.caretaker.monitors.async_set(
         state, enabled=enabled, condition=condition, critical=critical, actor=actor
     )
@@ -73,7 +73,7 @@ async def _async_tell_owners(
                 "monitor_stopped_by", name=actor.name(words), what=what or name
             )
 
-        await runtime.caretaker.owners.async_tell([owner], actor, say, private=False)
+        await runtime.caretaker.actors.async_tell([owner], actor, say, private=False)
 
 
 def _monitor_item(
@@ -88,7 +88,7 @@ def _monitor_item(
     )
     conditions = [
         {
-            "text": condition.describe(runtime.wording(language), name),
+            "text": condition.describe(runtime.translations(language), name),
             "critical": rule.critical,
         }
         | ({"owner": members[rule.owner]} if rule.owner in members else {})
@@ -126,8 +126,8 @@ async def async_list_monitors(request: Request) -> Response:
 async def async_list_alerts(request: Request) -> Response:
     """Return the recent alerts, and the mutes."""
     caretaker, caller = request.runtime.caretaker, request.caller
-    words = request.runtime.wording(caller.language)
-    listener = (await caretaker.owners.async_caller(caller)).key or GUESTS
+    words = request.runtime.translations(caller.language)
+    listener = (await caretaker.actors.async_caller(caller)).key or GUESTS
     listeners = await caretaker.alerts.async_listeners()
     return {
         "items": [

@@ -10,11 +10,10 @@ from ..monitoring.findings import is_safety_sensor
 from ..monitoring.mutes import Mute
 from ..monitoring.owners import GUESTS, Actor
 from ..util.text import shorten
-from ..util.times import local_time
+from ..util.times import deadline, local_time
 from ..util.translations import Words
 from .base import Operation, Request, Response
 from .fields import FLAG, LINE
-from .times import deadline
 
 
 async def _mute(
@@ -26,7 +25,7 @@ async def _mute(
     **subject: str,
 ) -> Response:
     caretaker = request.runtime.caretaker
-    actor = await caretaker.owners.async_caller(request.caller)
+    actor = await caretaker.actors.async_caller(request.caller)
     visible = await _async_visible(request, actor)
     mute_id = subject.get("alert", "").lower()
     mute = next((m for m in visible if m.id == mute_id), None)
@@ -79,7 +78,7 @@ async def _async_draft(
         return Mute(text=named.name, things=named.things)
     things = await entities.async_find(caller, target, hidden=caller.is_admin)
     names = [entities.name(thing) for thing in things]
-    return Mute(text=runtime.wording().names(names), things=things)
+    return Mute(text=runtime.translations().names(names), things=things)
 
 
 async def _async_unmute(
@@ -131,7 +130,7 @@ async def _async_lift(request: Request, actor: Actor, mutes: list[Mute]) -> None
         def say(words: Words, what: str = mute.text) -> str:
             return words("mute_lifted_by", name=actor.name(words), what=what)
 
-        await caretaker.owners.async_tell(
+        await caretaker.actors.async_tell(
             [mute.owner],
             actor,
             say,
@@ -162,7 +161,7 @@ async def _async_visible(request: Request, actor: Actor) -> list[Mute]:
 async def _async_items(
     request: Request, actor: Actor, mutes: list[Mute]
 ) -> list[Response]:
-    words = request.runtime.wording(request.caller.language)
+    words = request.runtime.translations(request.caller.language)
     names: dict[str | None, str] = {
         member.key: member.name
         for member in await request.runtime.household.async_members()
@@ -183,7 +182,7 @@ async def _async_items(
 
 async def async_list(request: Request) -> list[Response]:
     """Return the mutes that the caller may know of."""
-    actor = await request.runtime.caretaker.owners.async_caller(request.caller)
+    actor = await request.runtime.caretaker.actors.async_caller(request.caller)
     return await _async_items(request, actor, await _async_visible(request, actor))
 
 

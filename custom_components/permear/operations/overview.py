@@ -21,7 +21,7 @@ async def _overview(request: Request) -> Response:
     runtime, caller = request.runtime, request.caller
     hass, last = runtime.hass, runtime.cycles.briefing.last
     report = runtime.caretaker.health.report(
-        runtime.wording(caller.language), with_text=caller.is_admin
+        runtime.translations(caller.language), with_text=caller.is_admin
     )
     agents = hass.states.async_entity_ids("conversation")
     has_talked = any(day.data[INTERACTIONS] for day in runtime.journal.days())
@@ -75,7 +75,7 @@ async def _async_week(request: Request) -> list[Response]:
 
 async def _approvals(request: Request) -> Response:
     runtime, caller = request.runtime, request.caller
-    words = runtime.wording(caller.language)
+    words = runtime.translations(caller.language)
     return {
         "items": [
             {

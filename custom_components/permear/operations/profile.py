@@ -17,7 +17,7 @@ _EDITABLE = (ProfileFile.SOUL, ProfileFile.USERS, ProfileFile.INSIGHTS)
 
 async def _learning(request: Request) -> Response:
     runtime, caller = request.runtime, request.caller
-    profile, words = runtime.folder.profile, runtime.wording(caller.language)
+    profile, words = runtime.folder.profile, runtime.translations(caller.language)
     users, names = (
         profile[ProfileFile.USERS],
         await runtime.household.async_profile_names(),

@@ -23,7 +23,7 @@ async def _health(request: Request) -> Response:
     health, caller = request.runtime.caretaker.health, request.caller
     await health.async_refresh()
     report = health.report(
-        request.runtime.wording(caller.language), with_text=caller.is_admin
+        request.runtime.translations(caller.language), with_text=caller.is_admin
     )
     return {
         "items": [{"kind": kind} | item for kind in report for item in report[kind]],
@@ -55,7 +55,9 @@ async def _briefing(request: Request) -> Response:
         return {"items": [{"time": local_time(last.time), "text": last.text}]}
     so_far = {
         "time": local_time(now),
-        "text": runtime.cycles.briefing.plain(runtime.wording(request.caller.language)),
+        "text": runtime.cycles.briefing.plain(
+            runtime.translations(request.caller.language)
+        ),
     }
     return {
         "items": [

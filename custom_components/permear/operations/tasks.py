@@ -16,10 +16,9 @@ from ..runtime.parts import Runtime
 from ..tasks.model import Task
 from ..util import yaml_input
 from ..util.text import name_key
-from ..util.times import local_time
+from ..util.times import FURTHEST, deadline, future_time, local_time
 from .base import ACTS, Operation, Request, Response
 from .fields import LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
-from .times import FURTHEST, deadline, future_time
 
 _MOST_RECENT = 10
 _WATCH_FOR = timedelta(hours=24)
@@ -77,7 +76,7 @@ async def _draft(
     if action is None and (message is None or target or data):
         raise RefusedError("nothing_to_do")
     return Task(
-        asker=request.caller.as_asker(),
+        asker=request.caller.as_owner(),
         created=dt_util.utcnow(),
         plan=await async_plan(request, action, target, data) if action else None,
         message=message,

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from homeassistant.auth.models import User
 
-from ..people.callers import Asker
+from ..people.callers import Owner
 from ..util.text import one_line, shorten
 from ..util.translations import Words
 
@@ -40,7 +40,7 @@ class Audience:
     language: str | None = None
 
     @classmethod
-    def of(cls, asker: Asker) -> Audience:
+    def of(cls, asker: Owner) -> Audience:
         """Answer someone where they asked."""
         return cls(
             member=asker.user_id,

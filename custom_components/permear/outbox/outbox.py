@@ -1,14 +1,14 @@
 """Sends messages, retries a few times, and keeps what could not be delivered in sight."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 import logging
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.script import script_stack_cv
 from homeassistant.util import dt as dt_util
@@ -18,11 +18,12 @@ from ..const import EVENT_MESSAGE
 from ..errors import RefusedError, reported_elsewhere
 from ..people.household import Household
 from ..storage.records import Records
+from ..util.callbacks import Handlers
 from ..util.repairs import Issues
 from ..util.text import as_code, as_markdown, safe_reason
 from ..util.timers import Timers
-from ..util.translations import Wording, Words
-from .channels import BUTTON_PREFIX, NOTIFICATION_CHANNEL, built_in_channels
+from ..util.translations import Translations, Words
+from .channels import BUTTON_PREFIX, NOTIFICATION_CHANNEL, Channel, built_in_channels
 from .message import Audience, Button, Delivery, DeliveryState, Kind, Message, Press
 from .routes import Routes
 
@@ -45,16 +46,16 @@ class Outbox:
         hass: HomeAssistant,
         entry: ConfigEntry,
         household: Household,
-        wording: Wording,
+        translations: Translations,
     ) -> None:
         self.messages = Records(hass, "messages", Message)
         self.routes = Routes(hass, entry, household)
-        self.channels = built_in_channels(hass)
-        self.on_press: dict[str, PressHandler] = {}
+        self._channels = Handlers(built_in_channels(hass))
+        self._buttons: Handlers[PressHandler] = Handlers()
         self._hass = hass
         self._entry = entry
         self._household = household
-        self._wording = wording
+        self._translations = translations
         self._timers = Timers(hass, entry)
         self._pressing = asyncio.Lock()
         self._failing = Issues(hass, "delivery_failed")
@@ -64,6 +65,14 @@ class Outbox:
                 "mobile_app_notification_action", self._async_app_pressed
             )
         )
+
+    def register_buttons(self, handlers: Mapping[str, PressHandler]) -> CALLBACK_TYPE:
+        """Say what the buttons with these verbs do."""
+        return self._buttons.register(handlers)
+
+    def register_channels(self, channels: Mapping[str, Channel]) -> CALLBACK_TYPE:
+        """Add ways of sending, by the names that routes use."""
+        return self._channels.register(channels)
 
     @callback
     def async_start(self) -> None:
@@ -93,13 +102,13 @@ class Outbox:
             return
         languages = await self.routes.async_for(audience, routes)
         speakers = {
-            route: self._wording(language) for route, language in languages.items()
+            route: self._translations(language) for route, language in languages.items()
         }
         message = Message(
             id=once or ulid_now(),
             kind=kind,
             time=dt_util.utcnow(),
-            text=text(self._wording(audience.language)),
+            text=text(self._translations(audience.language)),
             audience=audience,
             buttons=list(buttons),
             details=details,
@@ -132,7 +141,7 @@ class Outbox:
             audience = message.audience
             if audience.private and audience.member != (press.user and press.user.id):
                 raise RefusedError("button_outdated")
-            outcome = await self.on_press[button.verb](button.subject, press)
+            outcome = await self._buttons[button.verb](button.subject, press)
             if not message.is_answered_by_each:
                 await self.messages.async_note(
                     replace(self.messages.get(message_id, message), answered=True)
@@ -173,9 +182,11 @@ class Outbox:
         tries = delivery.tries + 1
         try:
             async with asyncio.timeout(_SEND_SECONDS):
-                words = self._wording(delivery.language)
+                words = self._translations(delivery.language)
                 with reported_elsewhere():
-                    await self.channels[channel](address, delivery.text, message, words)
+                    await self._channels[channel](
+                        address, delivery.text, message, words
+                    )
         except Exception as err:  # noqa: BLE001  # Notify platforms raise whatever they like.
             # Neither the text nor the error's is logged: an error often quotes the message.
             _LOGGER.debug("Sending to %s raised %s", delivery.route, type(err).__name__)
@@ -190,13 +201,13 @@ class Outbox:
         if message.audience.admins:
             self._show_repairs()
             return
-        words, text = self._wording(), message.text
+        words, text = self._translations(), message.text
         if not await self.routes.async_may_show(message.audience):
             member = await self._household.async_member(message.audience.member)
             if member is None:
                 return
             text = words("private_message_waiting", name=member.name)
-        await self.channels[NOTIFICATION_CHANNEL]("", text, message, words)
+        await self._channels[NOTIFICATION_CHANNEL]("", text, message, words)
 
     def _show_repairs(self) -> None:
         since = dt_util.utcnow() - _SHOWN_FOR
@@ -242,10 +253,10 @@ class Outbox:
                     await self.async_press(
                         message_id,
                         key,
-                        Press(user, self._wording(), shows_outcome=False),
+                        Press(user, self._translations(), shows_outcome=False),
                     )
                 except HomeAssistantError as err:
                     if user:
-                        reason = self._wording().error(err)
+                        reason = self._translations().error(err)
                         audience = Audience(member=user.id, private=True)
                         await self.async_send(Kind.TASK, lambda _: reason, audience)

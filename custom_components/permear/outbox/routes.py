@@ -1,18 +1,30 @@
 """Chooses where a message goes, and in which language."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 from homeassistant.helpers import device_registry as dr
 from homeassistant.util import slugify
 
 from ..const import CONF_NOTIFY_TARGETS, CONF_SHARED_ACCOUNTS
 from ..people.household import Household, Member
+from ..util.callbacks import Handlers
 from .channels import NOTIFICATION
 from .message import Audience
 
 _FOR_ALL = frozenset({"notify", "persistent_notification"})
+
+
+class RouteFinder(Protocol):
+    """A channel that knows its own places, such as Telegram."""
+
+    def shared_routes(self) -> list[str]:
+        """Return its places for household messages."""
+
+    def private_routes(self, member: Member) -> list[str]:
+        """Return its places that only one member reads."""
 
 
 class Routes:
@@ -22,10 +34,8 @@ class Routes:
         self, hass: HomeAssistant, entry: ConfigEntry, household: Household
     ) -> None:
         chosen = [f"notify:{t}" for t in entry.options.get(CONF_NOTIFY_TARGETS, ())]
-        self.shared_finders: list[Callable[[], Iterable[str]]] = [lambda: chosen]
-        """Each channel's places for household messages."""
-        self.finders: list[Callable[[Member], Iterable[str]]] = []
-        """Other channels' ways of reaching one member privately."""
+        self._chosen = chosen
+        self._finders: Handlers[RouteFinder] = Handlers()
         self._hass = hass
         self._has_shared_accounts = bool(entry.options.get(CONF_SHARED_ACCOUNTS))
         self._shared_targets = _FOR_ALL | {
@@ -33,10 +43,17 @@ class Routes:
         }
         self._household = household
 
+    def register_finders(self, finders: Mapping[str, RouteFinder]) -> CALLBACK_TYPE:
+        """Add other channels' places."""
+        return self._finders.register(finders)
+
     @property
     def shared(self) -> list[str]:
         """Return where household messages go."""
-        return [route for find in self.shared_finders for route in find()]
+        return [
+            *self._chosen,
+            *(r for f in self._finders.values() for r in f.shared_routes()),
+        ]
 
     def is_home_of_one(self, members: list[Member]) -> bool:
         """Tell whether just one person can read the shared places."""
@@ -77,7 +94,10 @@ class Routes:
             or f"notify:{target}" in chosen
         ):
             chosen = [f"notify:{target}"]
-        return [*chosen, *(route for find in self.finders for route in find(member))]
+        return [
+            *chosen,
+            *(r for f in self._finders.values() for r in f.private_routes(member)),
+        ]
 
     async def _async_find(
         self, audience: Audience, member: Member | None, members: list[Member]

@@ -10,7 +10,7 @@ VIA_ACTION = "action"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Asker:
+class Owner:
     """What is stored about a caller, to act for them and answer them later."""
 
     user_id: str | None = None
@@ -80,9 +80,9 @@ class Caller:
             entity_id, policy
         )
 
-    def as_asker(self) -> Asker:
+    def as_owner(self) -> Owner:
         """Return what to store."""
-        return Asker(
+        return Owner(
             user_id=self.user_id,
             account_id=self.account.id if self.account else None,
             name=self.user.name if self.user else None,

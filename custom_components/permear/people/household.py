@@ -28,7 +28,7 @@ from ..const import (
 )
 from ..errors import RefusedError
 from ..util.text import name_key
-from .callers import VIA_ACTION, Asker, Caller
+from .callers import VIA_ACTION, Caller, Owner
 
 PERSONAL = "_personal"
 """Marks a profile in users.json that a member has claimed."""
@@ -153,7 +153,7 @@ class Household:
         finally:
             del self._speaking[caller.context.id]
 
-    async def async_caller_again(self, asker: Asker) -> Caller:
+    async def async_caller_again(self, asker: Owner) -> Caller:
         """Return who asked for something, with the rights that they have now."""
         account = await self._hass.auth.async_get_user(asker.account_id or "")
         if asker.account_id and not (account and account.is_active):

@@ -102,7 +102,7 @@ def unarchive(
         ]
 
 
-def bear_out(holder: dict[str, Any], item: Any, **facts: Any) -> None:
+def note_support(holder: dict[str, Any], item: Any, **facts: Any) -> None:
     """Note that an item has support today."""
     if not isinstance(holder.get(SUPPORT), dict):
         holder[SUPPORT] = {}

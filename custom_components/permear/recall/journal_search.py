@@ -6,8 +6,7 @@ import heapq
 import math
 import re
 
-from ..util.words import fold
-from .overlap import stems
+from ..util.words import fold, stems
 
 _MOST_STEMS = 24
 _SAME_DAY_BOOST = 1.5

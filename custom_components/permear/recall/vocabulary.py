@@ -10,8 +10,8 @@ from rapidfuzz.distance import OSA
 import Stemmer
 from text_unidecode import unidecode
 
+from ..util.languages import base_language, stop_words
 from ..util.words import fold
-from .languages import base_language, question_words
 
 _SAME_STEM = 0.9
 _PART_OF_COMPOUND = 0.6
@@ -68,7 +68,7 @@ class Vocabulary:
         if (language := base_language(tag)) in self._languages:
             return
         self._languages.add(language)
-        self.question_words.update(question_words(language))
+        self.question_words.update(stop_words(language))
         with suppress(KeyError, UnicodeError):  # Snowball has no stemmer for it.
             self._stemmers.append((Stemmer.Stemmer(language, 0), defaultdict(list)))
             known = [word for words in self._written.values() for word in words]

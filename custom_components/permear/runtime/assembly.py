@@ -41,23 +41,25 @@ from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..recall.indexer import Indexer
 from ..recall.ranking import Recall
+from ..storage.numbers import Numbers
+from ..storage.records import async_refuse_newer
 from ..tasks.buttons import answer_reminder_buttons
 from ..tasks.execution import Execution
 from ..tasks.manager import Tasks
 from ..tasks.model import Status, Task
-from ..util.translations import Wording
+from ..util.translations import Translations
 from .parts import PermearConfigEntry, Runtime
 
 
 async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     """Return a PERMEAR that has read its stored state, and does nothing by itself yet."""
+    await async_refuse_newer(hass)
     path = folder_of(hass, entry)
     if await hass.async_add_executor_job(is_from_newer_release, path):
         raise NewerDataError(path)
     runtime = _build(hass, entry)
-    _connect(runtime)
     for part in (
-        runtime.wording,
+        runtime.translations,
         runtime.outbox.messages,
         runtime.approvals,
         runtime.tasks,
@@ -67,6 +69,9 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         runtime.cycles,
     ):
         await part.async_load()
+    await runtime.numbers.async_load(
+        runtime.tasks.records, runtime.approvals.waiting, runtime.automations.proposals
+    )
     await runtime.journal.async_refresh()
     runtime.indexer.async_start()
     return runtime
@@ -76,7 +81,7 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     """Make each part from those that were made before it."""
     options = DEFAULTS | entry.options
     path = folder_of(hass, entry)
-    wording, household = Wording(hass), Household(hass, entry)
+    translations, household = Translations(hass), Household(hass, entry)
     recall = Recall(
         int(options[CONF_PROMPT_BUDGET]), [hass.config.language, *household.languages()]
     )
@@ -84,10 +89,11 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     folder = MemoryFolder(hass, entry, path, indexer.memories_changed)
     journal = Journal(hass, entry, path)
     entities, causes = Entities(hass, entry, household), Causes(hass, entry)
-    outbox = Outbox(hass, entry, household, wording)
+    outbox = Outbox(hass, entry, household, translations)
     guard, runner = Guard(hass, entities), Runner(hass)
-    approvals = Approvals(hass, entry, outbox, wording)
+    approvals = Approvals(hass, entry, outbox, translations)
 
+    numbers = Numbers(hass)
     execution = Execution(household, entities, guard, runner, outbox)
     tasks = Tasks(
         hass,
@@ -95,7 +101,8 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         entities=entities,
         execution=execution,
         approvals=approvals,
-        wording=wording,
+        numbers=numbers,
+        translations=translations,
     )
     automations = Automations(
         hass,
@@ -104,8 +111,9 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         household=household,
         entities=entities,
         approvals=approvals,
+        numbers=numbers,
         outbox=outbox,
-        wording=wording,
+        translations=translations,
     )
     caretaker = Caretaker(
         hass,
@@ -116,8 +124,13 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         entities=entities,
         causes=causes,
         runner=runner,
+        own_automations=lambda: (state.entity_id for state in automations.own()),
         outbox=outbox,
-        wording=wording,
+        translations=translations,
+    )
+    entry.async_on_unload(answer_reminder_buttons(outbox, tasks))
+    entry.async_on_unload(
+        tasks.register_listener(partial(_note_outcome, journal, caretaker, tasks))
     )
     conversations = Conversations(hass, entry, journal)
 
@@ -131,10 +144,10 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         caretaker=caretaker,
         gateway=gateway,
         outbox=outbox,
-        wording=wording,
+        translations=translations,
     )
     extractor = Extractor(
-        hass, folder=folder, journal=journal, recall=recall, wording=wording
+        hass, folder=folder, journal=journal, recall=recall, translations=translations
     )
     digests = Digests(parts, tasks, approvals)
     cycles = Cycles(
@@ -151,7 +164,7 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     return Runtime(
         hass=hass,
         tool_groups=tuple(g for g in ToolGroup if g in options[CONF_TOOL_GROUPS]),
-        wording=wording,
+        translations=translations,
         household=household,
         folder=folder,
         recall=recall,
@@ -162,6 +175,7 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         guard=guard,
         runner=runner,
         approvals=approvals,
+        numbers=numbers,
         tasks=tasks,
         automations=automations,
         journal=journal,
@@ -173,18 +187,6 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         gateway=gateway,
         cycles=cycles,
     )
-
-
-def _connect(runtime: Runtime) -> None:
-    """Let parts that may not import each other hear of each other."""
-    automations = runtime.automations
-    answer_reminder_buttons(runtime.outbox, runtime.tasks)
-    runtime.tasks.on_finished.append(
-        partial(_note_outcome, runtime.journal, runtime.caretaker, runtime.tasks)
-    )
-    runtime.caretaker.health.own_automations = lambda: {
-        state.entity_id for state in automations.own()
-    }
 
 
 def _may_redact_task(task: Task, forgotten: Forgotten) -> bool:

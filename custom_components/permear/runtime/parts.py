@@ -24,8 +24,9 @@ from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..recall.indexer import Indexer
 from ..recall.ranking import Recall
+from ..storage.numbers import Numbers
 from ..tasks.manager import Tasks
-from ..util.translations import Wording
+from ..util.translations import Translations
 
 type PermearConfigEntry = ConfigEntry[Runtime]
 
@@ -36,7 +37,7 @@ class Runtime:
 
     hass: HomeAssistant
     tool_groups: tuple[ToolGroup, ...]
-    wording: Wording
+    translations: Translations
     household: Household
     folder: MemoryFolder
     recall: Recall
@@ -47,6 +48,7 @@ class Runtime:
     guard: Guard
     runner: Runner
     approvals: Approvals
+    numbers: Numbers
     tasks: Tasks
     automations: Automations
     journal: Journal

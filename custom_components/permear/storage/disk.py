@@ -123,11 +123,13 @@ def json_text(value: Any) -> str:
     return text.encode(errors="backslashreplace").decode() + "\n"
 
 
-def remove(path: Path) -> None:
-    """Delete a file for good, even if the power fails next."""
-    with storage_errors(), suppress(FileNotFoundError):  # Its folder may be gone too.
-        path.unlink(missing_ok=True)
-        _sync_folder(path.parent)
+def remove(*paths: Path) -> None:
+    """Delete files for good, even if the power fails next."""
+    with storage_errors(), suppress(FileNotFoundError):  # A folder may be gone too.
+        for path in paths:
+            path.unlink(missing_ok=True)
+        for folder in {path.parent for path in paths}:
+            _sync_folder(folder)
 
 
 def sweep(folder: Path, *, deep: bool = True) -> None:

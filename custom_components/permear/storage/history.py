@@ -9,9 +9,9 @@ import shutil
 
 from homeassistant.util import dt as dt_util
 
+from ..const import PRIVATE_FOLDER
 from ..errors import RefusedError
-from ..memory.model import PRIVATE_FOLDER
-from ..memory.names import normalize
+from ..util.text import normalize
 from . import disk
 
 HISTORY_FOLDER = ".history"

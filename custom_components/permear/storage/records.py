@@ -1,7 +1,7 @@
 """Durable records, one small file each, so that a change costs one small write."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
 import logging
@@ -24,14 +24,11 @@ from ..util.repairs import Issues
 from ..util.text import as_code
 from ..util.timers import Timers
 from . import disk
-from .codec import decode, encode
+from .codec import codec, decode, encode
+from .migrations import MIGRATIONS, current_version
 
 _LOGGER = logging.getLogger(__name__)
 _RETRY_AFTER = timedelta(seconds=30)
-
-
-type Migration = Callable[[dict[str, Any]], dict[str, Any]]
-"""Turns one version's stored data into the next version's."""
 
 
 class _Record(Protocol):
@@ -43,21 +40,14 @@ class Records[T: _Record](Mapping[str, T]):
     """Frozen dataclasses by id, under `.storage/permear/<name>/`.
 
     Home Assistant's `Store` would rewrite all of them, and only logs a failed write.
-    The first version is 1, and each migration adds one.
     """
 
-    def __init__(
-        self,
-        hass: HomeAssistant,
-        name: str,
-        kind: type[T],
-        migrations: Sequence[Migration] = (),
-    ) -> None:
+    def __init__(self, hass: HomeAssistant, name: str, kind: type[T]) -> None:
         self.unreadable: list[str] = []
         self._hass = hass
         self._kind = kind
-        self._migrations = migrations
-        self._version = len(migrations) + 1
+        self._migrations = MIGRATIONS.get(name, ())
+        self._version = current_version(name)
         self._place = f"{STORAGE_DIR}/{DOMAIN}/{name}"
         self._folder = Path(hass.config.path(self._place))
         self._records: dict[str, T] = {}
@@ -125,9 +115,16 @@ class Records[T: _Record](Mapping[str, T]):
 
     async def async_prune(self, records: list[T]) -> None:
         """Delete records that are no longer needed, as far as the disk allows."""
-        with suppress(StorageError):
-            for record in records:
-                await self.async_remove(record.id)
+        # Out of RAM at once, so that the next caller does not find the same surplus.
+        gone = [r.id for r in records if self._records.pop(r.id, None)]
+        if not gone:
+            return
+        self._unsaved.difference_update(gone)
+        async_dispatcher_send(self._hass, SIGNAL_UPDATED)
+        async with self._lock:
+            files = [self._file(i) for i in gone if i not in self._records]
+            with suppress(StorageError):
+                await self._hass.async_add_executor_job(disk.remove, *files)
 
     async def _async_catch_up(self, _: Event | None = None) -> None:
         try:
@@ -165,13 +162,11 @@ class Records[T: _Record](Mapping[str, T]):
 
     def _read(self, file: Path) -> T:
         stored, status = disk.read_json(file), file.lstat()
-        if (version := stored["version"]) > self._version:
-            raise NewerDataError(self._place)
-        data = stored["data"]
+        version, data = stored["version"], stored["data"]
         for migrate in self._migrations[version - 1 :]:
             data = migrate(data)
         record: T = decode(self._kind, data)
-        if record.id != file.stem or version < 1:
+        if record.id != file.stem or not 1 <= version <= self._version:
             raise BrokenFileError("it is not this record")
         if version < self._version:
             with suppress(StorageError, OSError):  # It is migrated again next time.
@@ -180,6 +175,7 @@ class Records[T: _Record](Mapping[str, T]):
         return record
 
     def _load(self) -> list[str]:
+        codec(self._kind)  # Compiled here, off the event loop.
         found, damaged = [], []
         for file in list(self._folder.glob("*.json")):
             try:
@@ -196,6 +192,18 @@ class Records[T: _Record](Mapping[str, T]):
             for file in self._folder.glob("*")
             if file.suffix in (".json", ".broken") and file.stem not in self._records
         ]
+
+
+async def async_refuse_newer(hass: HomeAssistant) -> None:
+    """Raise if any record is from a newer release. Call it before any is loaded."""
+
+    def check() -> None:
+        for file in Path(hass.config.path(STORAGE_DIR, DOMAIN)).glob("*/*.json"):
+            with suppress(BrokenFileError, LookupError, TypeError):
+                if disk.read_json(file)["version"] > current_version(file.parent.name):
+                    raise NewerDataError(file.parent)
+
+    await hass.async_add_executor_job(check)
 
 
 def outdated[T](

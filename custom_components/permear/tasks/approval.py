@@ -8,7 +8,7 @@ from functools import partial
 from ..actions.approvals import Approval
 from ..actions.plan import Call, Plan
 from ..util import yaml_input
-from ..util.translations import Wording, Words
+from ..util.translations import Translations, Words
 from .execution import GRACE
 from .model import Task
 
@@ -18,7 +18,7 @@ _APPROVE_WITHIN = timedelta(days=7)
 
 
 def approval_for(
-    task: Task, outline: Task, wording: Wording, name_of: Callable[[str], str]
+    task: Task, outline: Task, translations: Translations, name_of: Callable[[str], str]
 ) -> Approval:
     """Return the request. In public, a private task is told by its `outline`."""
 
@@ -39,7 +39,7 @@ def approval_for(
         kind=KIND,
         asker=task.asker,
         expires=min(deadline, task.created + _APPROVE_WITHIN),
-        summary=wording.in_each_language(partial(summary, task)),
-        headline=summary(public, wording()) if task.is_private else None,
+        summary=translations.in_each_language(partial(summary, task)),
+        headline=summary(public, translations()) if task.is_private else None,
         exact=yaml_input.dump([call.as_step() for call in task.calls]),
     )

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from homeassistant.core import CALLBACK_TYPE
 from homeassistant.util import dt as dt_util
 
 from ..errors import RefusedError
@@ -13,7 +14,7 @@ from .model import Task
 _SNOOZE = timedelta(minutes=15)
 
 
-def answer_reminder_buttons(outbox: Outbox, tasks: Tasks) -> None:
+def answer_reminder_buttons(outbox: Outbox, tasks: Tasks) -> CALLBACK_TYPE:
     """Tell the outbox what the buttons do."""
 
     async def done(_subject: str, press: Press) -> str:
@@ -37,4 +38,4 @@ def answer_reminder_buttons(outbox: Outbox, tasks: Tasks) -> None:
         )
         return press.words("snoozed_until", time=press.words.when(now + _SNOOZE))
 
-    outbox.on_press |= {"done": done, "snooze_reminder": snooze}
+    return outbox.register_buttons({"done": done, "snooze_reminder": snooze})

@@ -14,7 +14,7 @@ from ..errors import RefusedError
 from ..house.entities import Entities
 from ..outbox.message import Audience, Button, Kind
 from ..outbox.outbox import Outbox
-from ..people.callers import Asker
+from ..people.callers import Owner
 from ..people.household import Household
 from ..util.translations import Say, Words
 from .model import Status, Task
@@ -136,7 +136,7 @@ class Execution:
         await self._outbox.async_send(Kind.TASK, report.text, Audience.of(task.asker))
 
     async def async_tell_cancelled(
-        self, owner: Audience, cancelled: Task, rest: Task | None, by: Asker
+        self, owner: Audience, cancelled: Task, rest: Task | None, by: Owner
     ) -> None:
         """Tell an owner who cancelled their task, and what is left of it."""
 

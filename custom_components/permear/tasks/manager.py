@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
 from ..actions.approvals import Approval, Approvals, Decision
@@ -18,10 +18,12 @@ from ..errors import PermearError, RefusedError, StorageError
 from ..house.conditions import Watch
 from ..house.entities import Entities
 from ..people.callers import Caller
+from ..storage.numbers import Numbers
 from ..storage.records import Records, outdated
+from ..util.callbacks import Listeners
 from ..util.text import shorten
 from ..util.timers import Timers
-from ..util.translations import Wording
+from ..util.translations import Translations
 from .access import Access, unseen_part
 from .approval import KIND, approval_for
 from .execution import GRACE, Execution, Report
@@ -44,24 +46,30 @@ class Tasks:
         entities: Entities,
         execution: Execution,
         approvals: Approvals,
-        wording: Wording,
+        numbers: Numbers,
+        translations: Translations,
     ) -> None:
         self.records = Records(hass, "tasks", Task)
         self.access = Access(entities)
-        self.on_finished: list[Callable[[Task], None]] = []
+        self._finished: Listeners[[Task]] = Listeners()
         self._hass = hass
         self._entry = entry
         self._entities = entities
         self._execution = execution
         self._approvals = approvals
-        self._wording = wording
+        self._numbers = numbers
+        self._translations = translations
         self._timers = Timers(hass, entry)
         self._watches: dict[str, Watch] = {}
         self._interrupted: list[Task] = []
         self._adding = asyncio.Lock()
         self._settled_at = dt_util.utcnow()
-        approvals.on_decision[KIND] = self._async_decided
+        entry.async_on_unload(approvals.register_kinds({KIND: self._async_decided}))
         entry.async_on_unload(self._async_stop)
+
+    def register_listener(self, listener: Callable[[Task], None]) -> CALLBACK_TYPE:
+        """Call back with each task that has ended."""
+        return self._finished.register(listener)
 
     def pending(self) -> list[Task]:
         """Return the tasks that have yet to fire."""
@@ -79,7 +87,6 @@ class Tasks:
     async def async_load(self) -> None:
         """Read the stored tasks."""
         await self.records.async_load()
-        self._approvals.skip_ids([*self.records, *self.records.unreadable])
         self._interrupted = [
             t for t in self.records.all() if t.status is Status.RUNNING
         ]
@@ -141,7 +148,7 @@ class Tasks:
                 task = replace(task, status=Status.AWAITING_APPROVAL)
             task = replace(
                 task,
-                id=self._approvals.next_id(),
+                id=await self._numbers.async_next(),
                 shares_trigger=self.access.shares_trigger(task),
             )
             await self.records.async_put(task)
@@ -173,7 +180,7 @@ class Tasks:
         if owner := owner_to_tell(caller, task.asker):
             gone = replace(task, plan=seen.plan, message=seen.message)
             await self._execution.async_tell_cancelled(
-                owner, gone, rest, caller.as_asker()
+                owner, gone, rest, caller.as_owner()
             )
 
     def is_shared(self, task: Task) -> bool:
@@ -182,7 +189,7 @@ class Tasks:
 
     def describe(self, task: Task, language: str | None = None) -> str:
         """Say what a task does and when."""
-        return task.describe(self._wording(language), self._entities.name)
+        return task.describe(self._translations(language), self._entities.name)
 
     async def _async_cut(self, task: Task, rest: Task | None) -> None:
         """Put `rest` in a task's place, or with None end it, or raise and change nothing."""
@@ -205,7 +212,7 @@ class Tasks:
 
     async def _async_ask(self, task: Task) -> None:
         outline = self.access.outline(task)
-        approval = approval_for(task, outline, self._wording, self._entities.name)
+        approval = approval_for(task, outline, self._translations, self._entities.name)
         try:
             await self._approvals.async_request(approval)
         except PermearError:
@@ -217,7 +224,7 @@ class Tasks:
     ) -> str | None:
         task = self.records.get(approval.id)
         if task is None or task.status is not Status.AWAITING_APPROVAL:
-            return self._wording().error(
+            return self._translations().error(
                 PermearError("approval_unknown", id=approval.id)
             )
         if decision is not Decision.APPROVED:
@@ -235,7 +242,7 @@ class Tasks:
             return None
         await self.records.async_note(replace(task, status=Status.SCHEDULED))
         if (task := self._scheduled(task.id)) is None:
-            return self._wording().error(
+            return self._translations().error(
                 PermearError("approval_unknown", id=approval.id)
             )
         if task.watch or (task.due and task.due > dt_util.utcnow()):
@@ -246,7 +253,7 @@ class Tasks:
             return None
         # Without waiting for devices to connect: the approver waits for the outcome.
         ran = await self._async_run(task)
-        return ran.problem(self._wording()) if ran and ran.problem else None
+        return ran.problem(self._translations()) if ran and ran.problem else None
 
     def _arm_if_scheduled(self, task_id: str) -> None:
         """Arm a task as it is now, since it may have been cancelled during a write."""
@@ -343,7 +350,7 @@ class Tasks:
             task.without_data(),
             status=end.status,
             finished=dt_util.utcnow(),
-            outcome=end.text(self._wording()),
+            outcome=end.text(self._translations()),
         )
         # While it is marked as running, a restart still delivers the reminder.
         if remind:
@@ -351,8 +358,7 @@ class Tasks:
         await self.records.async_note(ended)
         if not remind:
             await self._execution.async_tell(task, report, remind=False)
-        for listener in self.on_finished:
-            listener(ended)
+        self._finished.notify(ended)
         over = [task for task in self.records.all() if task.finished]
         await self.records.async_prune(
             outdated(over, lambda task: task.finished, _KEPT_FOR, _MOST_KEPT)

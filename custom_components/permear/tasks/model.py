@@ -9,7 +9,7 @@ from ..actions.owners import party_of
 from ..actions.plan import Call, Plan
 from ..house.conditions import Condition
 from ..outbox.message import Audience
-from ..people.callers import Asker
+from ..people.callers import Owner
 from ..util.translations import Words
 
 _ASKED_AGAIN_WITHIN = timedelta(minutes=5)
@@ -37,7 +37,7 @@ class Task:
     """It runs at `due`, when `watch` meets `condition`, or with neither, once approved."""
 
     id: str = ""
-    asker: Asker
+    asker: Owner
     created: datetime
     status: Status = Status.SCHEDULED
 

@@ -53,7 +53,7 @@ class Buttons:
         self, chat: Chat, caller: Caller, press: dict[str, Any]
     ) -> None:
         """Act once, and show the outcome."""
-        words = self._runtime.wording(caller.language)
+        words = self._runtime.translations(caller.language)
         _, subject, verb = press["data"].split(" ")
         message = press["message"]
         try:

@@ -52,14 +52,12 @@ class Telegram:
         self._told_of_flood: set[Chat] = set()
         self._told_of_exposure: dict[Chat, date] = {}
         self._told_of_delay: dict[tuple[Chat, int], datetime] = {}
-        runtime.outbox.channels[CHANNEL] = self._async_deliver
-        runtime.outbox.routes.shared_finders.append(
-            lambda: [chat.route for chat in self._chosen()]
-        )
-        runtime.outbox.routes.finders.append(self._private_routes)
-        entry.async_on_unload(
-            runtime.forgetting.async_register_holder(CHANNEL, self._memory)
-        )
+        for undo in (
+            runtime.outbox.register_channels({CHANNEL: self._async_deliver}),
+            runtime.outbox.routes.register_finders({CHANNEL: self}),
+            runtime.forgetting.register_holders({CHANNEL: self._memory}),
+        ):
+            entry.async_on_unload(undo)
 
     async def async_listen(self) -> None:
         """Listen already, since a bot fetches its backlog before Home Assistant has started."""
@@ -82,7 +80,12 @@ class Telegram:
         self._talk.async_start()
         self._queues.async_start()
 
-    def _private_routes(self, member: Member) -> list[str]:
+    def shared_routes(self) -> list[str]:
+        """Return the chats that get household messages."""
+        return [chat.route for chat in self._chosen()]
+
+    def private_routes(self, member: Member) -> list[str]:
+        """Return a member's own chat, if nobody else sees it."""
         return [
             chat.route
             for chat in self._chosen()
@@ -233,7 +236,7 @@ class Telegram:
 
     async def _async_command(self, chat: Chat, data: Data, name: str) -> None:
         caller = await self._async_caller(chat, data)
-        words = self._runtime.wording(caller.language)
+        words = self._runtime.translations(caller.language)
         command = Command(
             self._runtime,
             caller,
@@ -254,5 +257,7 @@ class Telegram:
         )
 
     async def _async_notice(self, chat: Chat, data: Data, key: str) -> None:
-        words = self._runtime.wording((await self._async_caller(chat, data)).language)
+        words = self._runtime.translations(
+            (await self._async_caller(chat, data)).language
+        )
         await self._bots.async_send(chat, words(key, limit=MOST_QUEUED))

@@ -18,9 +18,9 @@ from homeassistant.util import dt as dt_util
 
 from ..const import CONF_CONVERSATION_AGENT
 from ..house.agents import has_permear
+from ..operations import prompt
 from ..people.callers import Caller, TurnLog
 from ..people.chats import Chat
-from ..recall import prompt
 from ..runtime.parts import Runtime
 from ..util.repairs import Issues
 from ..util.text import as_code, clean_text, shorten
@@ -67,7 +67,7 @@ class Talk:
         self, chat: Chat, caller: Caller, name: str, text: str, replied_to: str | None
     ) -> None:
         """Answer one message."""
-        runtime, words = self._runtime, self._runtime.wording(caller.language)
+        runtime, words = self._runtime, self._runtime.translations(caller.language)
         if self._agent is None:
             await self._bots.async_send(chat, words("no_agent"))
             return

@@ -1,11 +1,14 @@
 """Keeps Home Assistant's repairs in step with what is wrong now."""
 
 from collections.abc import Mapping
+import hashlib
 
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
-from ..const import DOMAIN
+from ..const import DOMAIN, PRIVATE_FOLDER
+from ..errors import BrokenFileError
+from .text import as_code, clean_text
 
 
 class Issues:
@@ -68,3 +71,21 @@ def async_withdraw_all(hass: HomeAssistant) -> None:
     for domain, issue_id in list(ir.async_get(hass).issues):
         if domain == DOMAIN:
             ir.async_delete_issue(hass, DOMAIN, issue_id)
+
+
+def describe_broken(broken: Mapping[str, BrokenFileError]) -> dict[str, dict[str, str]]:
+    """Return the repairs for some files that cannot be read."""
+    issues = {}
+    for path, problem in broken.items():
+        subject = shown = clean_text(path)
+        if path.startswith(f"{PRIVATE_FOLDER}/"):
+            # Every admin reads repairs, and a name can give a secret away.
+            folder, _, file = shown.rpartition("/")
+            subject = hashlib.sha256(shown.encode()).hexdigest()[:12]
+            shown = f"{folder}/{file[0]}….md"
+        issues[subject] = {
+            "file": as_code(shown),
+            "line": str(problem.line),
+            "reason": as_code(problem.reason),
+        }
+    return issues

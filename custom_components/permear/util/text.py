@@ -6,6 +6,7 @@ import unicodedata
 
 from .secrets import strip_secrets
 
+_PLAIN = re.compile(r"[a-z0-9]+(?:_[a-z0-9]+)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # An underscore inside a word, as in an entity id, is not markup.
 _MARKUP = re.compile(r"[\\`*\[\]<>#|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -61,3 +62,17 @@ def safe_reason(error: object, limit: int = 200) -> str:
 def unquoted_state(value: object) -> object:
     """Give back the `on` or `off` that YAML or JSON has read as true or false."""
     return ("on" if value else "off") if isinstance(value, bool) else value
+
+
+def normalize(name: str) -> str:
+    """Spell a file's name so that "Dog's name" and "dog_s_name" are the same."""
+    if _PLAIN.fullmatch(name):
+        return name
+    folded = unicodedata.normalize("NFKC", name).casefold().removesuffix(".md")
+    return "_".join("".join(char if _is_kept(char) else " " for char in folded).split())
+
+
+def _is_kept(char: str) -> bool:
+    # Marks carry the vowels of Indic scripts; "So" is emoji.
+    category = unicodedata.category(char)
+    return category[0] in "LNM" or category == "So" or char == "+"

@@ -69,7 +69,7 @@ class Words:
 type Say = Callable[[Words], str]
 
 
-class Wording:
+class Translations:
     """The messages of every language that PERMEAR speaks."""
 
     def __init__(self, hass: HomeAssistant) -> None:

@@ -1,7 +1,9 @@
-"""Splitting text of any script into words."""
+"""Sentences, words and stems, in any script."""
 
 import re
 import unicodedata
+
+from .languages import filler_words
 
 # Python's \w leaves out combining marks, which are the vowels of many scripts.
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
@@ -18,6 +20,15 @@ _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _PLAIN_LETTERS = str.maketrans(
     {"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe"}
 )
+
+
+_SENTENCE = re.compile(r".+?(?:[.!?]+(?=\s)|[。！？\n]|$)\s*", re.DOTALL)
+_STEM_CHARS = 5
+
+
+def sentences(text: str) -> list[str]:
+    """Split a text into sentences, which join up to the text again."""
+    return _SENTENCE.findall(text)
 
 
 def split_words(text: str) -> list[str]:
@@ -41,3 +52,23 @@ def fold(word: str) -> str:
         return word
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def stem(word: str) -> str:
+    """Return enough of a word's start to know its other forms, whatever the language."""
+    if (word := fold(word)).isdecimal():
+        return word
+    return (word.removesuffix("s") if len(word) > 3 else word)[:_STEM_CHARS]
+
+
+def is_filler(word: str) -> bool:
+    """Tell whether a word says nothing about what a statement is about."""
+    return fold(word) in _FILLER
+
+
+def stems(text: str) -> set[str]:
+    """Return the stems of the words that carry meaning."""
+    return {stem(word) for word in split_words(text) if not is_filler(word)}
+
+
+_FILLER = frozenset(map(fold, filler_words()))

@@ -1,4 +1,4 @@
-"""What word ranking knows about particular languages. It works without any of it."""
+"""What is known about particular languages. Everything works without it."""
 
 from typing import Final
 
@@ -12,7 +12,7 @@ _ALIASES: Final = {
 }
 
 # Questions are full of these and memories are not, so rarity alone would prize them.
-_QUESTION_WORDS: Final = {
+_STOP_WORDS: Final = {
     "en": "a about an and any are as at be been can could d did do does for from had has"
     " have he her him his how i in is it its kind ll m many me much my of on or our s she"
     " should t tell that the their them there they this to us ve was we were what when"
@@ -42,12 +42,24 @@ _QUESTION_WORDS: Final = {
 }
 
 
+# Statements have a few more, though a search may still want these.
+_LINKING_WORDS: Final = "am but by into its not so than dass auf um dos nas nos ele ela"
+# These mean something in another of the languages.
+_FALSE_FRIENDS: Final = frozenset({"kind"})
+
+
 def base_language(tag: str) -> str:
     """Return `pt` for `pt-BR`, and so on."""
     code = tag.replace("_", "-").partition("-")[0].lower()
     return _ALIASES.get(code, code)
 
 
-def question_words(language: str) -> list[str]:
+def stop_words(language: str) -> list[str]:
     """Return the words that say little about what is being asked for."""
-    return _QUESTION_WORDS.get(language, "").split()
+    return _STOP_WORDS.get(language, "").split()
+
+
+def filler_words() -> set[str]:
+    """Return the stop words of the languages that PERMEAR speaks, for text in any of them."""
+    words = (word for language in ("en", "de", "pt") for word in stop_words(language))
+    return {*words, *_LINKING_WORDS.split()} - _FALSE_FRIENDS

@@ -1,0 +1,36 @@
+"""How each kind of record was stored before, and how it becomes the next version.
+
+A migration works on plain JSON and names its values itself, so that it never changes.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+type Data = dict[str, Any]
+
+
+def _alert_with_listeners(alert: Data) -> Data:
+    """In version 1, an alert went to all or to nobody."""
+    return alert | {"told": {"guests": alert["time"]} if alert.get("message") else {}}
+
+
+def _mute_with_owner(mute: Data) -> Data:
+    """In version 1, every mute held for the whole household."""
+    profile, nobody = mute["profile"], None if mute["by_admin"] else "guests"
+    return mute | {
+        "owner": nobody if profile == "household" else profile,
+        "for_everyone": True,
+        "noted_in": profile,
+    }
+
+
+MIGRATIONS: Mapping[str, tuple[Callable[[Data], Data], ...]] = {
+    "alerts": (_alert_with_listeners,),
+    "mutes": (_mute_with_owner,),
+}
+"""By the records' folder. The first version is 1, and each migration adds one."""
+
+
+def current_version(name: str) -> int:
+    """Return the version in which a kind of record is written."""
+    return len(MIGRATIONS.get(name, ())) + 1
