@@ -1,6 +1,6 @@
 """Dataclasses to plain JSON values and back."""
 
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from typing import Any
 
@@ -27,7 +27,8 @@ class _Strict(Dialect):
     """Refuses a damaged value, which mashumaro would otherwise convert."""
 
     serialization_strategy = {  # noqa: RUF012
-        datetime: {"deserialize": _moment},
+        date: {"serialize": date.isoformat, "deserialize": date.fromisoformat},
+        datetime: {"serialize": datetime.isoformat, "deserialize": _moment},
         **{kind: _only(kind) for kind in (str, int, bool)},
     }
 
@@ -35,7 +36,9 @@ class _Strict(Dialect):
 @cache
 def codec(kind: Any) -> tuple[BasicEncoder[Any], BasicDecoder[Any]]:
     """Return a type's encoder and decoder. The first call compiles them, which is slow."""
-    return BasicEncoder(kind), BasicDecoder(kind, default_dialect=_Strict)
+    return BasicEncoder(kind, default_dialect=_Strict), BasicDecoder(
+        kind, default_dialect=_Strict
+    )
 
 
 def encode(value: Any) -> Any:
