@@ -3,6 +3,8 @@
 from dataclasses import replace
 import gc
 
+from custom_components.permear.journal.entries import Event
+
 from ..harness import empty_home, loop_holds, median_ms
 from .house import Thing, things
 from .play import furnish
@@ -29,7 +31,7 @@ async def prebriefing(size: int) -> str:
         await home.start(monitor_people=True, cycles=["discovery"])
         journal = home.entry.runtime_data.journal
         for number in range(4900):
-            journal.async_add("events", type="note", detail=f"Note {number}")
+            journal.async_add(Event(type="note", detail=f"Note {number}"))
         await journal.async_flush()
         gc.collect()
         gc.freeze()  # Collecting the house's own objects is not PERMEAR's time.

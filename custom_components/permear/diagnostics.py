@@ -12,7 +12,7 @@ from .const import (
     CONF_SHARED_ACCOUNTS,
     CONF_TELEGRAM_CHATS,
 )
-from .journal.days import EVENTS, INTERACTIONS
+from .journal.entries import Event, Turn
 from .runtime.parts import PermearConfigEntry
 
 _PERSONAL = (
@@ -67,7 +67,9 @@ async def async_get_config_entry_diagnostics(
             f"{d.route.partition(':')[0]} {d.state}" for d in deliveries
         ),
         "journal": {
-            str(day.date): [len(day.data[part]) for part in (EVENTS, INTERACTIONS)]
+            str(day): [
+                len(runtime.journal.all_entries(kind, day)) for kind in (Event, Turn)
+            ]
             for day in runtime.journal.days()
         },
         "model": {

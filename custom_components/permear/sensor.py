@@ -20,7 +20,7 @@ from homeassistant.helpers.event import async_track_time_change
 from homeassistant.util import dt as dt_util
 
 from .const import DOMAIN, NAME, SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
-from .journal.days import EVENTS, INTERACTIONS, MEMORIES
+from .journal.entries import Event, Learned, Turn
 from .memory.index_file import index_start
 from .monitoring.health import verdict
 from .operations.journal import journal_item
@@ -85,8 +85,8 @@ def _approvals(runtime: Runtime) -> _Reading:
 
 
 def _today(runtime: Runtime) -> _Reading:
-    day = runtime.journal.on(dt_util.now().date())
-    events, turns = day.entries(EVENTS), day.entries(INTERACTIONS)
+    journal, day = runtime.journal, dt_util.now().date()
+    events, turns = journal.entries(Event, day), journal.entries(Turn, day)
     is_unanswered = runtime.conversations.is_unanswered
     latest = runtime.entities.shown(events[-_MOST_ITEMS:])
     return len(events), {
@@ -95,7 +95,9 @@ def _today(runtime: Runtime) -> _Reading:
             [journal_item(e) for e in turns[-_MOST_ITEMS:] if not is_unanswered(e)],
             _ATTRIBUTE_CHARS,
         ),
-        "daily_memories": bounded(day.data[MEMORIES], _ATTRIBUTE_CHARS),
+        "daily_memories": bounded(
+            [fact.text for fact in journal.entries(Learned, day)], _ATTRIBUTE_CHARS
+        ),
     }
 
 

@@ -5,8 +5,9 @@ from datetime import date, datetime, timedelta
 
 from homeassistant.util import dt as dt_util
 
+from ..journal.entries import Turn
 from ..learning.extraction import MOST_A_DAY, Extractor
-from ..learning.turns import Said, said_on
+from ..learning.turns import is_shared, may_teach, said_on
 from ..outbox.message import HOUSEHOLD, Kind
 from ..profile.files import ProfileFile
 from ..storage.records import Records
@@ -56,8 +57,8 @@ class Briefing:
         await parts.async_catch_up()
         await parts.caretaker.health.async_refresh()
         resident = await parts.household.async_only_resident()
-        said = [turn for turn in self._said(day) if turn.may_teach]
-        shared = [turn for turn in said if turn.is_shared(resident)]
+        said = [turn for turn in self._said(day) if may_teach(turn)]
+        shared = [turn for turn in said if is_shared(turn, resident)]
         answer = None
         if parts.gateway.models:
             answer = await parts.gateway.async_ask(
@@ -72,7 +73,9 @@ class Briefing:
         await self._async_send(run, day, text)
         for member in await parts.household.async_members() if answer else ():
             if own := [
-                t for t in said if t.owner == member.key and not t.is_shared(resident)
+                t
+                for t in said
+                if t.private == member.key and not is_shared(t, resident)
             ]:
                 await self._async_learn_in_private(member.key, own, day)
         return {
@@ -81,18 +84,18 @@ class Briefing:
             "learned": learned,
         }
 
-    def _said(self, day: date) -> list[Said]:
+    def _said(self, day: date) -> list[Turn]:
         """Return the day's talk, and last night's that came too late for its briefing."""
         journal, eve = self._parts.journal, day - timedelta(days=1)
         last = dt_util.as_local(self.last.time) if self.last else None
         late = [
             turn
-            for turn in said_on([journal.on(eve)])
+            for turn in said_on(journal, [eve])
             if last
             and last.date() == eve
-            and str(turn.entry.get("time")) >= f"{last:%H:%M}"
+            and turn.time >= last.replace(second=0, microsecond=0)
         ]
-        return late + said_on([journal.on(day)])
+        return late + said_on(journal, [day])
 
     async def _async_send(self, run: Run, day: date, text: str | None) -> None:
         parts = self._parts
@@ -107,11 +110,10 @@ class Briefing:
             LastBriefing("last", dt_util.utcnow(), say(parts.translations()), run.slot)
         )
         if day == dt_util.now().date():
-            parts.journal.today().data["briefing_sent"] = True
-            parts.journal.async_changed(parts.journal.today())
+            parts.journal.async_mark_briefed()
 
     async def _async_learn_in_private(
-        self, owner: str, said: list[Said], day: date
+        self, owner: str, said: list[Turn], day: date
     ) -> None:
         prompt = prompts.compose(
             self._parts.fill(prompts.EXTRACTION, most=MOST_A_DAY),
@@ -122,7 +124,7 @@ class Briefing:
         ):
             await self._extractor.async_learn(answer[1], said, day, owner)
 
-    def _prompt(self, day: date, said: list[Said]) -> str:
+    def _prompt(self, day: date, said: list[Turn]) -> str:
         parts, words = self._parts, self._parts.translations()
         profile = parts.folder.profile
         return prompts.compose(
@@ -140,5 +142,5 @@ class Briefing:
         )
 
 
-def _lines(said: list[Said]) -> list[str]:
-    return [f"{turn.speaker or 'Someone'}: {turn.text}" for turn in reversed(said)]
+def _lines(said: list[Turn]) -> list[str]:
+    return [f"{turn.name or 'Someone'}: {turn.summary}" for turn in reversed(said)]

@@ -7,7 +7,9 @@ import logging
 from typing import Any, Protocol, override
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP
+from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.helpers.event import async_track_utc_time_change
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
 from homeassistant.util import dt as dt_util
 
@@ -51,7 +53,11 @@ class Progress:
 
 
 class Cycle(DataUpdateCoordinator[Result]):
-    """A slot is marked after its run, so work has to bear being repeated after a crash."""
+    """The coordinator of one cycle: it keeps the schedule, and runs the work in each slot.
+
+    It looks at the clock every minute, so that a clock that jumps misleads no timer. A slot
+    is marked after its run, so work has to bear being repeated after a crash.
+    """
 
     def __init__(
         self,
@@ -71,6 +77,19 @@ class Cycle(DataUpdateCoordinator[Result]):
         self._progress = progress
         self._running = asyncio.Lock()
         self._run = Run()
+        self._entry = entry
+        self._scheduled_run: asyncio.Task[None] | None = None
+
+    @callback
+    def async_start(self) -> None:
+        """Run what was missed, and then whatever falls due."""
+        for undo in (
+            async_track_utc_time_change(self.hass, self._async_tick, second=0),
+            self.hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_stop),
+            self._async_stop,
+        ):
+            self._entry.async_on_unload(undo)
+        self._async_tick()
 
     async def async_skip_past(self) -> None:
         """Owe nothing for the time before PERMEAR was set up."""
@@ -92,7 +111,19 @@ class Cycle(DataUpdateCoordinator[Result]):
             return self.data
 
     @callback
-    def is_due(self) -> bool:
+    def _async_tick(self, _: datetime | None = None) -> None:
+        if self._is_due():
+            self._scheduled_run = self._entry.async_create_task(
+                self.hass, self._async_run_slot(), self.name
+            )
+
+    @callback
+    def _async_stop(self, _: Event | None = None) -> None:
+        """Do not wait for a slow model. The slot is still owed after the restart."""
+        if self._scheduled_run:
+            self._scheduled_run.cancel()
+
+    def _is_due(self) -> bool:
         """Tell whether a slot is waiting, and not yet too long past."""
         now, done = dt_util.utcnow(), self._done()
         slot, start = self._schedule.latest(now)
@@ -108,7 +139,7 @@ class Cycle(DataUpdateCoordinator[Result]):
             and not self._running.locked()
         )
 
-    async def async_run_slot(self) -> None:
+    async def _async_run_slot(self) -> None:
         """Run the slot that is due."""
         async with self._running:
             done, now = self._done(), dt_util.utcnow()

@@ -1,15 +1,11 @@
-"""The four cycles, and the clock that runs them."""
+"""The four cycles, and when each is due."""
 
-import asyncio
 from collections.abc import Mapping
-from datetime import datetime, time, timedelta
+from datetime import time, timedelta
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import EVENT_HOMEASSISTANT_STOP
-from homeassistant.core import Event, callback
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.event import async_track_utc_time_change
 
 from ..automations.manager import Automations
 from ..const import (
@@ -38,7 +34,7 @@ _SUNDAY = 6
 
 
 class Cycles:
-    """Looks at the clock every minute, so that one that jumps misleads no timer."""
+    """The four coordinators, with the work that each does."""
 
     def __init__(
         self,
@@ -72,13 +68,6 @@ class Cycles:
             )
             for name, (schedule, late_by) in _schedules(options).items()
         }
-        self._hass = hass
-        self._entry = entry
-        self._runs: dict[str, asyncio.Task[None]] = {}
-        entry.async_on_unload(self._async_stop)
-        entry.async_on_unload(
-            hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_stop)
-        )
         self._enabled = [
             cycle
             for name, cycle in self.by_name.items()
@@ -96,27 +85,11 @@ class Cycles:
             await records.async_load()
 
     async def async_start(self) -> None:
-        """Run what was missed, and then whatever falls due."""
-        self._entry.async_on_unload(
-            async_track_utc_time_change(self._hass, self._async_tick, second=0)
-        )
+        """Start those that are switched on."""
         for name in (CycleName.PREBRIEFING, CycleName.BRIEFING, CycleName.COMPILE):
             await self.by_name[name].async_skip_past()
-        self._async_tick()
-
-    @callback
-    def _async_tick(self, _: datetime | None = None) -> None:
         for cycle in self._enabled:
-            if cycle.is_due():
-                self._runs[cycle.name] = self._entry.async_create_task(
-                    self._hass, cycle.async_run_slot(), cycle.name
-                )
-
-    @callback
-    def _async_stop(self, _: Event | None = None) -> None:
-        """Do not wait for a slow model. The slot is still owed after the restart."""
-        for run in self._runs.values():
-            run.cancel()
+            cycle.async_start()
 
 
 def _schedules(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from ..actions.approvals import Approvals
-from ..journal.days import EVENTS, MEMORIES
+from ..journal.entries import Event, Learned
 from ..monitoring.findings import Problem
 from ..monitoring.incidents import Outcome
 from ..profile.files import ProfileFile
@@ -94,10 +94,10 @@ class Digests:
     def of(self, when: date, words: Words) -> Digest:
         """Sum a day up."""
         parts, tasks, approvals = self.parts, self.tasks, self.approvals
-        day, alerts = parts.journal.on(when), parts.caretaker.alerts
-        entries = parts.entities.shown(day.entries(EVENTS))
-        changes = [entry for entry in entries if entry.get("type") in (None, "auto")]
-        busiest = Counter(str(e.get("entity_id") or e.get("detail")) for e in changes)
+        alerts = parts.caretaker.alerts
+        entries = parts.entities.shown(parts.journal.entries(Event, when))
+        changes = [entry for entry in entries if entry.is_change]
+        busiest = Counter(e.entity_id or e.detail for e in changes)
         due = sorted(
             tasks.shared(),
             key=lambda task: task.due or task.expires or task.created,
@@ -105,16 +105,10 @@ class Digests:
         report = parts.caretaker.health.report(words)
 
         def details(*kinds: str) -> list[str]:
-            return [
-                str(entry.get("detail"))
-                for entry in entries
-                if entry.get("type") in kinds
-            ]
+            return [entry.detail for entry in entries if entry.type in kinds]
 
         return Digest(
-            events=[
-                f"{entry.get('time')} {entry.get('detail')}" for entry in changes[-200:]
-            ],
+            events=[f"{entry.time:%H:%M} {entry.detail}" for entry in changes[-200:]],
             busiest=[
                 f"{parts.entities.name(what)} ({count}×)"
                 for what, count in busiest.most_common(10)
@@ -128,7 +122,7 @@ class Digests:
                 and alert.outcome is not Outcome.MUTED
                 and alert.problem in (Problem.OPEN, Problem.DANGER)
             ],
-            learned=texts(day.data[MEMORIES]),
+            learned=[fact.text for fact in parts.journal.entries(Learned, when)],
             pending=[
                 *texts(parts.folder.profile[ProfileFile.INSIGHTS].get("pending_items")),
                 *(tasks.describe(task, words.language) for task in due[:_MOST_TASKS]),

@@ -1,32 +1,21 @@
-"""A state that someone is waiting for, and noticing when it really begins."""
+"""A state that someone is waiting for."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 import math
 
 from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import (
-    CALLBACK_TYPE,
-    Event,
-    EventStateChangedData,
-    HassJob,
     HomeAssistant,
     State,
-    callback,
-)
-from homeassistant.helpers.event import (
-    async_track_point_in_utc_time,
-    async_track_state_change_event,
 )
 from homeassistant.helpers.translation import async_get_translations
-from homeassistant.util import dt as dt_util
 
 from ..errors import RefusedError
 from ..util.text import name_key
 from ..util.translations import Words
 
 _OPTION_ATTRIBUTES = ("options", "hvac_modes", "operation_list")
+PASSING_STATES = frozenset({"opening", "closing", "locking", "unlocking"})
 _FREE_TEXT_DOMAINS = frozenset({"sensor", "group"})
 
 
@@ -46,19 +35,35 @@ def as_number(text: object) -> float | None:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Condition:
-    """A state or a range, perhaps held for a while."""
+    """A state or a range, perhaps held for a while. With neither, it is any change."""
 
     to: str | None = None
     above: float | None = None
     below: float | None = None
     for_seconds: int = 0
+    came_from: tuple[str, ...] = ()
     label: str | None = field(default=None, compare=False)
     """What the frontend calls the state in `to`."""
+
+    @property
+    def is_any_change(self) -> bool:
+        """Tell whether it names no state and no range."""
+        return self.to is None and self.above is None and self.below is None
+
+    def begins(self, before: State, state: State) -> bool:
+        """Tell whether a change between two known states makes it begin to hold."""
+        if self.came_from and before.state.casefold() not in self.came_from:
+            return False
+        if self.is_any_change:
+            return before.state != state.state
+        return bool(self.holds(state)) and not self.holds(before)
 
     def holds(self, state: State | None) -> bool | None:
         """Tell whether a state meets the condition. None means that nobody knows."""
         if state is None or not is_known(state):
             return None
+        if self.is_any_change:
+            return False
         if self.to is not None:
             wanted = as_number(self.to)
             if wanted is None:
@@ -160,75 +165,3 @@ async def _async_possible_states(hass: HomeAssistant, state: State) -> dict[str,
         )
         meanings |= {name_key(zone): zone for zone in zones}
     return meanings
-
-
-class Watch:
-    """Calls back each time a condition begins to hold, and has held for long enough.
-
-    The first state seen is no transition, and a gap in which the entity is unavailable
-    changes nothing.
-    """
-
-    def __init__(
-        self,
-        hass: HomeAssistant,
-        entity_id: str,
-        condition: Condition,
-        on_met: Callable[[State], None],
-        *,
-        on_hold: Callable[[datetime | None], None] | None = None,
-        held_since: datetime | None = None,
-    ) -> None:
-        self._hass = hass
-        self._entity_id = entity_id
-        self._condition = condition
-        self._on_met = on_met
-        self._on_hold = on_hold
-        self._since = held_since
-        self._held: bool | None = None
-        self._cancel_timer: CALLBACK_TYPE | None = None
-        self._unsubscribe = async_track_state_change_event(
-            hass, entity_id, self._changed
-        )
-        self._observe(hass.states.get(entity_id))
-
-    @callback
-    def async_stop(self) -> None:
-        """Stop watching."""
-        self._unsubscribe()
-        self._stop_timer()
-
-    @callback
-    def _changed(self, event: Event[EventStateChangedData]) -> None:
-        self._observe(event.data["new_state"])
-
-    def _observe(self, state: State | None) -> None:
-        if state is None or (holds := self._condition.holds(state)) is None:
-            return
-        begins, self._held = holds and self._held is False, holds
-        if begins and not self._condition.for_seconds:
-            self._on_met(state)
-        elif begins or (self._since and not holds):
-            self._stop_timer()
-            self._since = dt_util.utcnow() if begins else None
-            if self._on_hold:
-                self._on_hold(self._since)
-        if self._since and self._cancel_timer is None:
-            self._cancel_timer = async_track_point_in_utc_time(
-                self._hass,
-                HassJob(self._held_long_enough, cancel_on_shutdown=True),
-                self._since + timedelta(seconds=self._condition.for_seconds),
-            )
-
-    @callback
-    def _held_long_enough(self, _: datetime) -> None:
-        self._cancel_timer = None
-        state = self._hass.states.get(self._entity_id)
-        if state and self._condition.holds(state):
-            self._since = None
-            self._on_met(state)
-
-    def _stop_timer(self) -> None:
-        if self._cancel_timer:
-            self._cancel_timer()
-            self._cancel_timer = None

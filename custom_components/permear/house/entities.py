@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Any
 
 from homeassistant.auth.permissions.const import POLICY_READ
 from homeassistant.components.homeassistant.exposed_entities import async_should_expose
@@ -23,6 +22,7 @@ from homeassistant.helpers.translation import async_translate_state
 from rapidfuzz import fuzz, process
 
 from ..errors import RefusedError
+from ..journal.entries import Event
 from ..people.callers import Caller
 from ..people.household import Household
 from ..util.text import name_key, one_line, shorten
@@ -64,23 +64,18 @@ class Entities:
         """Tell whether anyone, and so any model, may see an entity."""
         return entity_id in self._monitored or self.is_exposed(entity_id)
 
-    def shown(
-        self, entries: list[dict[str, Any]], caller: Caller | None = None
-    ) -> list[dict[str, Any]]:
-        """Leave out the journal's entries about entities that are hidden, or are by now."""
+    def shown(self, events: list[Event], caller: Caller | None = None) -> list[Event]:
+        """Leave out the journal's events about entities that are hidden, or are by now."""
         hidden = {
             entity_id
-            for entity_id in {
-                str(entry["entity_id"]) for entry in entries if "entity_id" in entry
-            }
-            if not self.is_shared(entity_id)
-            or (caller and not caller.may(POLICY_READ, entity_id))
+            for entity_id in {event.entity_id for event in events}
+            if entity_id
+            and not (
+                self.is_shared(entity_id)
+                and (caller is None or caller.may(POLICY_READ, entity_id))
+            )
         }
-        return (
-            [e for e in entries if str(e.get("entity_id")) not in hidden]
-            if hidden
-            else entries
-        )
+        return [event for event in events if event.entity_id not in hidden]
 
     async def async_readable_by(self, caller: Caller) -> EntityFilter:
         """Return the test for what a caller may see without admin rights."""

@@ -1,7 +1,9 @@
 """Writes the turns of agents that have PERMEAR ticked into the journal."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
+from itertools import takewhile
 import logging
 import re
 from typing import Any
@@ -14,14 +16,14 @@ from homeassistant.helpers.chat_session import CONVERSATION_TIMEOUT
 from homeassistant.util import dt as dt_util
 
 from ..const import CONF_CONVERSATION_MEMORY, DEFAULTS
+from ..memory.model import Memory
 from ..memory.repeats import Repeats
 from ..people.callers import Caller
 from ..util.secrets import mask_spoken_secrets
 from ..util.text import clean_text, shorten
 from ..util.timers import Timers
-from ..util.times import local_time, parse_moment
 from ..util.words import split_words
-from .days import INTERACTIONS, Day, Entry
+from .entries import Entry, Turn
 from .journal import Journal
 
 _LOGGER = logging.getLogger(__name__)
@@ -41,12 +43,14 @@ class _Thread:
     prompt: str
     position: int = -1
     """Where the latest turn starts in the log."""
-    day: Day | None = None
-    entry: Entry = field(default_factory=dict)
+    turn: Turn | None = None
 
 
 class Conversations:
-    """Reads the chat log itself, since its events differ from release to release."""
+    """The conversations that are under way, and their turns in the journal.
+
+    It reads the chat log itself, since the log's events differ from release to release.
+    """
 
     def __init__(
         self, hass: HomeAssistant, entry: ConfigEntry, journal: Journal
@@ -73,19 +77,26 @@ class Conversations:
         thread = self._threads[log.conversation_id] = _Thread(log, caller, prompt)
         self._note_utterance(thread, position)
 
-    def current(self) -> Entry:
-        """Return the journal's entry for the turn that is under way, or else a blank."""
+    def current(self) -> Turn | None:
+        """Return the turn that is under way."""
         log = chat_logs.current_chat_log.get()
-        thread = self._threads.get(log.conversation_id) if log else None
-        if thread:
-            self._follow(thread)
-        return thread.entry if thread else {}
+        if not (thread := self._threads.get(log.conversation_id) if log else None):
+            return None
+        self._follow(thread)
+        return thread.turn
 
-    def is_unanswered(self, turn: Entry) -> bool:
+    def is_unanswered(self, turn: Turn) -> bool:
         """Tell whether a turn is under way, and so may yet be withheld."""
-        return "reply" not in turn and any(
-            thread.entry is turn for thread in self._threads.values()
+        thread = self._threads.get(turn.conversation or "")
+        return not turn.reply and bool(
+            thread and thread.turn and thread.turn.id == turn.id
         )
+
+    @callback
+    def async_note_saved(self, memory: Memory) -> None:
+        """Note that a memory came from the turn that is under way."""
+        if turn := self.current():
+            self._journal.async_update(turn, lambda now: now.as_source_of(memory))
 
     async def async_withhold(self, secret: str) -> None:
         """Keep neither this turn nor those before it that told something meant to be private."""
@@ -93,14 +104,14 @@ class Conversations:
             return
         repeats = Repeats([secret[:_LONGEST_SAID]])
 
-        def told_it(turn: Any) -> bool:
-            return turn is request or (
-                isinstance(turn, dict)
-                and turn.get("conversation") == request["conversation"]
-                and repeats(str(turn.get("summary")))
+        def told_it(turn: Entry) -> bool:
+            return turn.id == request.id or (
+                isinstance(turn, Turn)
+                and turn.conversation == request.conversation
+                and repeats(turn.summary)
             )
 
-        await self._journal.async_remove(INTERACTIONS, told_it)
+        await self._journal.async_remove(told_it)
 
     @callback
     def async_catch_up(self) -> None:
@@ -108,7 +119,7 @@ class Conversations:
         for thread in self._threads.values():
             self._note_reply(thread)
 
-    def just_expired(self, caller: Caller) -> list[Entry]:
+    def just_expired(self, caller: Caller) -> list[Turn]:
         """Return the end of this caller's last conversation, if it has timed out lately."""
         self.async_catch_up()
         log, now = chat_logs.current_chat_log.get(), dt_util.utcnow()
@@ -117,27 +128,20 @@ class Conversations:
             or caller.route
         ):
             return []
-        who = (
-            {"private": caller.reader}
-            if caller.reader
-            else {"private": None, "device": caller.device_id}
-        )
         turns = [
             turn
             for day in self._journal.days()[-2:]
-            for turn in day.data[INTERACTIONS][-50:]
-            if isinstance(turn, dict)
-            and all(turn.get(key) == value for key, value in who.items())
+            for turn in self._journal.all_entries(Turn, day)[-50:]
+            if turn.private == caller.reader
+            and (caller.reader or turn.device == caller.device_id)
         ]
-        ended = parse_moment(str(turns[-1].get("at"))) if turns else None
         if (
-            not ended
-            or not CONVERSATION_TIMEOUT < now - dt_util.as_utc(ended) < _PICK_UP_WITHIN
+            not turns
+            or not CONVERSATION_TIMEOUT < now - turns[-1].time < _PICK_UP_WITHIN
         ):
             return []
-        return [
-            t for t in turns if t.get("conversation") == turns[-1].get("conversation")
-        ][-_PICKED_UP_TURNS:]
+        last = [turn for turn in turns if turn.conversation == turns[-1].conversation]
+        return last[-_PICKED_UP_TURNS:]
 
     @callback
     def _async_log_changed(
@@ -173,66 +177,55 @@ class Conversations:
             thread.caller,
             getattr(thread.log.content[position], "content", ""),
         )
-        thread.position, thread.day = position, self._journal.today()
-        added = self._journal.async_add(
-            INTERACTIONS,
+        thread.position = position
+        thread.turn = Turn(
             channel=caller.via,
             summary=_kept(said, _LONGEST_SAID),
             user=caller.user_id,
             name=caller.user.name if caller.user else None,
             private=caller.reader,
-            alone=(caller.is_private and not caller.had_company) or None,
+            alone=caller.is_private and not caller.had_company,
             device=caller.device_id,
             conversation=thread.log.conversation_id,
-            at=local_time(dt_util.utcnow()),
         )
-        thread.entry = added or {}
+        self._journal.async_add(thread.turn)
         self._timers.async_set(
             "reply", dt_util.utcnow() + _REPLY_WITHIN, self.async_catch_up
         )
 
     def _note_reply(self, thread: _Thread) -> None:
-        noted: dict[str, Any] = {}
-        codes: list[str] = []
-        for content in thread.log.content[thread.position + 1 :]:
-            if content.role == "user":
-                break
-            if content.role == "assistant":
-                if content.content:
-                    noted["reply"] = _kept(content.content, _LONGEST_REPLY)
-                if _acts(content) and _is_short(thread.entry):
-                    noted["command"] = True
-                for call in content.tool_calls or ():
-                    codes += _CODE_ARGUMENT.findall(str(call.tool_args)[:_LONGEST_SAID])
-        noted |= _without_codes(thread.entry | noted, codes)
-        if thread.day and thread.entry and not noted.items() <= thread.entry.items():
-            thread.entry |= noted
-            self._journal.async_changed(thread.day)
+        since = thread.log.content[thread.position + 1 :]
+        answers = [
+            content
+            for content in takewhile(lambda content: content.role != "user", since)
+            if content.role == "assistant"
+        ]
+        if thread.turn and answers:
+            self._journal.async_update(thread.turn, partial(_answered, answers))
+
+
+def _answered(answers: list[chat_logs.AssistantContent], turn: Turn) -> Turn:
+    """Return a turn with its reply."""
+    said = turn.summary
+    reply = next((a.content for a in reversed(answers) if a.content), "")
+    reply = _kept(reply, _LONGEST_REPLY)
+    calls = [call for answer in answers for call in answer.tool_calls or ()]
+    # Said bare, a code is known only by what the model did with it.
+    for code in _CODE_ARGUMENT.findall(
+        " ".join(str(c.tool_args)[:1000] for c in calls)
+    ):
+        said, reply = (re.sub("[ ,-]*".join(code), "***", t) for t in (said, reply))
+    # A model may look in its memory for any remark.
+    acts = any(
+        not c.tool_name.endswith(("memory_search", "memory_read")) for c in calls
+    )
+    is_command = acts and len(split_words(said)) <= _LONGEST_COMMAND_WORDS
+    return replace(turn, summary=said, reply=reply or None, command=is_command)
 
 
 def _kept(text: str, limit: int) -> str:
     """Return what the journal keeps of some talk."""
     return shorten(mask_spoken_secrets(clean_text(text)[: 2 * limit]), limit)
-
-
-def _without_codes(turn: Entry, codes: list[str]) -> Entry:
-    """Blank the codes that a model passed on. Said bare, nothing else shows what they are."""
-    if not codes:
-        return {}
-    spoken = re.compile("|".join("[ ,-]*".join(code) for code in codes))
-    return {k: spoken.sub("***", turn[k]) for k in ("summary", "reply") if k in turn}
-
-
-def _acts(content: chat_logs.AssistantContent) -> bool:
-    """Tell whether a model did more than look in its memory, as it may for any remark."""
-    return any(
-        not call.tool_name.endswith(("memory_search", "memory_read"))
-        for call in content.tool_calls or ()
-    )
-
-
-def _is_short(turn: Entry) -> bool:
-    return len(split_words(turn.get("summary", ""))) <= _LONGEST_COMMAND_WORDS
 
 
 def _last_utterance(log: chat_logs.ChatLog) -> int:

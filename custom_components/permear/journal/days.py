@@ -1,21 +1,23 @@
 """The journal's files: one for each day, known by its `date` and not by its name."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 import datetime as dt
 from pathlib import Path
 from typing import Any
+
+from homeassistant.util import dt as dt_util
 
 from ..errors import BrokenFileError
 from ..storage import disk
 from ..storage.keys import with_known_keys
 from ..util.times import parse_date
+from .entries import Entry, Event, Learned, Turn
 
-type Entry = dict[str, Any]
+type Extremes = dict[str, tuple[float, float]]
+"""Each entity's lowest and highest figure of a day."""
+type Reading = tuple[disk.Stamp | None, Day | BrokenFileError | None]
 
-EVENTS = "events"
-INTERACTIONS = "interactions"
-MEMORIES = "daily_memories"
 WEEKDAYS = (
     "monday",
     "tuesday",
@@ -25,42 +27,45 @@ WEEKDAYS = (
     "saturday",
     "sunday",
 )
-_LISTS = (EVENTS, INTERACTIONS, MEMORIES)
+SECTIONS: Mapping[type[Entry], str] = {
+    Event: "events",
+    Turn: "interactions",
+    Learned: "daily_memories",
+}
+
+_TABLES = ("ranges", "longest")
+_OWN_FIELDS: Mapping[type[Entry], list[str]] = {
+    kind: [f.name for f in fields(kind) if f.name not in ("id", "time", "extra")]
+    for kind in (Event, Turn)
+}
 
 
 @dataclass(slots=True, eq=False)
 class Day:
-    """One day. `data` is all that its file holds, unknown keys included."""
+    """One day's file, as it is held in RAM."""
 
     date: dt.date
-    data: dict[str, Any]
-    unsaved: list[tuple[str, Any]] = field(default_factory=list)
-    """Additions, with their lists, to make again if the file is edited meanwhile."""
+    entries: dict[str, Entry] = field(default_factory=dict)
+    tables: dict[str, Extremes] = field(default_factory=dict)
+    not_logged: dict[str, int] = field(default_factory=dict)
+    rest: dict[str, Any] = field(default_factory=lambda: {"briefing_sent": False})
+    """The other keys, and under each section the items that are no entries."""
+    unsaved: list[str] = field(default_factory=list)
+    """The ids of additions, to make again if the file is edited meanwhile."""
     is_dirty: bool = False
 
-    @classmethod
-    def blank(cls, day: dt.date) -> Day:
-        """Return a day on which nothing has happened yet."""
-        lists: dict[str, Any] = {name: [] for name in _LISTS}
-        # `briefing_sent` is only for people and their own scripts.
-        return cls(day, {"date": day.isoformat(), **lists, "briefing_sent": False})
 
-    def entries(self, section: str, reader: str | None = None) -> list[Entry]:
-        """Return the events or interactions that a reader may see."""
-        return [
-            entry
-            for entry in self.data[section]
-            if isinstance(entry, dict) and entry.get("private") in (None, reader)
-        ]
-
-    def table(self, name: str) -> dict[str, Any]:
-        """Return one of the day's tables of counts."""
-        if not isinstance(table := self.data.get(name), dict):
-            table = self.data[name] = {}
-        return table
-
-
-type Reading = tuple[disk.Stamp | None, Day | BrokenFileError | None]
+def write_day(file: Path, day: Day) -> None:
+    """Write a day that nothing else changes meanwhile."""
+    data: dict[str, Any] = {"date": day.date.isoformat()}
+    data |= {name: list(day.rest.get(name, ())) for name in SECTIONS.values()}
+    for entry in day.entries.values():
+        data[SECTIONS[type(entry)]].append(_as_item(entry))
+    data |= {key: value for key, value in day.rest.items() if key not in data}
+    tables = {**day.tables, "not_logged": day.not_logged}
+    disk.write_json(
+        file, data | {name: table for name, table in tables.items() if table}
+    )
 
 
 def read_changed(
@@ -77,15 +82,95 @@ def read_changed(
 
 def _read(file: Path) -> Day | BrokenFileError | None:
     try:
-        data = with_known_keys(disk.read_object(file) or {}, ("date", *_LISTS))
-        if not data.get("date") and not any(data.get(name) for name in _LISTS):
+        known = ("date", *SECTIONS.values())
+        data = with_known_keys(disk.read_object(file) or {}, known)
+        if not any(map(data.get, known)):
             return None
-        when = parse_date(str(data.get("date")))
-        for name in _LISTS:
-            if not isinstance(data.get(name), list):
-                data[name] = [data[name]] if data.get(name) else []
-        return Day(when.date() if isinstance(when, dt.datetime) else when, data)
+        when = parse_date(str(data.pop("date", None)))
     except BrokenFileError as err:
         return BrokenFileError(err.reason, err.line)
     except ValueError as err:
         return BrokenFileError(f"date: {err}; write it as 2030-12-31")
+    day = Day(when.date() if isinstance(when, dt.datetime) else when, rest=data)
+    for kind, name in SECTIONS.items():
+        items, data[name] = data.get(name) or [], []
+        for item in items if isinstance(items, list) else [items]:
+            if entry := _as_entry(kind, item, day):
+                day.entries[entry.id] = entry
+            else:
+                data[name].append(item)
+    day.tables = {name: _extremes(data.pop(name, None)) for name in _TABLES}
+    if isinstance(counts := data.pop("not_logged", None), dict):
+        day.not_logged = {k: n for k, n in counts.items() if isinstance(n, int)}
+    return day
+
+
+def _extremes(table: Any) -> Extremes:
+    found: Extremes = {}
+    for entity_id, value in table.items() if isinstance(table, dict) else ():
+        match value:
+            case [int() | float() as low, int() | float() as high]:
+                found[entity_id] = low, high
+    return found
+
+
+def _as_entry(kind: type[Entry], item: Any, day: Day) -> Entry | None:
+    """Read an item as people and older programs write it."""
+    given = item.get("id") if isinstance(item, dict) else None
+    entry_id = (
+        given if isinstance(given, str) else f"{day.date:%m%d}-{len(day.entries)}"
+    )
+    while entry_id in day.entries:
+        entry_id += "+"
+    if kind is Learned:
+        start = dt_util.start_of_local_day(day.date)
+        return Learned(id=entry_id, time=start, text=str(item)) if item else None
+    if not isinstance(item, dict):
+        return None
+    extra = {k: v for k, v in item.items() if k not in ("id", "at")}
+    values: dict[str, Any] = {}
+    for name in ("time", *_OWN_FIELDS[kind]):
+        if (value := _value(name, item.get(name), day.date)) is not None:
+            values[name] = value
+            if _written(value) == item[name]:
+                del extra[name]
+    time = values.pop("time", None) or dt_util.start_of_local_day(day.date)
+    # The day and the minute that people see and edit count for more than `at`.
+    exact = _exact(item.get("at"))
+    if exact and (exact.date(), _written(exact)) == (day.date, _written(time)):
+        time = exact
+    return kind(id=entry_id, time=time, extra=extra, **values)
+
+
+def _value(name: str, value: Any, day: dt.date) -> Any:
+    if value is None:
+        return None
+    if name in ("time", "until"):
+        time = dt_util.parse_time(str(value))
+        return time and dt.datetime.combine(day, time, dt_util.get_default_time_zone())
+    if name == "memories":
+        return tuple(map(str, value)) if isinstance(value, list) else None
+    if name == "count":
+        return value if isinstance(value, int) else None
+    return bool(value) if name in ("command", "alone") else str(value)
+
+
+def _exact(text: Any) -> dt.datetime | None:
+    try:
+        return dt_util.as_local(dt.datetime.fromisoformat(text))
+    except TypeError, ValueError, OverflowError:
+        return None
+
+
+def _written(value: Any) -> Any:
+    if isinstance(value, dt.datetime):
+        return f"{value:%H:%M}"
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _as_item(entry: Entry) -> Any:
+    if isinstance(entry, Learned):
+        return entry.text
+    names = ("time", *_OWN_FIELDS[type(entry)])
+    item = {name: _written(value) for name in names if (value := getattr(entry, name))}
+    return item | entry.extra | {"at": entry.time.isoformat(), "id": entry.id}

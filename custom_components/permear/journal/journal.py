@@ -1,11 +1,11 @@
 """The last seven days, held in RAM and written in batches."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
@@ -20,7 +20,8 @@ from ..errors import BrokenFileError, StorageError
 from ..storage import disk
 from ..util.repairs import Issues, describe_broken
 from ..util.timers import Timers
-from .days import EVENTS, INTERACTIONS, MEMORIES, WEEKDAYS, Day, Entry, read_changed
+from .days import SECTIONS, WEEKDAYS, Day, Extremes, read_changed, write_day
+from .entries import Entry
 
 MAX_ENTRIES = 5000
 _WEEK = timedelta(days=7)
@@ -31,7 +32,10 @@ _STAND_IN = ".new.json"
 
 
 class Journal:
-    """A day outlives its file by a day, so that a compile sees a whole week."""
+    """The entries of today and the seven days before it.
+
+    The oldest day has lost its weekday's file, and is kept so that a compile sees a whole week.
+    """
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry, folder: Path) -> None:
         self._hass = hass
@@ -40,7 +44,7 @@ class Journal:
         self._days: dict[Path, Day] = {}
         self._stamps: dict[Path, disk.Stamp | None] = {}
         self._broken: dict[Path, BrokenFileError] = {}
-        self._today: Day | None = None
+        self._current: Day | None = None
         self._lock = asyncio.Lock()
         self._flush_at: datetime | None = None
         self._timers = Timers(hass, entry)
@@ -52,94 +56,111 @@ class Journal:
             hass.bus.async_listen(EVENT_HOMEASSISTANT_FINAL_WRITE, self.async_try_flush)
         )
 
-    def days(self) -> list[Day]:
-        """Return today and the seven days before it, oldest first."""
+    def days(self) -> list[date]:
+        """Return those of the days that have anything, oldest first."""
         today = dt_util.now().date()
-        by_date = self._by_date()
-        return [by_date[d] for d in sorted(by_date) if today - _WEEK <= d <= today]
+        return [d for d in sorted(self._by_date()) if today - _WEEK <= d <= today]
 
-    def on(self, when: date) -> Day:
-        """Return a day to read, which may be empty."""
-        return self._by_date().get(when) or Day.blank(when)
+    def entries[T: Entry](
+        self, kind: type[T], day: date, reader: str | None = None
+    ) -> list[T]:
+        """Return a day's entries of one kind that a reader may see, oldest first."""
+        return [e for e in self.all_entries(kind, day) if e.private in (None, reader)]
 
-    def today(self) -> Day:
-        """Return the day to write to."""
-        today = dt_util.now().date()
-        if self._today is None or self._today.date != today:
-            self._today = self.on(today)
-            if self._today not in self._days.values():
-                self._place(self._today)
-        return self._today
+    def all_entries[T: Entry](self, kind: type[T], day: date) -> list[T]:
+        """Return a day's entries of one kind, everyone's private ones too."""
+        return [e for e in self._on(day).entries.values() if isinstance(e, kind)]
 
-    @callback
-    def async_add(self, section: str, **fields: Any) -> Entry | None:
-        """Add an event or an interaction. On a full day it is only counted."""
-        day = self.today()
-        if self.is_full():
-            counts = day.table("not_logged")
-            counts[section] = 1 + (
-                n if isinstance(n := counts.get(section), int) else 0
-            )
-            self.async_changed(day, soon=False)
-            return None
-        entry = {"time": f"{dt_util.now():%H:%M}"} | {
-            k: v for k, v in fields.items() if v is not None
-        }
-        self.async_append(day, section, entry)
-        return entry
+    def latest[T: Entry](self, entry: T) -> T | None:
+        """Return an entry as it is now, unless it was removed."""
+        found = self._on(entry.day).entries.get(entry.id)
+        return found if isinstance(found, type(entry)) else None
+
+    def not_logged(self, day: date) -> dict[str, int]:
+        """Return how many entries came after a day was full."""
+        return dict(self._on(day).not_logged)
 
     def is_full(self) -> bool:
         """Tell whether today has reached its limit."""
-        data = self.today().data
-        return len(data[EVENTS]) + len(data[INTERACTIONS]) >= MAX_ENTRIES
+        return len(self._today().entries) >= MAX_ENTRIES
+
+    def extremes(self, table: str, day: date) -> Extremes:
+        """Return what `async_widen` noted on a day."""
+        return self._on(day).tables.get(table, {})
 
     @callback
-    def async_append(self, day: Day, section: str, item: Any) -> None:
-        """Add to one of a day's lists."""
-        day.data[section].append(item)
-        day.unsaved.append((section, item))
-        self.async_changed(day)
+    def async_add(self, entry: Entry) -> bool:
+        """Add an entry to its day. On a full day it is only counted."""
+        day = (
+            self._today() if entry.day == dt_util.now().date() else self._on(entry.day)
+        )
+        if len(day.entries) >= MAX_ENTRIES:
+            section = SECTIONS[type(entry)]
+            day.not_logged[section] = day.not_logged.get(section, 0) + 1
+            self._changed(day, soon=False)
+            return False
+        self._append(day, entry)
+        return True
+
+    @callback
+    def async_update[T: Entry](
+        self, entry: T, change: Callable[[T], T], *, soon: bool = True
+    ) -> None:
+        """Put a changed copy in an entry's place, unless it was removed."""
+        if (old := self.latest(entry)) and (new := change(old)) != old:
+            day = self._on(entry.day)
+            day.entries[entry.id] = new
+            self._changed(day, soon=soon)
 
     async def async_remove(
-        self, section: str, is_unwanted: Callable[[Any], bool]
-    ) -> list[tuple[date, int, Any]]:
-        """Take items out of every day, and return each with its day and position.
+        self, is_unwanted: Callable[[Entry], bool]
+    ) -> list[tuple[int, Entry]]:
+        """Take entries out of every day, and return each with its position.
 
         The test runs in another thread.
         """
-        removed = []
-        for day in list(self._days.values()):
-            items = list(day.data[section])
-            if gone := await self._hass.async_add_executor_job(
-                _ids_of, filter(is_unwanted, items)
-            ):
-                removed += [
-                    (day.date, at, item)
-                    for at, item in enumerate(items)
-                    if id(item) in gone
-                ]
-                day.data[section] = [
-                    item for item in day.data[section] if id(item) not in gone
-                ]
-                day.unsaved = [pair for pair in day.unsaved if id(pair[1]) not in gone]
-                self.async_changed(day)
-        return removed
+        held = [(day, _in_file_order(day)) for day in self._days.values()]
+        found = await self._hass.async_add_executor_job(
+            lambda: [
+                (day, position, entry)
+                for day, entries in held
+                for position, entry in enumerate(entries)
+                if is_unwanted(entry)
+            ]
+        )
+        for day, _, entry in found:
+            day.entries.pop(entry.id, None)
+            self._changed(day)
+        return [(position, entry) for _, position, entry in found]
 
     @callback
-    def async_insert(self, when: date, section: str, at: int, item: Any) -> None:
-        """Put a removed item back, if its day is still kept."""
-        if day := self._by_date().get(when):
-            day.data[section].insert(at, item)
-            day.unsaved.append((section, item))
-            self.async_changed(day)
+    def async_put_back(self, position: int, entry: Entry) -> None:
+        """Undo a removal, if the entry's day is still kept."""
+        if day := self._by_date().get(entry.day):
+            entries = _in_file_order(day)
+            if (
+                entry.id in day.entries
+            ):  # Positions stand in for the ids that a file lacks.
+                entry = replace(entry, id=f"{entry.id}-{position}")
+            entries.insert(position, entry)
+            day.entries = {other.id: other for other in entries}
+            self._append(day, entry)
 
     @callback
-    def async_changed(self, day: Day, *, soon: bool = True) -> None:
-        """Have a day written, after something in it was changed."""
-        day.is_dirty = True
-        self._flush_within(_SOON if soon else _EVENTUALLY)
-        if soon:
-            async_dispatcher_send(self._hass, SIGNAL_JOURNAL)
+    def async_widen(self, table: str, entity_id: str, value: float) -> None:
+        """Have today's lowest and highest figure of an entity take in a value."""
+        day = self._today()
+        known = day.tables.setdefault(table, {}).get(entity_id)
+        if known is None or not known[0] <= value <= known[1]:
+            values = (*(known or ()), value)
+            day.tables[table][entity_id] = min(values), max(values)
+            self._changed(day, soon=False)
+
+    @callback
+    def async_mark_briefed(self) -> None:
+        """Note that today's briefing was sent, for people and their own scripts."""
+        self._today().rest["briefing_sent"] = True
+        self._changed(self._today())
 
     async def async_refresh(self) -> None:
         """Take in the files as they are now."""
@@ -158,13 +179,39 @@ class Journal:
             ):
                 if day.is_dirty:
                     await self._async_write(file, day)
-                elif file.name.endswith(_STAND_IN) and day not in self.days():
+                elif file.name.endswith(_STAND_IN) and (
+                    day is not self._on(day.date) or day.date not in self.days()
+                ):
                     await self._hass.async_add_executor_job(disk.remove, file)
 
     async def async_try_flush(self, _: Event | None = None) -> None:
         """Write what is unsaved, or else keep it for a later try."""
         with suppress(StorageError):
             await self.async_flush()
+
+    def _on(self, when: date) -> Day:
+        if self._current and self._current.date == when:
+            return self._current
+        return self._by_date().get(when) or Day(when)
+
+    def _today(self) -> Day:
+        today = dt_util.now().date()
+        if self._current is None or self._current.date != today:
+            self._current = self._on(today)
+            if self._current not in self._days.values():
+                self._place(self._current)
+        return self._current
+
+    def _append(self, day: Day, entry: Entry) -> None:
+        day.entries[entry.id] = entry
+        day.unsaved.append(entry.id)
+        self._changed(day)
+
+    def _changed(self, day: Day, *, soon: bool = True) -> None:
+        day.is_dirty = True
+        self._flush_within(_SOON if soon else _EVENTUALLY)
+        if soon:
+            async_dispatcher_send(self._hass, SIGNAL_JOURNAL)
 
     def _by_date(self) -> dict[date, Day]:
         """Of several files with one date, such as a copy, take the weekday's own."""
@@ -176,14 +223,13 @@ class Journal:
         for file, spare in self._days.items():
             if (
                 file.name.endswith(_STAND_IN)
-                and (day := self.on(spare.date)) is not spare
+                and (day := self._on(spare.date)) is not spare
             ):
                 spare.is_dirty, spare.unsaved = False, []
-                for section in (EVENTS, INTERACTIONS, MEMORIES):
-                    known = set(map(repr, day.data[section]))
-                    for item in spare.data[section]:
-                        if repr(item) not in known:
-                            self.async_append(day, section, item)
+                known = {repr(replace(entry, id="")) for entry in day.entries.values()}
+                for entry in spare.entries.values():
+                    if repr(replace(entry, id="")) not in known:
+                        self._append(day, replace(entry, id=f"{entry.id}+"))
 
     def _flush_within(self, delay: timedelta) -> None:
         when = dt_util.utcnow() + delay
@@ -201,12 +247,19 @@ class Journal:
         self._days[file] = day
 
     async def _async_write(self, file: Path, day: Day) -> None:
-        text, saved = disk.json_text(day.data), len(day.unsaved)
+        saved = len(day.unsaved)
+        copy = replace(
+            day,
+            entries=dict(day.entries),
+            tables={name: dict(table) for name, table in day.tables.items()},
+            not_logged=dict(day.not_logged),
+            rest=dict(day.rest),
+        )
         day.is_dirty = False
         try:
-            await self._hass.async_add_executor_job(disk.write_text, file, text)
+            await self._hass.async_add_executor_job(write_day, file, copy)
         except StorageError:
-            self.async_changed(day, soon=False)
+            self._changed(day, soon=False)
             raise
         del day.unsaved[:saved]
         self._stamps[file] = await self._hass.async_add_executor_job(disk.stamp, file)
@@ -218,6 +271,8 @@ class Journal:
             )
         )
         unsaved = []
+        if changed:
+            self._current = None
         for file, (stamp, found) in changed.items():
             self._stamps[file] = stamp
             self._broken.pop(file, None)
@@ -228,13 +283,12 @@ class Journal:
             elif found and file.stem in WEEKDAYS:  # Others may be another program's.
                 self._broken[file] = found
         for old in unsaved:
-            if (day := self.on(old.date)) not in self._days.values():
+            if (day := self._on(old.date)) not in self._days.values():
                 self._place(day)
-            for section, item in old.unsaved:
-                self.async_append(day, section, item)
+            for entry in filter(None, map(old.entries.get, old.unsaved)):
+                self._append(day, entry)
         if changed:
             self._merge_stand_ins()
-            self._today = None
             async_dispatcher_send(self._hass, SIGNAL_JOURNAL)
         self._issues.async_show(
             describe_broken({f"daily/{f.name}": why for f, why in self._broken.items()})
@@ -246,5 +300,6 @@ def _rank(pair: tuple[Path, Day]) -> tuple[bool, bool]:
     return file.stem != WEEKDAYS[day.date.weekday()], not file.name.endswith(_STAND_IN)
 
 
-def _ids_of(items: Iterable[Any]) -> set[int]:
-    return set(map(id, items))
+def _in_file_order(day: Day) -> list[Entry]:
+    """Return the entries section by section, so that a position outlasts a restart."""
+    return [e for kind in SECTIONS for e in day.entries.values() if isinstance(e, kind)]

@@ -42,7 +42,7 @@ class Amendment:
     @property
     def is_from_guest(self) -> bool:
         """Tell whether it rests only on what unknown speakers said."""
-        return all(line.said and not line.said.user_id for line in self.lines)
+        return all(line.said and not line.said.user for line in self.lines)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,10 @@ from datetime import date
 from homeassistant.core import HomeAssistant
 
 from ..house.entities import Entities
-from ..journal.days import EVENTS, MEMORIES, Entry
+from ..journal.entries import Event, Learned, Turn
 from ..journal.journal import Journal
 from ..people.household import Household
-from ..storage.keys import texts
-from .turns import Said, said_on
-
-type Dated = tuple[date, Entry]
+from .turns import is_shared, said_on
 
 _MOST_LINES = 300
 _TIMES_A_DAY = 2
@@ -28,7 +25,7 @@ class Line:
     shown: str
     days: frozenset[date]
     entity_id: str | None = None
-    said: Said | None = None
+    said: Turn | None = None
     is_written: bool = False
     """True for a note, a task or a learned fact, whose words come from people."""
 
@@ -38,7 +35,7 @@ class Evidence:
     """Shared data only."""
 
     lines: dict[str, Line]
-    events: list[Dated]
+    events: list[Event]
     names: dict[str, str]
     """Members' names, by their keys in users.json."""
     only_resident: str | None
@@ -52,49 +49,45 @@ async def gather(
     names = await household.async_profile_names()
     events = []
     for day in days:
-        events.append((day.date, entities.shown(day.entries(EVENTS))))
+        events += entities.shown(journal.entries(Event, day))
         await asyncio.sleep(0)
     learned = [
-        (day.date, {"detail": text, "type": "note"})
+        Event(time=fact.time, type="note", detail=fact.text)
         for day in days
-        for text in texts(day.data[MEMORIES])
+        for fact in journal.entries(Learned, day)
     ]
-    said = [turn for turn in said_on(days) if turn.is_shared(resident)]
+    said = [turn for turn in said_on(journal, days) if is_shared(turn, resident)]
 
     def build() -> Evidence:
-        shown = [(day, event) for day, entries in events for event in entries]
         lines = {
             f"e{n}": line
-            for n, line in enumerate(_grouped([*shown, *learned])[:_MOST_LINES], 1)
+            for n, line in enumerate(_grouped([*events, *learned])[:_MOST_LINES], 1)
         }
-        statements_first = sorted(said, key=lambda turn: not turn.entry.get("command"))[
-            ::-1
-        ]
+        statements_first = sorted(said, key=lambda turn: not turn.command)[::-1]
         lines |= {
             f"t{n}": _spoken(turn)
             for n, turn in enumerate(statements_first[:_MOST_LINES], 1)
         }
-        return Evidence(lines, shown, names, resident.key if resident else None)
+        return Evidence(lines, events, names, resident.key if resident else None)
 
     return await hass.async_add_executor_job(build)
 
 
-def _grouped(events: list[Dated]) -> list[Line]:
+def _grouped(events: list[Event]) -> list[Line]:
     times: defaultdict[str, defaultdict[date, list[str]]] = defaultdict(
         lambda: defaultdict(list)
     )
     last = {}
-    for day, event in events:
-        detail = str(event.get("detail"))
-        times[detail][day].append(str(event.get("time", "")))
-        last[detail] = event
+    for event in events:
+        times[event.detail][event.day].append(f"{event.time:%H:%M}")
+        last[event.detail] = event
     lines = [
         Line(
             text=detail,
             shown=f"{detail} ({'; '.join(_on_a_day(day, found) for day, found in by_day.items())})",
             days=frozenset(by_day),
-            entity_id=str(last[detail].get("entity_id") or "") or None,
-            is_written=last[detail].get("type") in ("note", "task"),
+            entity_id=last[detail].entity_id,
+            is_written=last[detail].is_written,
         )
         for detail, by_day in times.items()
     ]
@@ -106,6 +99,6 @@ def _on_a_day(day: date, times: list[str]) -> str:
     return f"{day:%a} {' '.join(times[:_TIMES_A_DAY])}{more}"
 
 
-def _spoken(turn: Said) -> Line:
-    shown = f"{turn.day:%a} {turn.entry.get('time')} {turn.speaker or 'Someone'}: {turn.text}"
-    return Line(text=turn.text, shown=shown, days=frozenset({turn.day}), said=turn)
+def _spoken(turn: Turn) -> Line:
+    shown = f"{turn.day:%a} {turn.time:%H:%M} {turn.name or 'Someone'}: {turn.summary}"
+    return Line(text=turn.summary, shown=shown, days=frozenset({turn.day}), said=turn)

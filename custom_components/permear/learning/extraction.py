@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import date
+from functools import partial
 import json
 
 from homeassistant.core import HomeAssistant, State
@@ -9,7 +10,7 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.util import dt as dt_util
 
 from ..errors import PermearError
-from ..journal.days import MEMORIES, Day
+from ..journal.entries import Learned, Turn
 from ..journal.journal import Journal
 from ..memory.events import async_announce
 from ..memory.folder import MemoryFolder
@@ -22,8 +23,6 @@ from ..util.translations import LANGUAGES, Translations
 from ..util.words import split_words, stems
 from .claims import changes_a_denial, gist, is_supported, keeps_subject, statements
 from .forgotten import ForgottenFacts
-from .traces import link
-from .turns import Said
 
 MOST_A_DAY = 3
 _LONGEST_FACT = 300
@@ -52,7 +51,7 @@ class Extractor:
     async def async_learn(
         self,
         candidates: list[dict[str, str]],
-        said: list[Said],
+        said: list[Turn],
         day: date,
         owner: str | None,
     ) -> list[str]:
@@ -67,28 +66,22 @@ class Extractor:
             self._learn, candidates, said, names, self._hass.states.async_all(), owner
         )
         for memory, turn in learned:
-            link(turn.entry, memory)
+            self._journal.async_update(turn, partial(Turn.as_source_of, memory=memory))
             async_announce(self._hass, "learned", memory)
             if owner is None:
-                self._journal.async_append(
-                    self._day_of(day, turn), MEMORIES, memory.content
-                )
-            self._journal.async_changed(self._journal.on(turn.day))
+                # A past day on which nothing happened has no file.
+                time = dt_util.now() if day == dt_util.now().date() else turn.time
+                self._journal.async_add(Learned(time=time, text=memory.content))
         return [memory.name for memory, _ in learned]
-
-    def _day_of(self, day: date, turn: Said) -> Day:
-        """Return where to list a fact. A day on which nothing happened has no file yet."""
-        journal = self._journal
-        return journal.today() if day == dt_util.now().date() else journal.on(turn.day)
 
     def _learn(
         self,
         candidates: list[dict[str, str]],
-        said: list[Said],
+        said: list[Turn],
         house_words: list[str],
         states: list[State],
         owner: str | None,
-    ) -> list[tuple[Memory, Said]]:
+    ) -> list[tuple[Memory, Turn]]:
         now = dt_util.utcnow().isoformat(timespec="seconds")
         midnight = dt_util.as_utc(dt_util.start_of_local_day()).isoformat()
         room = MOST_A_DAY - sum(
@@ -100,18 +93,18 @@ class Extractor:
         about_devices = stems(" ".join(house_words))
         devices = [(stems(s.name), stems(s.state)) for s in states]
         forgotten = ForgottenFacts(self._store, owner)
-        learned: list[tuple[Memory, Said]] = []
+        learned: list[tuple[Memory, Turn]] = []
         for candidate in candidates:
             fact, quote = one_line(candidate["fact"]), one_line(candidate["quote"])
             if len(learned) >= room or not (turn := _source(fact, quote, said)):
                 continue
             if (
                 _is_device_state(fact, about_devices, devices)
-                or forgotten.holds(f"{fact}\n{quote}", turn.speaker)
+                or forgotten.holds(f"{fact}\n{quote}", turn.name)
                 or self._is_known(fact, turn)
             ):
                 continue
-            origin = Origin(turn.user_id, None, VIA_LEARNED, now)
+            origin = Origin(turn.user, None, VIA_LEARNED, now)
             source = json.dumps(quote[:_LONGEST_FACT], ensure_ascii=False)
             with suppress(PermearError):
                 draft = Draft(
@@ -123,9 +116,9 @@ class Extractor:
                 learned.append((self._store.save(draft).memory, turn))
         return learned
 
-    def _is_known(self, fact: str, turn: Said) -> bool:
-        found = self._recall.search(Query(fact, turn.owner), 10)
-        claimed = gist(fact, turn.speaker)
+    def _is_known(self, fact: str, turn: Turn) -> bool:
+        found = self._recall.search(Query(fact, turn.private), 10)
+        claimed = gist(fact, turn.name)
         numbers = set(filter(str.isdecimal, claimed))
         words = claimed - numbers
         return any(
@@ -149,7 +142,7 @@ def _is_device_state(
     return not left
 
 
-def _source(fact: str, quote: str, said: list[Said]) -> Said | None:
+def _source(fact: str, quote: str, said: list[Turn]) -> Turn | None:
     """Return the turn in which the quote was really said, if the fact follows from it."""
     if (
         len(fact) > _LONGEST_FACT
@@ -160,15 +153,19 @@ def _source(fact: str, quote: str, said: list[Said]) -> Said | None:
         return None
     key = name_key(quote[:1000])
     return next(
-        (turn for turn in said if key in name_key(turn.text) and _follows(fact, turn)),
+        (
+            turn
+            for turn in said
+            if key in name_key(turn.summary) and _follows(fact, turn)
+        ),
         None,
     )
 
 
-def _follows(fact: str, turn: Said) -> bool:
-    stated = " ".join(statements(turn.text))
+def _follows(fact: str, turn: Turn) -> bool:
+    stated = " ".join(statements(turn.summary))
     return (
-        is_supported(fact, stated, turn.speaker)
-        and keeps_subject(fact, stated, turn.speaker)
+        is_supported(fact, stated, turn.name)
+        and keeps_subject(fact, stated, turn.name)
         and not changes_a_denial(fact, stated)
     )

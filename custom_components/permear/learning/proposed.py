@@ -85,12 +85,10 @@ def _judge(
     if kind in ("pending", "drop"):
         return Amendment(kind, text, lines, is_said=bool(stated)) if lines else None
     if FIELDS[kind][0] is ProfileFile.SOUL:
-        feedback = [
-            line for line in stated if line.said and not line.said.entry.get("command")
-        ]
+        feedback = [line for line in stated if line.said and not line.said.command]
         return Amendment(kind, text, feedback, is_said=True) if feedback else None
     speakers = {
-        line.said.user_id or evidence.only_resident for line in stated if line.said
+        line.said.user or evidence.only_resident for line in stated if line.said
     }
     if len(speakers) != 1 or not (speaker := speakers.pop()):
         return None
@@ -102,6 +100,6 @@ def _states(line: Line, kind: str, text: str) -> bool:
     if line.said is None:
         return False
     least = SUPPORTED if kind in ("rule", "tone") else _IN_THEIR_WORDS
-    return is_supported(text, line.text, line.said.speaker, least) and (
+    return is_supported(text, line.text, line.said.name, least) and (
         kind in ("drop", "pending") or not changes_a_denial(text, line.text)
     )

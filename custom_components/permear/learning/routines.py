@@ -8,11 +8,10 @@ from datetime import date
 from statistics import median_low
 from typing import Any
 
-from homeassistant.util import dt as dt_util
-
+from ..journal.entries import Event
 from ..util.translations import Words
 from .amendments import Amendment
-from .evidence import Dated, Line
+from .evidence import Line
 
 type Happening = tuple[str, str]
 """An entity, and the state that it came to."""
@@ -84,19 +83,12 @@ class Routine:
         )
 
 
-def find_routines(events: list[Dated]) -> list[Routine]:
+def find_routines(events: list[Event]) -> list[Routine]:
     """Return the best-attested routines, one for each action."""
     timeline = [
-        (
-            day,
-            time.hour * 60 + time.minute,
-            (str(e["entity_id"]), str(e.get("state"))),
-            e,
-        )
-        for day, e in events
-        if "entity_id" in e
-        and "count" not in e
-        and (time := dt_util.parse_time(str(e.get("time"))))
+        (e.day, e.time.hour * 60 + e.time.minute, (e.entity_id, str(e.state)), e)
+        for e in events
+        if e.entity_id and not e.count
     ]
     totals: defaultdict[Happening, int] = defaultdict(int)
     by_hand: defaultdict[Happening, _Times] = defaultdict(list)
@@ -106,8 +98,8 @@ def find_routines(events: list[Dated]) -> list[Routine]:
     details = {}
     for position, (day, minute, happening, event) in enumerate(timeline):
         totals[happening] += 1
-        details[happening] = str(event.get("detail"))
-        if _is_action(happening) and event.get("cause") in (None, "person", "unknown"):
+        details[happening] = event.detail
+        if _is_action(happening) and event.cause in (None, "person", "unknown"):
             by_hand[happening].append((minute, day))
             before = timeline[max(position - _MOST_CAUSES, 0) : position]
             for cause in {

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 
 from homeassistant.core import HomeAssistant
 
 from ..errors import PermearError
-from ..journal.days import EVENTS, INTERACTIONS, MEMORIES, Entry
+from ..journal.entries import Entry, Event, Learned, Turn
 from ..journal.journal import Journal
 from ..memory.folder import MemoryFolder
 from ..memory.model import Memory
@@ -31,6 +30,7 @@ _LEARNED_LISTS = (
     "observed_patterns",
     lists.ARCHIVE,
 )
+_ENTRY_KINDS = {kind.__name__: kind for kind in (Event, Learned, Turn)}
 _TEXT_FIELDS = frozenset({"text", "message", "outcome", "details", "evidence", "sent"})
 
 
@@ -42,7 +42,7 @@ class Forgotten:
     repeats: Repeats
     scopes: frozenset[str | None]
     """Whose data may be touched. None is the household's."""
-    request: Entry | None = None
+    request: Turn | None = None
     """The turn in which someone asked for this."""
     is_for_good: bool = False
     is_by_admin: bool = False
@@ -58,17 +58,6 @@ class Holder(Protocol):
         """Undo `async_take`, as far as nothing else has changed since."""
 
 
-def link(turn: Entry, memory: Memory) -> None:
-    """Note on a turn that a memory came from it."""
-    turn["memories"] = list(dict.fromkeys([*_links(turn), memory.path]))
-    if memory.owner:  # Private even in a home of one.
-        turn.pop("alone", None)
-
-
-def _links(turn: Entry) -> list[str]:
-    return turn["memories"] if isinstance(turn.get("memories"), list) else []
-
-
 @dataclass(frozen=True, slots=True)
 class JournalTraces:
     """A memory's turns, notes and learned lines in the journal."""
@@ -78,50 +67,48 @@ class JournalTraces:
     async def async_take(self, forgotten: Forgotten) -> list[Trace]:
         """Remove whole entries."""
         await self.journal.async_refresh()
-        traces = [
-            {"day": day.isoformat(), "section": section, "at": at, "item": item}
-            for section in (INTERACTIONS, EVENTS, MEMORIES)
-            for day, at, item in await self.journal.async_remove(
-                section, partial(_is_trace, forgotten, section)
-            )
-        ]
+        removed = await self.journal.async_remove(partial(_is_trace, forgotten))
         if forgotten.is_for_good:
             self._unlink(forgotten.memory.path)
         await self.journal.async_try_flush()
-        return traces
+        return [
+            {"kind": type(entry).__name__, "at": at, "entry": encode(entry)}
+            for at, entry in removed
+        ]
 
     async def async_put_back(self, traces: list[Trace]) -> None:
         """Return entries to the days that the journal still has."""
         await self.journal.async_refresh()
         for trace in traces:
-            day = date.fromisoformat(trace["day"])
-            self.journal.async_insert(day, trace["section"], trace["at"], trace["item"])
+            entry = decode(_ENTRY_KINDS[trace["kind"]], trace["entry"])
+            self.journal.async_put_back(trace["at"], entry)
         await self.journal.async_try_flush()
 
     def _unlink(self, path: str) -> None:
         """Take the name, which may be made of the memory's words, off the turns that stay."""
         for day in self.journal.days():
-            for turn in day.data[INTERACTIONS]:
-                if isinstance(turn, dict) and path in _links(turn):
-                    turn["memories"] = ["" if p == path else p for p in _links(turn)]
-                    self.journal.async_changed(day)
+            for turn in self.journal.all_entries(Turn, day):
+                if path in turn.memories:
+                    others = tuple("" if p == path else p for p in turn.memories)
+                    self.journal.async_update(turn, partial(replace, memories=others))
 
 
-def _is_trace(forgotten: Forgotten, section: str, item: Any) -> bool:
+def _is_trace(forgotten: Forgotten, entry: Entry) -> bool:
     repeats = forgotten.repeats
-    if item is forgotten.request:
+    if forgotten.request and entry.id == forgotten.request.id:
         return True
-    if not isinstance(item, dict):
-        return None in forgotten.scopes and repeats(str(item))
-    if item.get("private") not in tuple(forgotten.scopes):
+    if entry.private not in forgotten.scopes:
         return False
-    if section == EVENTS:
-        return item.get("type") in ("note", "task") and repeats(str(item.get("detail")))
-    return (
-        forgotten.memory.path in _links(item)
-        or repeats(str(item.get("summary")), str(item.get("name") or ""))
-        or repeats(str(item.get("reply")))
-    )
+    match entry:
+        case Turn():
+            return (
+                forgotten.memory.path in entry.memories
+                or repeats(entry.summary, entry.name)
+                or repeats(entry.reply or "")
+            )
+        case Event():
+            return entry.is_written and repeats(entry.detail)
+    return isinstance(entry, Learned) and repeats(entry.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,10 @@
-"""What people said, as the journal has it."""
+"""Which of the journal's turns can be learned from, and by whom."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date
 
-from ..journal.days import INTERACTIONS, Day, Entry
+from ..journal.entries import Turn
+from ..journal.journal import Journal
 from ..people.household import Member
 from ..util.words import split_words
 from .claims import statements
@@ -12,63 +12,29 @@ from .claims import statements
 _SHORTEST_STATEMENT = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Said:
-    """One thing that a person said."""
-
-    day: date
-    entry: Entry
-
-    @property
-    def text(self) -> str:
-        """Return their words."""
-        return str(self.entry.get("summary") or "")
-
-    @property
-    def speaker(self) -> str | None:
-        """Return their name, if it is known."""
-        return self._field("name")
-
-    @property
-    def user_id(self) -> str | None:
-        """Return their user id, if it is known."""
-        return self._field("user")
-
-    @property
-    def owner(self) -> str | None:
-        """Return the only user who may read it, if it was said in private."""
-        return self._field("private")
-
-    @property
-    def may_teach(self) -> bool:
-        """Tell whether it could state a fact that has not been saved already."""
-        return not (self.entry.get("command") or self.entry.get("memories")) and (
-            len(split_words(" ".join(statements(self.text)))) >= _SHORTEST_STATEMENT
-        )
-
-    def is_shared(self, only_resident: Member | None) -> bool:
-        """Tell whether the household may learn from it.
-
-        Private talk counts if its speaker lived alone then, and still does.
-        """
-        if self.owner is None:
-            return True
-        return (
-            only_resident is not None
-            and only_resident.key == self.owner
-            and self.entry.get("alone") is True
-        )
-
-    def _field(self, key: str) -> str | None:
-        return str(self.entry[key]) if self.entry.get(key) else None
-
-
-def said_on(days: Iterable[Day]) -> list[Said]:
+def said_on(journal: Journal, days: Iterable[date]) -> list[Turn]:
     """Return all that was said, in private too, oldest first."""
     return [
-        Said(day.date, entry)
+        turn
         for day in days
-        for entry in day.data[INTERACTIONS]
+        for turn in journal.all_entries(Turn, day)
         # The scripts that came before PERMEAR logged their own alerts as interactions.
-        if isinstance(entry, dict) and entry.get("channel") != "prebriefing"
+        if turn.channel != "prebriefing"
     ]
+
+
+def may_teach(turn: Turn) -> bool:
+    """Tell whether a turn could state a fact that has not been saved already."""
+    return not (turn.command or turn.memories) and (
+        len(split_words(" ".join(statements(turn.summary)))) >= _SHORTEST_STATEMENT
+    )
+
+
+def is_shared(turn: Turn, only_resident: Member | None) -> bool:
+    """Tell whether the household may learn from a turn.
+
+    Private talk counts if its speaker lived alone then, and still does.
+    """
+    return turn.private is None or (
+        turn.alone and only_resident is not None and only_resident.key == turn.private
+    )

@@ -44,11 +44,12 @@ class MemoryFolder:
         hass: HomeAssistant,
         entry: ConfigEntry,
         path: Path,
+        profile: Profile,
         on_change: ChangeListener,
     ) -> None:
         self.path = path
         self.store = MemoryStore(path, self._changed)
-        self.profile = Profile(path)
+        self.profile = profile
         self.loaded = asyncio.Event()
         self._listeners: Listeners[[]] = Listeners()
         self._hass = hass

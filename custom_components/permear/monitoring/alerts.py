@@ -10,7 +10,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util.ulid import ulid_now
 
-from ..journal.days import EVENTS
+from ..journal.entries import Event
 from ..journal.journal import Journal
 from ..outbox.message import ADMINS, EVERYONE, HOUSEHOLD, Audience, Button, Kind
 from ..outbox.outbox import Outbox
@@ -146,7 +146,7 @@ class Alerts:
         sent = [alert for lines in groups.values() for alert, _ in lines]
         for alert in sent:
             self._journal.async_add(
-                EVENTS, type="alert", detail=self.describe(alert, self._translations())
+                Event(type="alert", detail=self.describe(alert, self._translations()))
             )
         return sent
 

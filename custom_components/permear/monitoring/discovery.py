@@ -11,10 +11,10 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import device_registry as dr
 
 from ..house.entities import Entities
-from ..profile.monitored import is_monitored
 from ..util.text import name_key
 from .findings import DOORS, WINDOWS
 from .monitors import MAX_MONITORED, Entries, Monitors, new_entry
+from .rules import is_monitored
 
 _MONITORED_DOMAINS = frozenset({"alarm_control_panel", "climate", "lock", "person"})
 _MONITORED_CLASSES = {

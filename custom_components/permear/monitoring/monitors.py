@@ -20,18 +20,18 @@ from ..house.conditions import Condition
 from ..house.entities import Entities
 from ..memory.folder import MemoryFolder
 from ..profile.files import ProfileFile
-from ..profile.monitored import (
+from ..util.callbacks import Listeners
+from ..util.repairs import Issues
+from ..util.times import local_time
+from .owners import Actor
+from .rules import (
     Monitor,
     Rule,
     is_monitored,
     monitor_of,
     owner_of,
-    rule_of,
+    rules_of,
 )
-from ..util.callbacks import Listeners
-from ..util.repairs import Issues
-from ..util.times import local_time
-from .owners import Actor
 
 type Entries = list[dict[str, Any]]
 
@@ -146,7 +146,7 @@ class Monitors:
                 raise RefusedError("too_many_monitored", limit=MAX_MONITORED)
             events = entry.get("events") or []
             dropped = _dropped(events, condition, actor, enabled=enabled)
-            rules = [r for r in map(rule_of, dropped) if r and r.alert]
+            rules = [r for event in dropped for r in rules_of(event) if r.alert]
             if not actor.is_admin and any(rule.critical for rule in rules):
                 raise RefusedError("critical_needs_admin")
             entry["events"] = [event for event in events if event not in dropped]
@@ -154,7 +154,14 @@ class Monitors:
                 own = sum(owner_of(event) == actor.key for event in entry["events"])
                 if own >= _MOST_RULES:
                     raise RefusedError("too_many_conditions", limit=_MOST_RULES)
-                entry["events"].append(_event_for(condition, actor, critical=critical))
+                rule = Rule(
+                    condition=condition,
+                    alert=True,
+                    critical=critical,
+                    owner=actor.key,
+                    additional=not actor.is_admin,
+                )
+                entry["events"].append(rule.as_event())
             if actor.is_admin:
                 entry.pop("only_while_exposed", None)
             is_on = enabled or (condition is not None and is_monitored(entry))
@@ -234,35 +241,21 @@ def _dropped(
     """Return the events that a change replaces or stops."""
     if condition is None:
         return [] if enabled else events
-    alike = [event for event in events if _has_shape(event, condition)]
+    alike = [
+        e
+        for e in events
+        if len(rules := rules_of(e)) == 1 and _has_shape(rules[0], condition)
+    ]
     # What has no owner was written by an automation or into the file, so it is the admins'.
     mine = {actor.key, None} if actor.is_admin else {actor.key}
     own = [event for event in alike if owner_of(event) in mine]
     return own if own or enabled else alike
 
 
-def _has_shape(event: dict[str, Any], condition: Condition) -> bool:
-    if not (rule := rule_of(event)) or not rule.alert:
-        return False
-    if condition.to is not None:
-        return rule.to == (condition.to.casefold(),)
-    wanted = (condition.above is None, condition.below is None)
-    return wanted == (rule.above is None, rule.below is None)
+def _has_shape(rule: Rule, condition: Condition) -> bool:
+    """Tell whether a rule alerts on the same state, or on the same sides of a range."""
 
+    def shape(of: Condition) -> tuple[object, ...]:
+        return of.to and of.to.casefold(), of.above is None, of.below is None
 
-def _event_for(condition: Condition, actor: Actor, *, critical: bool) -> dict[str, Any]:
-    minutes, seconds = divmod(condition.for_seconds, 60)
-    event = {
-        "trigger_type": "numeric_state" if condition.to is None else "state",
-        "to": condition.to,
-        "above": condition.above,
-        "below": condition.below,
-        "for": f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
-        if condition.for_seconds
-        else None,
-        "alert": True,
-        "critical": critical or None,
-        "owner": actor.key,
-        "additional": not actor.is_admin or None,
-    }
-    return {key: value for key, value in event.items() if value is not None}
+    return rule.alert and shape(rule.condition) == shape(condition)

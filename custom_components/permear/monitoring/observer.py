@@ -1,6 +1,5 @@
 """Follows one monitored entity: its changes, its extremes and its conditions."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -16,9 +15,9 @@ from homeassistant.core import (
 from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.util import dt as dt_util
 
-from ..house.conditions import Condition, Watch, as_number, is_known
+from ..house.conditions import PASSING_STATES, Condition, as_number, is_known
 from ..house.entities import Entities
-from ..profile.monitored import Monitor, Rule
+from ..house.watch import Watch
 from ..util.translations import Words
 from .alerts import Alerts
 from .baseline import ACTIVE_STATES, Baseline
@@ -26,8 +25,7 @@ from .changes import ChangeLog
 from .findings import Finding, Problem, is_open, is_safety_sensor
 from .incidents import Key
 from .monitors import Monitors
-
-_PASSING_STATES = frozenset({"opening", "closing", "locking", "unlocking"})
+from .rules import Monitor, Rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,16 +37,6 @@ class ObserverParts:
     log: ChangeLog
     baseline: Baseline
     alerts: Alerts
-
-
-def conditions_of(rule: Rule) -> Iterator[Condition]:
-    """Yield each condition that meets a rule."""
-    if rule.above is not None or rule.below is not None:
-        yield Condition(
-            above=rule.above, below=rule.below, for_seconds=rule.for_seconds
-        )
-    for state in rule.to:
-        yield Condition(to=state, for_seconds=rule.for_seconds)
 
 
 class Observer:
@@ -64,23 +52,21 @@ class Observer:
         self.state: State | None = None
         self.since: datetime = dt_util.utcnow()
         self._around = around
-        self._before = ""
         # Only a monitored entity has every change in the journal.
         self._logged = logged if monitor.monitor else None
         hass, entity_id = around.hass, monitor.entity_id
         self._stops = [async_track_state_change_event(hass, entity_id, self._changed)]
         self.alerting = {
-            _key(monitor.entity_id, r, c): (r, c)
-            for r in monitor.rules
-            if r.alert
-            for c in conditions_of(r)
+            _key(entity_id, rule, rule.condition): rule
+            for rule in monitor.rules
+            if rule.alert and not rule.condition.is_any_change
         }
         self._unseen: set[Key] = set()
         self._follow_dangers(None)  # What was told before this observer was made.
         self._observe(hass.states.get(entity_id))
         for rule in monitor.rules:
-            for condition in conditions_of(rule):
-                self._watch(rule, condition)
+            if rule.alert or not _is_a_state(rule.condition):
+                self._watch(rule)
 
     @callback
     def async_stop(self) -> None:
@@ -88,16 +74,20 @@ class Observer:
         for stop in self._stops:
             stop()
 
-    def _watch(self, rule: Rule, condition: Condition) -> None:
-        hass, met = self._around.hass, partial(self._met, rule, condition)
+    def _watch(self, rule: Rule) -> None:
+        hass, condition, met = (
+            self._around.hass,
+            rule.condition,
+            partial(self._met, rule),
+        )
         # An alert is also owed for what was already so.
-        since = self.since if rule.alert and not rule.came_from else None
+        since = self.since if rule.alert and not condition.came_from else None
         held = (dt_util.utcnow() - self.since).total_seconds()
         if (
             since
             and self.state
             and condition.holds(self.state)
-            and held >= rule.for_seconds
+            and held >= condition.for_seconds
         ):
             self._alert(rule, condition, self.state)
             since = None
@@ -110,7 +100,8 @@ class Observer:
 
     def _follow_dangers(self, state: State | None) -> None:
         """Raise a critical condition again that holds after a gap: it may be a new one."""
-        for key, (rule, condition) in self.alerting.items():
+        for key, rule in self.alerting.items():
+            condition = rule.condition
             if not rule.critical:
                 continue
             if (holds := condition.holds(state)) is None:
@@ -123,26 +114,25 @@ class Observer:
 
     def _observe(self, state: State | None) -> None:
         self._follow_dangers(state)
-        if state is None or not is_known(state) or state.state in _PASSING_STATES:
+        if state is None or not is_known(state) or state.state in PASSING_STATES:
             return
         old, self.state = self.state, state
         if old and old.state == state.state:
             return
         began = self.since
         self.since = state.last_changed if old else self._first_since(state)
-        self._before = old.state if old else ""
         self._end_alerts(state)
         if not self._around.entities.is_shared(state.entity_id):
             return
         value = as_number(state.state)
         if self.monitor.monitor and value is not None:
             self._around.baseline.note_value(state.entity_id, value)
-        elif self.monitor.monitor and self._before in ACTIVE_STATES:
+        elif self.monitor.monitor and old and old.state in ACTIVE_STATES:
             self._around.baseline.note_duration(
                 state.entity_id, (self.since - began).total_seconds()
             )
         if old:
-            self._log(state, is_number=value is not None)
+            self._log(old, state, is_number=value is not None)
 
     def _first_since(self, state: State) -> datetime:
         """Return when a state really began: a restart gives every entity a new time."""
@@ -151,43 +141,32 @@ class Observer:
             and self._logged[0] == state.state
             and as_number(state.state) is None
         ):
-            # The journal has whole minutes, and nothing is to be told early.
+            # Older entries have whole minutes, and nothing is to be told early.
             return min(state.last_changed, self._logged[1] + timedelta(minutes=1))
         return state.last_changed
 
-    def _log(self, state: State, *, is_number: bool) -> None:
+    def _log(self, old: State, state: State, *, is_number: bool) -> None:
         """Log a change once: in the words of a rule that fits, if there is one."""
         fitting = [
             rule
             for rule in self.monitor.rules
-            if self._came_the_right_way(rule)
-            and rule.above is rule.below is None
-            and (
-                not rule.to
-                or (not rule.for_seconds and state.state.casefold() in rule.to)
-            )
+            if _is_a_state(rule.condition) and rule.condition.begins(old, state)
         ]
         if fitting or (self.monitor.monitor and not is_number):
             self._around.log.async_log(
                 state, next((r.label for r in fitting if r.label), None)
             )
-        for rule in fitting:
-            if rule.alert and not rule.to:  # Any change, which is over at once.
-                self._alert(rule, change := Condition(to=state.state), state)
-                self._around.alerts.async_end(*_key(state.entity_id, rule, change))
 
-    def _met(self, rule: Rule, condition: Condition, state: State) -> None:
-        if not self._around.entities.is_shared(
-            state.entity_id
-        ) or not self._came_the_right_way(rule):
+    def _met(self, rule: Rule, state: State) -> None:
+        if not self._around.entities.is_shared(state.entity_id):
             return
-        if condition.for_seconds or condition.to is None:
+        if not _is_a_state(rule.condition):
             self._around.log.async_log(state, rule.label)
-        if rule.alert:
-            self._alert(rule, condition, state)
-
-    def _came_the_right_way(self, rule: Rule) -> bool:
-        return not rule.came_from or self._before.casefold() in rule.came_from
+        if rule.alert and rule.condition.is_any_change:  # It is over at once.
+            self._alert(rule, change := Condition(to=state.state), state)
+            self._around.alerts.async_end(*_key(state.entity_id, rule, change))
+        elif rule.alert:
+            self._alert(rule, rule.condition, state)
 
     def _alert(self, rule: Rule, condition: Condition, state: State) -> None:
         entities, now = self._around.entities, dt_util.utcnow()
@@ -220,11 +199,16 @@ class Observer:
         )
 
     def _end_alerts(self, state: State) -> None:
-        for key, (_, condition) in self.alerting.items():
-            if condition.holds(state) is False:
+        for key, rule in self.alerting.items():
+            if rule.condition.holds(state) is False:
                 self._around.alerts.async_end(*key)
         if not is_open(state):
             self._around.alerts.async_end(Problem.OPEN, state.entity_id)
+
+
+def _is_a_state(condition: Condition) -> bool:
+    """Tell whether a condition is met by the change itself, with no range or wait."""
+    return condition.above is condition.below is None and not condition.for_seconds
 
 
 def _key(entity_id: str, rule: Rule, condition: Condition) -> Key:

@@ -83,7 +83,7 @@ class Scan:
         has_own = any(
             rule.alert
             and not rule.additional
-            and (not rule.to or state.state in rule.to)
+            and (rule.condition.to in (None, state.state))
             for rule in observer.monitor.rules
         )
         if (value := as_number(state.state)) is not None:

@@ -2,13 +2,12 @@
 
 import asyncio
 from datetime import date, timedelta
-from typing import Any
 
 from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
 from ..errors import RefusedError, StorageError
-from ..journal.days import EVENTS, INTERACTIONS, Day, Entry
+from ..journal.entries import Event, Turn
 from ..journal.journal import MAX_ENTRIES
 from ..people.callers import Caller
 from ..recall.journal_search import best_matches
@@ -17,36 +16,33 @@ from ..util.times import local_time
 from .base import READS, Operation, Request, Response
 from .fields import LINE, whole_number
 
-_SHOWN = (
-    "time",
-    "type",
-    "detail",
-    "cause",
-    "by",
-    "count",
-    "until",
-    "channel",
-    "name",
-    "summary",
-    "reply",
-)
 _MOST_FOUND = 5
 _DAYS = 7
 _PAGE = 200
 
 
-def visible(
-    runtime: Runtime, caller: Caller | None, day: Day, section: str
-) -> list[Entry]:
-    """Return the entries that a caller may see, or with no caller, that all may."""
-    return runtime.entities.shown(
-        day.entries(section, caller.reader if caller else None), caller
-    )
+def visible_events(runtime: Runtime, caller: Caller, day: date) -> list[Event]:
+    """Return the events that a caller may see."""
+    events = runtime.journal.entries(Event, day, caller.reader)
+    return runtime.entities.shown(events, caller)
 
 
-def journal_item(entry: Entry) -> dict[str, Any]:
-    """Return an entry without its bookkeeping."""
-    return {key: entry[key] for key in _SHOWN if key in entry}
+def _visible(runtime: Runtime, caller: Caller, day: date) -> list[Event | Turn]:
+    turns = runtime.journal.entries(Turn, day, caller.reader)
+    return [*visible_events(runtime, caller, day), *turns]
+
+
+def journal_item(entry: Event | Turn) -> Response:
+    """Return an entry as responses and the sensor show it."""
+    shown: Response = {"time": f"{entry.time:%H:%M}"}
+    if isinstance(entry, Event):
+        shown |= {
+            k: getattr(entry, k) for k in ("type", "detail", "cause", "by", "count")
+        }
+        shown["until"] = entry.until and f"{entry.until:%H:%M}"
+    else:
+        shown |= {k: getattr(entry, k) for k in ("channel", "name", "summary", "reply")}
+    return {key: value for key, value in shown.items() if value}
 
 
 async def async_search_journal(request: Request, query: str) -> list[Response]:
@@ -55,58 +51,45 @@ async def async_search_journal(request: Request, query: str) -> list[Response]:
     runtime.conversations.async_catch_up()
     asking, today = runtime.conversations.current(), dt_util.now().date()
     languages = (runtime.translations(caller.language), runtime.translations("en"))
-    sections: list[tuple[date, list[Entry]]] = []
+    entries: list[Event | Turn] = []
     day_names = {}
     for day in runtime.journal.days():
         keys = [
-            f"weekday_{day.date.weekday()}",
-            *{0: ["today"], 1: ["yesterday"]}.get((today - day.date).days, ()),
+            f"weekday_{day.weekday()}",
+            *{0: ["today"], 1: ["yesterday"]}.get((today - day).days, ()),
         ]
-        day_names[day.date] = " ".join(
-            words(key) for words in languages for key in keys
-        )
-        sections += (
-            (day.date, visible(runtime, caller, day, section))
-            for section in (EVENTS, INTERACTIONS)
-        )
+        day_names[day] = " ".join(words(key) for words in languages for key in keys)
+        entries += _visible(runtime, caller, day)
         await asyncio.sleep(0)
 
     def search() -> list[Response]:
-        items = [
-            (day, entry)
-            for day, entries in sections
-            for entry in entries
-            if entry is not asking
-        ]
         found = best_matches(
             query,
-            items,
-            lambda item: _words_of(item[1]),
-            lambda item: day_names[item[0]],
+            [entry for entry in entries if not (asking and entry.id == asking.id)],
+            _words_of,
+            lambda entry: day_names[entry.day],
             _MOST_FOUND,
         )
-        return [
-            {"date": f"{day:%A %Y-%m-%d}"} | journal_item(entry) for day, entry in found
-        ]
+        return [{"date": f"{e.day:%A %Y-%m-%d}"} | journal_item(e) for e in found]
 
     return await runtime.hass.async_add_executor_job(search)
 
 
-def _words_of(entry: Entry) -> str:
-    return (
-        f"{entry.get('detail', '')} {entry.get('summary', '')} {entry.get('reply', '')}"
-    )
+def _words_of(entry: Event | Turn) -> str:
+    if isinstance(entry, Event):
+        return entry.detail
+    return f"{entry.summary} {entry.reply or ''}"
 
 
 async def _add(request: Request, *, text: str) -> Response:
     journal = request.runtime.journal
     if journal.is_full():
         raise RefusedError("journal_full", limit=MAX_ENTRIES)
-    entry = journal.async_add(EVENTS, type="note", detail=text)
+    journal.async_add(note := Event(type="note", detail=text))
     try:
         await journal.async_flush()
     except StorageError:
-        await journal.async_remove(EVENTS, lambda other: other is entry)
+        await journal.async_remove(lambda entry: entry.id == note.id)
         raise
     return {"time": local_time(dt_util.utcnow())}
 
@@ -114,13 +97,8 @@ async def _add(request: Request, *, text: str) -> Response:
 async def _day(request: Request, *, days_ago: int = 0, limit: int = _PAGE) -> Response:
     runtime = request.runtime
     runtime.conversations.async_catch_up()
-    day = runtime.journal.on(dt_util.now().date() - timedelta(days=days_ago))
-    entries = [
-        entry
-        for section in (EVENTS, INTERACTIONS)
-        for entry in visible(runtime, request.caller, day, section)
-    ]
-    entries.sort(key=lambda entry: str(entry.get("time")))
+    day = dt_util.now().date() - timedelta(days=days_ago)
+    entries = sorted(_visible(runtime, request.caller, day), key=lambda e: e.time)
     return {
         "days": [
             (dt_util.now().date() - timedelta(days=ago)).isoformat()

@@ -9,7 +9,6 @@ from probatio import All, Length, Optional, Required, Schema
 
 from ..const import MAX_DESCRIPTION_CHARS, ToolGroup
 from ..errors import RefusedError
-from ..learning.traces import link
 from ..memory.events import async_announce
 from ..memory.importer import import_file
 from ..memory.model import GUEST, Memory, MemoryType, Origin
@@ -75,7 +74,7 @@ async def _save(
         namesake = None
     else:
         saved = await run(store.save, draft, request.seen)
-    link(runtime.conversations.current(), saved.memory)
+    runtime.conversations.async_note_saved(saved.memory)
     if saved.changed:
         announce(request, "replaced" if saved.replaced else "saved", saved.memory)
     similar = await run(runtime.recall.similar, saved.memory, caller.reader)

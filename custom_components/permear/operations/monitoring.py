@@ -9,9 +9,8 @@ from ..const import CycleName, ToolGroup
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..monitoring.monitors import Edited
-from ..monitoring.observer import conditions_of
 from ..monitoring.owners import GUESTS, Actor
-from ..profile.monitored import Monitor
+from ..monitoring.rules import Monitor
 from ..runtime.parts import Runtime
 from ..util.times import local_time
 from ..util.translations import Words
@@ -64,10 +63,9 @@ async def _async_tell_owners(
 
         def say(words: Words, owner: str | None = owner) -> str:
             what = "; ".join(
-                condition.describe(words, name)
+                rule.condition.describe(words, name)
                 for rule in edited.dropped
-                if rule.owner == owner
-                for condition in conditions_of(rule)
+                if rule.owner == owner and not rule.condition.is_any_change
             )
             return words(
                 "monitor_stopped_by", name=actor.name(words), what=what or name
@@ -88,13 +86,12 @@ def _monitor_item(
     )
     conditions = [
         {
-            "text": condition.describe(runtime.translations(language), name),
+            "text": rule.condition.describe(runtime.translations(language), name),
             "critical": rule.critical,
         }
         | ({"owner": members[rule.owner]} if rule.owner in members else {})
         for rule in monitor.rules
-        if rule.alert
-        for condition in conditions_of(rule)
+        if rule.alert and not rule.condition.is_any_change
     ]
     item = {
         "entity_id": monitor.entity_id,

@@ -8,11 +8,11 @@ from homeassistant.util import dt as dt_util
 from probatio import Schema
 
 from ..house.agents import has_permear
-from ..journal.days import EVENTS, INTERACTIONS
+from ..journal.entries import Turn
 from ..monitoring.health import verdict
 from ..util.times import local_time
 from .base import READS, Operation, Request, Response
-from .journal import visible
+from .journal import visible_events
 
 _DAYS = 7
 
@@ -24,7 +24,9 @@ async def _overview(request: Request) -> Response:
         runtime.translations(caller.language), with_text=caller.is_admin
     )
     agents = hass.states.async_entity_ids("conversation")
-    has_talked = any(day.data[INTERACTIONS] for day in runtime.journal.days())
+    has_talked = any(
+        runtime.journal.all_entries(Turn, day) for day in runtime.journal.days()
+    )
     return {
         "is_admin": caller.is_admin,
         "health": {"state": verdict(report)}
@@ -60,7 +62,7 @@ async def _async_week(request: Request) -> list[Response]:
     )
     week = []
     for day in (today - timedelta(days=ago) for ago in reversed(range(_DAYS))):
-        events = len(visible(runtime, request.caller, runtime.journal.on(day), EVENTS))
+        events = len(visible_events(runtime, request.caller, day))
         week.append(
             {
                 "date": day.isoformat(),

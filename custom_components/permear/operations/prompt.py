@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..const import ToolGroup
+from ..journal.entries import Turn
 from ..memory.seen import Seen
 from ..people.callers import Caller
 from ..profile.files import ProfileFile
@@ -153,17 +154,11 @@ def describe_insights(insights: Mapping[str, Any]) -> str:
     )
 
 
-def describe_turns(turns: Iterable[Mapping[str, Any]]) -> str:
+def describe_turns(turns: Iterable[Turn]) -> str:
     """Repeat some turns of a conversation."""
-    roles = {"They": "summary", "You": "reply"}
+    lines = (pair for t in turns for pair in (("They", t.summary), ("You", t.reply)))
     return _section(
-        EARLIER,
-        [
-            f"{who}: {_words(turn[key])}"
-            for turn in turns
-            for who, key in roles.items()
-            if turn.get(key)
-        ],
+        EARLIER, [f"{who}: {one_line(text)}" for who, text in lines if text]
     )
 
 

@@ -6,15 +6,14 @@ from homeassistant.util import dt as dt_util
 from probatio import Required, Schema
 
 from ..const import ToolGroup
-from ..journal.days import EVENTS, INTERACTIONS, MEMORIES
+from ..journal.entries import Learned, Turn
 from ..monitoring.health import verdict
-from ..storage.keys import texts
 from ..util.bounded import bounded
 from ..util.times import local_time
 from . import automations, monitoring, tasks
 from .base import READS, Operation, Request, Response
 from .fields import one_of
-from .journal import journal_item, visible
+from .journal import journal_item, visible_events
 
 _MODEL_CHARS = 6000
 
@@ -34,16 +33,14 @@ async def _health(request: Request) -> Response:
 async def _today(request: Request) -> Response:
     runtime = request.runtime
     runtime.conversations.async_catch_up()
-    day = runtime.journal.on(dt_util.now().date())
-    events, turns = (
-        visible(runtime, request.caller, day, section)
-        for section in (EVENTS, INTERACTIONS)
-    )
+    journal, day = runtime.journal, dt_util.now().date()
+    events = visible_events(runtime, request.caller, day)
+    turns = journal.entries(Turn, day, request.caller.reader)
     return {
         "items": [journal_item(entry) for entry in reversed(events)],
         "interactions": [journal_item(entry) for entry in reversed(turns)],
-        "daily_memories": texts(day.data[MEMORIES]),
-        "not_logged": day.data.get("not_logged", {}),
+        "daily_memories": [fact.text for fact in journal.entries(Learned, day)],
+        "not_logged": journal.not_logged(day),
         "briefing": (await _briefing(request))["items"][0]["text"],
     }
 

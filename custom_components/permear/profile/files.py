@@ -12,7 +12,6 @@ from ..storage import disk
 from ..storage.history import History, Version
 from ..storage.keys import with_known_keys
 from . import defaults
-from .monitored import check_monitored
 
 type Change = Callable[[dict[str, Any]], object]
 """Edits a file's value in place."""
@@ -38,12 +37,13 @@ _DEFAULTS = {
 
 
 class Profile:
-    """Holds what each file last said when it could be read.
+    """The profile files, as each last read. A check may tidy a value, or raise that it is broken.
 
     People and older programs write these files, so a value may be of any type.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, checks: Mapping[ProfileFile, Change]) -> None:
+        self._checks = checks
         self.broken: dict[str, BrokenFileError] = {}
         self.history = History(folder, "profile")
         self._folder = folder
@@ -77,7 +77,7 @@ class Profile:
         """Return what a file said in an earlier version, by default the latest."""
         version = self.history.choose(file, None, number)
         try:
-            return _read(version.file, file)
+            return self._read(version.file, file)
         except BrokenFileError as err:
             raise RefusedError(
                 "file_broken", file=version.file.name, reason=err.reason
@@ -121,19 +121,17 @@ class Profile:
             return
         self._stamps[file] = stamp
         try:
-            self._values[file] = _read(self._folder / file, file)
+            self._values[file] = self._read(self._folder / file, file)
         except BrokenFileError as err:
             self.broken[file] = err
         else:
             self.broken.pop(file, None)
 
-
-def _read(path: Path, file: ProfileFile) -> dict[str, Any]:
-    if (value := disk.read_object(path)) is None:
-        return _DEFAULTS[file]
-    if file is ProfileFile.USERS:
+    def _read(self, path: Path, file: ProfileFile) -> dict[str, Any]:
+        if (value := disk.read_object(path)) is None:
+            return _DEFAULTS[file]
+        if file is not ProfileFile.USERS:
+            value = with_known_keys(value, _DEFAULTS[file])
+        if check := self._checks.get(file):
+            check(value)
         return value
-    value = with_known_keys(value, _DEFAULTS[file])
-    if file is ProfileFile.MONITORED:
-        check_monitored(value)
-    return value

@@ -20,7 +20,7 @@ from ..errors import NewerDataError
 from ..house.causes import Causes
 from ..house.entities import Entities
 from ..journal.conversations import Conversations
-from ..journal.days import EVENTS
+from ..journal.entries import Event
 from ..journal.journal import Journal
 from ..learning.claimed import async_mark_claimed_profiles
 from ..learning.extraction import Extractor
@@ -36,9 +36,11 @@ from ..memory.folder import MemoryFolder
 from ..memory.location import folder_of, is_from_newer_release
 from ..monitoring.caretaker import Caretaker
 from ..monitoring.error_log import TASKS_SOURCE
+from ..monitoring.rules import check_monitored
 from ..outbox.message import DeliveryState, Message
 from ..outbox.outbox import Outbox
 from ..people.household import Household
+from ..profile.files import Profile, ProfileFile
 from ..recall.indexer import Indexer
 from ..recall.ranking import Recall
 from ..storage.numbers import Numbers
@@ -86,7 +88,8 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         int(options[CONF_PROMPT_BUDGET]), [hass.config.language, *household.languages()]
     )
     indexer = Indexer(hass, entry, recall)
-    folder = MemoryFolder(hass, entry, path, indexer.memories_changed)
+    profile = Profile(path, {ProfileFile.MONITORED: check_monitored})
+    folder = MemoryFolder(hass, entry, path, profile, indexer.memories_changed)
     journal = Journal(hass, entry, path)
     entities, causes = Entities(hass, entry, household), Causes(hass, entry)
     outbox = Outbox(hass, entry, household, translations)
@@ -208,10 +211,11 @@ def _note_outcome(
     is_shared = tasks.is_shared(task)
     if is_shared or task.asker.reader:
         journal.async_add(
-            EVENTS,
-            type="task",
-            detail=task.outcome,
-            private=None if is_shared else task.asker.reader,
+            Event(
+                type="task",
+                detail=task.outcome or "",
+                private=None if is_shared else task.asker.reader,
+            )
         )
     if task.status is Status.FAILED:
         text = task.outcome if is_shared and task.outcome else f"Task {task.id} failed"

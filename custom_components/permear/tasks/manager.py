@@ -15,8 +15,8 @@ from homeassistant.util import dt as dt_util
 from ..actions.approvals import Approval, Approvals, Decision
 from ..actions.owners import owner_to_tell
 from ..errors import PermearError, RefusedError, StorageError
-from ..house.conditions import Watch
 from ..house.entities import Entities
+from ..house.watch import Watch
 from ..people.callers import Caller
 from ..storage.numbers import Numbers
 from ..storage.records import Records, outdated

@@ -1,4 +1,4 @@
-"""What monitored_entities.json may hold."""
+"""Monitors and their rules, and how monitored_entities.json writes them."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -9,6 +9,7 @@ from homeassistant.helpers import config_validation as cv
 import probatio
 
 from ..errors import BrokenFileError
+from ..house.conditions import Condition
 from ..storage.keys import with_known_keys
 from ..util.text import unquoted_state
 
@@ -23,14 +24,10 @@ _EVENT_KEYS = frozenset(
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rule:
-    """One of an entity's `events`. With no state and no range, it is any change."""
+    """A condition on a monitored entity, and what to do when it is met."""
 
+    condition: Condition
     label: str | None = None
-    to: tuple[str, ...] = ()
-    came_from: tuple[str, ...] = ()
-    above: float | None = None
-    below: float | None = None
-    for_seconds: int = 0
     alert: bool = False
     critical: bool = False
     owner: str | None = None
@@ -39,9 +36,26 @@ class Rule:
 
     def alerts_like(self, other: Rule) -> bool:
         """Tell whether two rules give the same alert."""
-        return other == replace(
-            self, label=other.label, owner=other.owner, additional=other.additional
-        )
+        mine = (self.condition, self.alert, self.critical)
+        return mine == (other.condition, other.alert, other.critical)
+
+    def as_event(self) -> dict[str, Any]:
+        """Return it as one of an entry's `events`."""
+        condition = self.condition
+        minutes, seconds = divmod(condition.for_seconds, 60)
+        held = f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+        event = {
+            "trigger_type": "numeric_state" if condition.to is None else "state",
+            "to": condition.to,
+            "above": condition.above,
+            "below": condition.below,
+            "for": held if condition.for_seconds else None,
+            "alert": self.alert,
+            "critical": self.critical or None,
+            "owner": self.owner,
+            "additional": self.additional or None,
+        }
+        return {key: value for key, value in event.items() if value is not None}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -107,7 +121,7 @@ def monitor_of(entry: dict[str, Any]) -> Monitor:
     return Monitor(
         entity_id=entry["entity_id"],
         monitor=_flag(entry, "monitor"),
-        rules=tuple(filter(None, map(rule_of, entry.get("events") or ()))),
+        rules=tuple(r for event in entry.get("events") or () for r in rules_of(event)),
         only_while_exposed=_flag(entry, "only_while_exposed"),
     )
 
@@ -117,29 +131,35 @@ def is_monitored(entry: dict[str, Any]) -> bool:
     return _flag(entry, "monitor")
 
 
-def rule_of(event: dict[str, Any]) -> Rule | None:
-    """Read an event. One of an unknown type is skipped."""
+def rules_of(event: dict[str, Any]) -> list[Rule]:
+    """Read an event, as a rule for its range and for each state. One of an unknown type is skipped."""
     kind = str(event.get("trigger_type") or "state").strip().lower()
     if kind not in ("state", "numeric_state"):
-        return None
+        return []
     above, below = _number(event.get("above")), _number(event.get("below"))
     if kind == "numeric_state" and above is None and below is None:
         raise ValueError("numeric_state needs above or below")
     held: timedelta = (
         cv.positive_time_period(event["for"]) if event.get("for") else timedelta()
     )
-    return Rule(
-        label=str(event["id"]) if event.get("id") else None,
-        to=_states(event.get("to")),
+    base = Condition(
         came_from=_states(event.get("from")),
-        above=above,
-        below=below,
         for_seconds=min(int(held.total_seconds()), 366 * 86400),
-        alert=_flag(event, "alert") or _flag(event, "critical"),
-        critical=_flag(event, "critical"),
-        owner=owner_of(event),
-        additional=_flag(event, "additional"),
     )
+    conditions = [replace(base, to=state) for state in _states(event.get("to"))]
+    if above is not None or below is not None:
+        conditions.insert(0, replace(base, above=above, below=below))
+    return [
+        Rule(
+            condition=condition,
+            label=str(event["id"]) if event.get("id") else None,
+            alert=_flag(event, "alert") or _flag(event, "critical"),
+            critical=_flag(event, "critical"),
+            owner=owner_of(event),
+            additional=_flag(event, "additional"),
+        )
+        for condition in conditions or [replace(base, for_seconds=0)]
+    ]
 
 
 def owner_of(values: dict[str, Any]) -> str | None:
