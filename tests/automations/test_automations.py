@@ -343,11 +343,11 @@ async def test_bad_yaml(home, text, key):
                 "triggers": [{"trigger": "state", "entity_id": "TV", "to": "playing"}],
                 "actions": [{"action": "media_player.volume_down", "entity_id": "TV"}],
             },
-            "volume_down",
+            "volume down” on TV",
         ),
         (
             {"triggers": [DOOR | {"entity_id": "binary_sensor.door, cover.garage"}]},
-            "on or open",
+            "Front door or garage becomes on or open",
         ),
         (
             {
@@ -364,13 +364,13 @@ async def test_bad_yaml(home, text, key):
                     LAMP | {"enabled": False},
                 ]
             },
-            "5 seconds; turn on Hall {enabled: false}",
+            "5 seconds.\n2. turn on Hall (this step is disabled)",
         ),
         (
             message(
                 "{{ states(trigger.entity_id) }} {{ states['sensor.heat'].state }}"
             ),
-            "notify.phone",
+            "}}” to “phone”",
         ),
     ],
 )

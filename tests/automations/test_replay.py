@@ -5,6 +5,7 @@ import random
 from homeassistant.setup import async_setup_component
 import pytest
 from pytest_homeassistant_custom_component.components.recorder.common import (
+    async_wait_purge_done,
     async_wait_recording_done,
 )
 
@@ -176,3 +177,28 @@ async def test_the_wording_and_what_is_not_replayed(house, clock):
     assert "Only the approver" in await replay(
         "D", trigger={"entity_id": "sensor.hidden", "to": "2"}
     )
+
+
+async def test_a_state_older_than_the_recorders_rows_covers_the_week(house, clock):
+    house.add_notifier("count")
+    await clock.tick(days=12)
+    await async_wait_recording_done(house.hass)
+    await house.hass.services.async_call(
+        "recorder", "purge", {"keep_days": 10}, blocking=True
+    )
+    await async_wait_purge_done(house.hass)
+    await async_wait_recording_done(house.hass)
+
+    async def runs(alias, state):
+        config = {
+            "alias": alias,
+            "triggers": [{"trigger": "time", "at": "07:00"}],
+            "conditions": [
+                {"condition": "state", "entity_id": "sensor.other", "state": state}
+            ],
+            "actions": [TELL],
+        }
+        return (await house.call("automation_propose", config=config))["runs"]
+
+    assert await runs("Holds", "a") == 7
+    assert await runs("Never holds", "b") == 0

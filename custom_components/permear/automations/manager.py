@@ -13,6 +13,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
 from ..actions.approvals import Approval, Approvals, Decision
+from ..actions.describe import Describer
 from ..const import CONF_MAX_AUTOMATIONS, DEFAULTS, NAME
 from ..errors import PermearError, RefusedError
 from ..house.entities import Entities
@@ -30,7 +31,6 @@ from .installer import Installer
 from .proposal import ID_PREFIX, Proposal, controllers_of, gist_of
 from .replay import Replay, async_replay
 from .review import Reviewed, Reviewer
-from .summary import Summary
 
 ADD, REMOVE = "automation", "automation_removal"
 _DECIDE_WITHIN = timedelta(days=7)
@@ -50,6 +50,7 @@ class Automations:
         reviewer: Reviewer,
         household: Household,
         entities: Entities,
+        describer: Describer | None = None,
         approvals: Approvals,
         numbers: Numbers,
         outbox: Outbox,
@@ -60,7 +61,7 @@ class Automations:
         self._limit = int((DEFAULTS | entry.options)[CONF_MAX_AUTOMATIONS])
         self._reviewer = reviewer
         self._household = household
-        self._entities = entities
+        self._describer = describer or Describer(hass, entities)
         self._approvals = approvals
         self._numbers = numbers
         self._outbox = outbox
@@ -140,7 +141,7 @@ class Automations:
                 if p.is_suggestion
                 and dt_util.utcnow() - p.time < _DECIDE_WITHIN - timedelta(hours=12)
             ]
-            is_plain = not reviewed.opens and all(
+            is_plain = not (reviewed.opens or reviewed.unchecked) and all(
                 call.entity_ids for call in reviewed.calls
             )
             if (
@@ -204,25 +205,23 @@ class Automations:
 
     def summary(self, reviewed: Reviewed, words: Words) -> str:
         """Say what an automation does, and what to think of before approving it."""
-        name_of = self._entities.name
-        lines = [Summary(words, name_of, self._entities.label).of(reviewed.config)]
-        if reviewed.opens:
-            lines.append(
-                words(
-                    "warning_opens",
-                    names=words.names([name_of(i) for i in reviewed.opens]),
-                )
-            )
         others = {
             other
             for i in reviewed.controlled
             for other in controllers_of(self._hass, i)
         }
-        if others:
-            lines.append(
-                words("warning_shared", names=words.names(sorted(map(name_of, others))))
+        warnings = (
+            words(key, names=self._describer.names(entity_ids, words))
+            for key, entity_ids in (
+                ("warning_opens", reviewed.opens),
+                ("warning_unchecked", reviewed.unchecked),
+                ("warning_shared", sorted(others)),
             )
-        return "\n".join(lines)
+            if entity_ids
+        )
+        return "\n".join(
+            [self._describer.automation(reviewed.config, words), *warnings]
+        )
 
     async def _async_withdraw(self, caller: Caller, key: str) -> Approval | None:
         for approval in self.waiting():

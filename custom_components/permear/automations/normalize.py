@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
+from textwrap import dedent
 from typing import Any
 
 from homeassistant.helpers import config_validation as cv
@@ -24,6 +25,7 @@ _KEYS = (
     "mode",
     "max",
     "max_exceeded",
+    "initial_state",
 )
 _OLDER = {"trigger": "triggers", "condition": "conditions", "action": "actions"}
 _LONGEST_ALIAS = 100
@@ -31,6 +33,8 @@ _LONGEST_ALIAS = 100
 
 def read(source: Any, *, is_stored: bool = False) -> Config:
     """Parse a proposal. Its id is left out, so that it can never replace another."""
+    if isinstance(source, str):
+        source = dedent(source)
     # A stored one met the limits as it was written, and has grown an id and lists since.
     config = deepcopy(source) if is_stored else yaml_input.load(source)
     if isinstance(config, dict) and config.keys() == {"automation"}:

@@ -12,6 +12,7 @@ from ..house.conditions import async_make_condition
 from ..house.entities import Entities, EntityFilter
 from ..people.callers import Caller
 from ..util.text import name_key, shorten, unquoted_state
+from .attributes import check_attribute
 from .normalize import Config, invalid
 from .templates import TRIGGERING, UNKNOWN, TemplateReader
 
@@ -145,7 +146,7 @@ class Reading:
         states = [
             await self._async_find(said)
             for value in as_list(node["entity_id"])
-            for said in _split(str(value))
+            for said in split_ids(str(value))
         ]
         if not states:
             raise invalid("entity_id is empty")
@@ -154,10 +155,14 @@ class Reading:
             if len(states) > 1
             else states[0].entity_id
         )
-        if (
-            "state" in (node.get("trigger"), node.get("condition"))
-            and "attribute" not in node
-        ):
+        await self._async_resolve_states(node, states)
+
+    async def _async_resolve_states(self, node: Config, states: list[State]) -> None:
+        """Check that what is waited for can happen, and spell it as the entities do."""
+        if "attribute" in node:
+            for state in states:
+                check_attribute(node, state)
+        elif "state" in (node.get("trigger"), node.get("condition")):
             for key in (key for key in _STATE_KEYS if node.get(key) is not None):
                 meant = [
                     found
@@ -223,7 +228,8 @@ class Reading:
         return entity_id == "sun.sun" or self._is_visible(entity_id)
 
 
-def _split(said: str) -> list[str]:
+def split_ids(said: str) -> list[str]:
+    """Split ids that are written with commas. A name with a comma stays whole."""
     parts = [part.strip() for part in said.split(",")]
     return parts if all(map(valid_entity_id, parts)) else [said]
 

@@ -12,7 +12,7 @@ from homeassistant.helpers.sun import get_astral_event_date
 from homeassistant.util import dt as dt_util
 
 from ..actions.steps import as_list, walk
-from ..house.recorder import async_states, has_recorder
+from ..house.recorder import Series, async_states, has_recorder
 from ..util.translations import Words
 from .normalize import Config
 from .timeline import MATCH_KEYS, NotReplayableError, Past
@@ -90,6 +90,9 @@ async def _async_replay(hass: HomeAssistant, config: Config, now: datetime) -> R
     # A condition's "for three days" looks further back than the week.
     since = now - _WEEK - max(_holds(config["conditions"]), default=timedelta())
     states = await async_states(hass, watched | tested, since, every_update=any_update)
+    states |= _unchanged(
+        hass, (watched | tested) - states.keys(), start, every_update=any_update
+    )
     if missing := (watched | tested) - states.keys():
         return Replay(why_not="no_history", detail=", ".join(sorted(missing)))
     firsts = [states[i][0][0] for i in tested]
@@ -106,6 +109,18 @@ async def _async_replay(hass: HomeAssistant, config: Config, now: datetime) -> R
         else None,
         may_overlap=waits and config.get("mode", "single") == "single",
     )
+
+
+def _unchanged(
+    hass: HomeAssistant, entity_ids: set[str], since: float, *, every_update: bool
+) -> dict[str, Series]:
+    """Return the live states that cover the whole stretch, whose rows may be purged."""
+    found: dict[str, Series] = {}
+    for state in filter(None, map(hass.states.get, entity_ids)):
+        last = state.last_updated if every_update else state.last_changed
+        if last.timestamp() <= since:
+            found[state.entity_id] = [(state.last_changed_timestamp, state.state)]
+    return found
 
 
 def _entity_ids(node: Any) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Everything that is checked before an admin is asked, and again before it is written."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 import json
 from typing import Any
 
@@ -11,9 +11,10 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import config_validation as cv
 import probatio
 
+from ..actions.effects import entity_run_by
 from ..actions.guard import Guard
 from ..actions.plan import Call
-from ..actions.sensitive import opened_by
+from ..actions.sensitive import Wiring
 from ..actions.steps import (
     CONTROL_FLOW,
     TARGET_KEYS,
@@ -27,7 +28,7 @@ from ..house.entities import Entities
 from ..people.callers import Caller
 from .loops import sets_itself_off
 from .normalize import Config, all_triggers, invalid, read
-from .reading import Reading
+from .reading import Reading, split_ids
 
 _CALL_KEYS = ("action", "target", "data", *TARGET_KEYS)
 
@@ -39,7 +40,9 @@ class Reviewed:
     config: Config
     calls: list[Call]
     opens: list[str]
-    """The locks and doors that it may open, and the scripts that cannot be checked."""
+    """The locks and doors that it is seen to open."""
+    unchecked: list[str]
+    """The scripts, scenes and other entities whose steps could not be followed."""
     reads_hidden: bool
 
     @property
@@ -89,12 +92,20 @@ class Reviewer:
             await async_validate_config_item(self._hass, "proposal", _copy(config))
         except (probatio.Invalid, HomeAssistantError) as err:
             raise invalid(err) from err
-        opens = {
-            i
-            for call in calls
-            for i in opened_by(self._hass, call.action, call.entity_ids, call.data)
-        }
-        return Reviewed(_copy(config), calls, sorted(opens), reading.has_hidden)
+        wiring = Wiring(self._hass)
+        verdicts = [wiring.follow(self._with_script(call)) for call in calls]
+        return Reviewed(
+            _copy(config),
+            calls,
+            opens=sorted({i for verdict in verdicts for i in verdict.opens}),
+            unchecked=sorted({i for verdict in verdicts for i in verdict.unchecked}),
+            reads_hidden=reading.has_hidden,
+        )
+
+    def _with_script(self, call: Call) -> Call:
+        """Give a script that is called by its own name itself as the target."""
+        script = entity_run_by(self._hass, call.action)
+        return replace(call, entity_ids=[script]) if script else call
 
     async def _async_judge(self, caller: Caller, step: Config) -> list[Call]:
         """Put a step through the guard, and rewrite it as the calls that were judged."""
@@ -114,12 +125,17 @@ class Reviewer:
             )
         ):
             raise RefusedError("template_not_allowed")
-        for key in (key for key in data if key.endswith("_entity_id")):
+        fields = [key for key in data if key.endswith("_entity_id")]
+        if self._takes_entity_as_field(step["action"]):
+            _move_target(step, data)
+            fields += data.keys() & {"entity_id"}
+        for key in fields:
             found = [
                 await self._entities.async_find_one(
-                    caller, str(said), hidden=caller.is_admin
+                    caller, said, hidden=caller.is_admin
                 )
-                for said in as_list(data[key])
+                for value in as_list(data[key])
+                for said in split_ids(str(value))
             ]
             data[key] = (
                 [state.entity_id for state in found]
@@ -135,6 +151,30 @@ class Reviewer:
         step.clear()
         step |= (written[0] if len(written) == 1 else {"sequence": written}) | rest
         return plan.calls
+
+    def _takes_entity_as_field(self, action: str) -> bool:
+        """Tell whether an action, like `tts.cloud_say`, has an `entity_id` but no target."""
+        domain, _, name = action.strip().lower().partition(".")
+        service = self._hass.services.async_services_for_domain(domain).get(name)
+        schema: Any = service and service.schema
+        fields = getattr(schema, "schema", None)
+        return (
+            domain != "homeassistant"
+            and isinstance(fields, dict)
+            and "entity_id" in fields
+            and not cv.is_entity_service_schema(schema)
+        )
+
+
+def _move_target(step: Config, data: Config) -> None:
+    """Put a step's entities among its data, as Home Assistant does when it runs it."""
+    target = step.get("target")
+    if isinstance(target, dict) and target.keys() == {"entity_id"}:
+        data |= step.pop("target")
+    elif isinstance(target, str | list):
+        data["entity_id"] = step.pop("target")
+    if "entity_id" in step:
+        data["entity_id"] = step.pop("entity_id")
 
 
 def _as_step(call: Call) -> Config:

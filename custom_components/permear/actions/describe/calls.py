@@ -146,6 +146,8 @@ def _field_value(
         return say.duration(value)
     if is_number and (unit := shared_unit(say, entity_ids, key)):
         return say.number(value, unit)
+    if (items := as_list(value)) and all(map(say.is_entity, items)):
+        return say.all(map(say.name, items))
     if not isinstance(value, str) or is_template(value) or key.endswith("_id"):
         return say.field_value(key, value)
     if key == "hvac_mode" or (key == "option" and value in say.catalog.states(first)):

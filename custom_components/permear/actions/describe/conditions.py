@@ -116,11 +116,12 @@ class Conditions:
     def _time(self, node: Node) -> str:
         say = self._say
         limits = {side: say.time(node.pop(side)) for side in _SIDES if side in node}
-        texts = [self._window(limits)] if limits else []
-        if "weekday" in node:
-            days = say.any(say.weekdays(node.pop("weekday")))
-            texts.append(say.words("condition_weekday", days=days))
-        return self._either("and", texts)
+        if "weekday" not in node:
+            return self._window(limits)
+        days = say.any(say.weekdays(node.pop("weekday")))
+        if not limits:
+            return say.words("condition_weekday", days=days)
+        return f"{self._window(limits)} {say.words('on_days', days=days)}"
 
     def _sun(self, node: Node) -> str:
         return self._window(
@@ -137,7 +138,7 @@ class Conditions:
         words = self._say.words
         if len(limits) == 1:
             side, time = limits.popitem()
-            return words("condition_time", time=words(f"condition_{side}", time=time))
+            return words("condition_time", time=words(side, time=time))
         between = words("value_between", low=limits["after"], high=limits["before"])
         return words("condition_time", time=between)
 

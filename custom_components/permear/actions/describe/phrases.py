@@ -161,7 +161,7 @@ class Phrases:
         if isinstance(value, float):
             value = f"{Decimal(repr(value)).normalize():f}"
         if not NUMBER.fullmatch(text := str(value)):
-            if self._is_entity(value):
+            if self.is_entity(value):
                 return self.words("value_of", name=self.name(value))
             return self.value(value)
         text = text.replace("-", "−").replace(".", self.words("decimal_mark"))
@@ -238,9 +238,12 @@ class Phrases:
                 return self.words("value_empty_list")
         if is_template(value):
             return self.template(value)
-        return self.name(value) if self._is_entity(value) else self.quoted(value)
+        # Nobody has checked free text, so it must not become a way to hidden names.
+        is_named = self.is_entity(value) and self._entities.is_shared(value)
+        return self.name(value) if is_named else self.quoted(value)
 
-    def _is_entity(self, value: Any) -> bool:
+    def is_entity(self, value: Any) -> bool:
+        """Tell whether a value is the id of an entity."""
         return (
             isinstance(value, str)
             and valid_entity_id(value)
@@ -266,7 +269,8 @@ class Phrases:
 
     def field_value(self, key: str, value: Any) -> str:
         """Say a value by what its key means everywhere in Home Assistant."""
-        if key in TARGET_KEYS and all(isinstance(i, str) for i in as_list(value)):
+        is_place = key in TARGET_KEYS and key != "entity_id"
+        if is_place and all(isinstance(i, str) for i in as_list(value)):
             names = self.targets({key: value})
             return names[0] if len(names) == 1 else f"({self.all(names)})"
         return self.value(value)

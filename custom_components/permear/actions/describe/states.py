@@ -30,7 +30,14 @@ _PERCENTAGES = frozenset(
     }
 )
 # Their states are mostly nouns, which keep their capital in German.
-_NAMED_BY_NOUNS = ("select.", "sensor.", "vacuum.", "weather.")
+_NAMED_BY_NOUNS = (
+    "climate.",
+    "media_player.",
+    "select.",
+    "sensor.",
+    "vacuum.",
+    "water_heater.",
+)
 
 
 def unit_of(say: Phrases, entity_id: str, field: str | None = None) -> str:
