@@ -61,7 +61,7 @@ _VALUE_VERBS = {
     "set_temperature": ("set", "temperature"),
     "set_value": ("set", "value"),
     "set_valve_position": ("set", "position"),
-    "tts.speak": ("speak", "message"),
+    "tts.speak": ("say_with", "message"),
 }
 _APP = "mobile_app_"
 _LENGTHS = ("transition", "duration")
