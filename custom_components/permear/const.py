@@ -25,12 +25,15 @@ CONF_PREBRIEFING_END: Final = "prebriefing_end"
 CONF_PREBRIEFING_MINUTES: Final = "prebriefing_minutes"
 CONF_PREBRIEFING_START: Final = "prebriefing_start"
 CONF_PROMPT_BUDGET: Final = "prompt_budget"
+CONF_QUIET_END: Final = "quiet_end"
+CONF_QUIET_START: Final = "quiet_start"
 CONF_SELF_ERROR_SOURCES: Final = "self_error_sources"
 CONF_SHARED_ACCOUNTS: Final = "shared_accounts"
 CONF_TELEGRAM_CHATS: Final = "telegram_chats"
 CONF_TOOL_GROUPS: Final = "tool_groups"
 
 SUBENTRY_MEMBER: Final = "member"
+CONF_FORMER_IDS: Final = "former_ids"
 CONF_LANGUAGE: Final = "language"
 CONF_NOTIFY: Final = "notify"
 CONF_PERSON: Final = "person"
@@ -91,6 +94,8 @@ DEFAULTS: Final[dict[str, Any]] = {
     CONF_PREBRIEFING_MINUTES: 30,
     CONF_PREBRIEFING_START: "08:00:00",
     CONF_PROMPT_BUDGET: 4000,
+    CONF_QUIET_END: "07:00:00",
+    CONF_QUIET_START: "22:00:00",
     CONF_SELF_ERROR_SOURCES: [
         "conversation",
         "ai_task",

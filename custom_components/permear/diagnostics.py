@@ -64,7 +64,7 @@ async def async_get_config_entry_diagnostics(
             for errors in caretaker.health.errors.recent()
         },
         "deliveries": Counter(
-            f"{d.route.partition(':')[0]} {d.state}" for d in deliveries
+            f"{d.routes[0].partition(':')[0]} {d.state}" for d in deliveries
         ),
         "journal": {
             str(day): [

@@ -2,6 +2,9 @@
 
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
+import errno
+import re
+from typing import Self
 
 from homeassistant.exceptions import (
     ConfigEntryError,
@@ -19,6 +22,40 @@ def reported_elsewhere() -> AbstractContextManager[object]:
     return REPORTED_ELSEWHERE.set(True)
 
 
+class Phrase(str):
+    """A reason in English, such as why a file cannot be read, that `Words` can translate.
+
+    Its key under `common` is made of its words. A library's `detail` has only English.
+    """
+
+    __slots__ = ("key", "values")
+    key: str
+    values: dict[str, object]
+
+    def __new__(cls, text: str, /, detail: object = None, **values: object) -> Self:
+        """Fill in the values."""
+        english = text.format(**values)
+        phrase = super().__new__(cls, f"{english} ({detail})" if detail else english)
+        phrase.key = "_".join(["why", *re.findall("[a-z0-9]+", text.lower())[:8]])
+        phrase.values = values
+        return phrase
+
+
+def reason_of(error: Exception) -> str:
+    """Return an error's text, as a `Phrase` if it was raised with one."""
+    reason = error.args[0] if error.args else None
+    return reason if isinstance(reason, Phrase) else str(error)
+
+
+def disk_trouble(cause: OSError) -> Phrase:
+    """Say what the disk complains of. Not the file's name: it may be a private memory's."""
+    if cause.errno in (errno.ENOSPC, errno.EDQUOT):
+        return Phrase("the disk is full", cause.strerror)
+    if cause.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+        return Phrase("Home Assistant is not allowed to use it", cause.strerror)
+    return Phrase("the disk reported an error", cause.strerror or cause)
+
+
 class PermearError(HomeAssistantError):
     """An error whose message is under `exceptions` in the translations."""
 
@@ -27,7 +64,8 @@ class PermearError(HomeAssistantError):
             translation_domain=DOMAIN,
             translation_key=key,
             translation_placeholders={
-                name: str(value) for name, value in placeholders.items()
+                name: value if isinstance(value, str) else str(value)
+                for name, value in placeholders.items()
             },
         )
 
@@ -40,8 +78,7 @@ class StorageError(PermearError):
     """The disk did not take a write. The old content is still there."""
 
     def __init__(self, cause: OSError) -> None:
-        # Not the file's name: it may be a private memory's.
-        super().__init__("storage_failed", reason=cause.strerror or cause)
+        super().__init__("storage_failed", reason=disk_trouble(cause))
 
 
 class NewerDataError(PermearError, ConfigEntryError):

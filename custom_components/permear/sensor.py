@@ -78,7 +78,7 @@ def _approvals(runtime: Runtime) -> _Reading:
     waiting, words = runtime.approvals.waiting.all(), runtime.translations()
     listed = [
         {"id": a.id, "kind": a.kind, "expires": a.expires.isoformat()}
-        | ({} if a.asker.is_private else {"summary": a.summary[words.language]})
+        | ({} if a.asker.is_private else {"summary": words.pick(a.summary)})
         for a in waiting[:_MOST_ITEMS]
     ]
     return len(waiting), {"approvals": bounded(listed, 2 * _ATTRIBUTE_CHARS)}

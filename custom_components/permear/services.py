@@ -11,6 +11,7 @@ from homeassistant.core import (
 )
 
 from .const import DOMAIN
+from .errors import PermearError
 from .operations import OPERATIONS, Operation
 from .runtime.parts import async_get_runtime
 
@@ -32,4 +33,13 @@ def async_setup_services(hass: HomeAssistant) -> None:
 async def _async_handle(operation: Operation, call: ServiceCall) -> ServiceResponse:
     runtime = async_get_runtime(call.hass)
     caller = await runtime.household.async_service_caller(call.context)
-    return await operation.async_run(runtime, caller, call.data)
+    try:
+        return await operation.async_run(runtime, caller, call.data)
+    except PermearError as err:
+        # The frontend translates the message, but not what is filled into it.
+        phrase, values = (
+            runtime.translations().phrase,
+            err.translation_placeholders or {},
+        )
+        err.translation_placeholders = {k: phrase(v) for k, v in values.items()}
+        raise

@@ -208,6 +208,8 @@ journal_add:
       selector:
         text:
 
+alert_test:
+
 run_cycle:
   fields:
     cycle:

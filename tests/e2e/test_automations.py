@@ -31,7 +31,7 @@ async def test_proposed_approved_fired_edited_and_removed(
     model.script(ToolCall("automation_propose", {"config": PROPOSAL}), "I have asked.")
     await home.api.converse(agent, "Porch light on whenever the door opens")
     asked = model.requests[-1].tool_results[0]["data"]
-    assert "Front door becomes Open" in asked["summary"]
+    assert "Front door becomes open" in asked["summary"]
     assert "would have run 2 times" in asked["replay"]
     assert await home.api.ws(
         "permear/decide", approval_id=asked["id"], approve=True

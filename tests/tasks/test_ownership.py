@@ -206,14 +206,14 @@ async def test_a_deleted_owners_reminder_shows_nowhere(home, clock):
     )
 
 
-async def test_an_old_snooze_button_leaves_a_new_task_with_its_id_alone(home, clock):
+async def test_an_id_is_never_given_out_again(home, clock):
     phone = home.add_phone(home.bob)
     await home.call("task_schedule", home.bob, at="19:00", message="Tea")
     await clock.until("19:00")
     Path(home.hass.config.path(".storage/permear/tasks/1.json")).unlink()
     await home.restart()
     anns = await home.call("task_schedule", home.ann, at="22:00", message="Mine")
-    assert anns["id"] == "1"
+    assert anns["id"] == "2"
     await home.press(home.bob, phone[0], "Snooze")
     assert len(await home.status("tasks", home.ann)) == 1
 

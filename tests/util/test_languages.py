@@ -9,11 +9,10 @@ from homeassistant.setup import async_setup_component
 import pytest
 
 from custom_components.permear import const
-from custom_components.permear.util import translations as wording
-from tests.helpers.automation_home import load_automations
 
 TRANSLATIONS = Path(const.__file__).with_name("translations")
-TRANSLATED = [language for language in wording.LANGUAGES if language != "en"]
+LANGUAGES = sorted(file.stem for file in TRANSLATIONS.glob("*.json"))
+TRANSLATED = [language for language in LANGUAGES if language != "en"]
 LEAK, DOOR = "binary_sensor.leak", "binary_sensor.door"
 
 
@@ -54,7 +53,7 @@ def test_a_language_has_the_keys_and_placeholders_of_english(language):
     assert placeholders(language) == placeholders("en")
 
 
-@pytest.mark.parametrize("language", wording.LANGUAGES)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_no_string_is_empty_or_quotes_a_placeholder(language):
     """The frontend takes '{name}' for literal text, and does not fill it in."""
     assert not [
@@ -110,39 +109,6 @@ async def test_the_plain_briefing_is_german(german_home):
         "Steht noch an: Flurlicht ausschalten (23:00).",
         "Mit dem System ist alles in Ordnung.",
     ]
-
-
-async def test_a_proposal_is_summed_up_in_german(german_home):
-    home = german_home
-    await load_automations(home)
-    phone = home.add_phone(home.ann)
-    lamp = {"entity_id": "Flurlicht"}
-    proposal = await home.call(
-        "automation_propose",
-        home.bob,
-        config={
-            "alias": "Willkommen",
-            "triggers": [
-                {"trigger": "state", "entity_id": "Haustür", "to": "on", "for": 120},
-                {"trigger": "time", "at": "19:30:00"},
-            ],
-            "conditions": [{"condition": "time", "after": "17:00", "weekday": "fri"}],
-            "actions": [
-                {"action": "light.turn_on", "target": lamp},
-                {"delay": 300},
-                {"action": "light.turn_off", "target": lamp},
-            ],
-        },
-    )
-    await home.settle()
-    assert proposal["summary"].splitlines()[1:] == [
-        "Auslöser: Haustür wechselt zu Geöffnet (2 Minuten lang) oder um 19:30.",
-        "Bedingung: nach 17:00, am Freitag.",
-        "Aktion: Flurlicht einschalten; 5 Minuten warten; Flurlicht ausschalten.",
-    ]
-    (sent,) = phone
-    assert sent["message"].startswith("Anfrage 1 von Bob muss bis ")
-    assert proposal["summary"] in sent["message"]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.util import dt as dt_util
 
 from ..errors import PermearError, RefusedError, StorageError
-from ..outbox.message import ADMINS, Audience, Button, Kind, Press
+from ..outbox.message import ADMINS, Audience, Button, Kind, Press, Urgency
 from ..outbox.outbox import Outbox
 from ..people.callers import Caller, Owner
 from ..storage.records import Records
@@ -122,6 +122,9 @@ class Approvals:
             ADMINS
             if approval.asker.is_private
             else replace(ADMINS, route=approval.asker.route),
+            # A task's asker is waiting. A proposal can wait for the morning.
+            Urgency.ORDINARY if approval.payload else Urgency.ASKED,
+            useless_after=approval.expires,
             details=approval.exact if approval.payload else None,
             buttons=[
                 Button("approve", approval.token),
@@ -155,6 +158,7 @@ class Approvals:
                     who=who(by.as_owner(), words),
                 ),
                 owner,
+                Urgency.ORDINARY,
             )
 
     def describe(
@@ -165,7 +169,7 @@ class Approvals:
             "approval_needed",
             id=approval.id,
             who=who(approval.asker, words),
-            summary=summary or approval.summary[words.language],
+            summary=summary or words.pick(approval.summary),
             until=words.when(approval.expires),
         )
 
@@ -177,6 +181,7 @@ class Approvals:
             await self.waiting.async_remove(approval_id)
         self._timers.async_cancel(approval_id)
         self._show()
+        await self._outbox.async_withdraw(approval.token)
         return approval
 
     async def _async_pressed(self, token: str, press: Press, *, approve: bool) -> str:
@@ -198,6 +203,7 @@ class Approvals:
                 Kind.TASK,
                 lambda words: words("approval_failed", id=approval.id, reason=reason),
                 Audience(member=press.user.id, private=True),
+                Urgency.ASKED,
             )
         return f"{outcome} {reason}."
 

@@ -1,7 +1,8 @@
 """Reads a model's answer, which is untrusted and often not quite what was asked for."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+import dataclasses
+from dataclasses import dataclass, replace
 import json
 import re
 from typing import Any
@@ -24,17 +25,31 @@ class Form:
     texts: Mapping[str, str]
     list_name: str
     item: Mapping[str, str]
+    optional: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    """Texts without which the answer is still usable."""
+
+    def in_languages(self, field: str, languages: Iterable[str]) -> Form:
+        """Return the form with a field once more for each further language."""
+        more = {
+            translated(field, tag): f"{field}, in this language: {tag}"
+            for tag in languages
+        }
+        if field in self.texts:
+            return replace(self, optional=more)
+        return replace(self, item={**self.item, **more})
 
     def structure(self) -> probatio.Schema:
         """Return the shape as an AI task takes it."""
         return probatio.Schema(
-            _fields(self.texts)
+            _fields({**self.texts, **self.optional})
             | {probatio.Required(self.list_name): [_fields(self.item)]}
         )
 
     def example(self) -> str:
         """Return the shape for a prompt."""
-        return json.dumps({**self.texts, self.list_name: [dict(self.item)]})
+        return json.dumps(
+            {**self.texts, **self.optional, self.list_name: [dict(self.item)]}
+        )
 
     def read(self, answer: Any) -> tuple[dict[str, str], list[dict[str, str]]]:
         """Return the texts and the items, or raise ValueError."""
@@ -52,10 +67,15 @@ class Form:
         objects = [item for item in items if isinstance(item, dict)]
         if len(objects) < len(items) and not texts:
             raise ValueError(f"{self.list_name} must hold objects")
-        return texts, [
+        return texts | {name: _text(answer.get(name)) for name in self.optional}, [
             {name: _text(item.get(name)) for name in self.item}
             for item in objects[:100]
         ]
+
+
+def translated(field: str, language: str) -> str:
+    """Return the name of a field's twin in another language."""
+    return f"{field}_{language.replace('-', '_').lower()}"
 
 
 def _fields(described: Mapping[str, str]) -> dict[Any, Any]:

@@ -8,10 +8,9 @@ from homeassistant.util import dt as dt_util
 from ..journal.entries import Turn
 from ..learning.extraction import MOST_A_DAY, Extractor
 from ..learning.turns import is_shared, may_teach, said_on
-from ..outbox.message import HOUSEHOLD, Kind
+from ..outbox.message import HOUSEHOLD, Kind, Urgency
 from ..profile.files import ProfileFile
 from ..storage.records import Records
-from ..util.text import shorten
 from ..util.translations import Words
 from . import prompts
 from .cycle import Result, Run
@@ -49,6 +48,10 @@ class Briefing:
         """Return the briefing that code makes, for today so far by default."""
         return self._digests.of(day or dt_util.now().date(), words).as_text(words)
 
+    def system_note(self, words: Words) -> str:
+        """Return what only admins are told: errors, outages, repairs and updates."""
+        return self._digests.system_note(words)
+
     async def async_run(self, run: Run) -> Result:
         """Send the briefing, and learn."""
         parts, day = self._parts, dt_util.as_local(run.start).date()
@@ -62,15 +65,17 @@ class Briefing:
         answer = None
         if parts.gateway.models:
             answer = await parts.gateway.async_ask(
-                "briefing", self._prompt(day, shared), prompts.BRIEFING_FORM
+                "briefing",
+                self._prompt(day, shared),
+                prompts.BRIEFING_FORM.in_languages("text", parts.further_languages()),
             )
         learned = (
             await self._extractor.async_learn(answer[1], shared, day, None)
             if answer
             else []
         )
-        text = shorten(answer[0]["text"], _LONGEST_TEXT) if answer else None
-        await self._async_send(run, day, text)
+        texts = parts.by_language(answer[0], "text", _LONGEST_TEXT) if answer else {}
+        await self._async_send(run, day, texts)
         for member in await parts.household.async_members() if answer else ():
             if own := [
                 t
@@ -97,14 +102,24 @@ class Briefing:
         ]
         return late + said_on(journal, [day])
 
-    async def _async_send(self, run: Run, day: date, text: str | None) -> None:
+    async def _async_send(self, run: Run, day: date, texts: dict[str, str]) -> None:
         parts = self._parts
 
         def say(words: Words) -> str:
-            return text or self.plain(words, day)
+            return texts.get(words.language) or self.plain(words, day)
+
+        def say_to_admins(words: Words) -> str:
+            return f"{say(words)}\n{self.system_note(words)}".strip()
 
         await parts.outbox.async_send(
-            Kind.BRIEFING, say, HOUSEHOLD, once=run.slot and f"briefing_{run.slot}"
+            Kind.BRIEFING,
+            say,
+            HOUSEHOLD,
+            # Its hour was chosen, even if that is a quiet one.
+            Urgency.ORDINARY,
+            useless_after=dt_util.utcnow(),
+            for_admins=say_to_admins,
+            once=run.slot and f"briefing_{run.slot}",
         )
         await self.records.async_note(
             LastBriefing("last", dt_util.utcnow(), say(parts.translations()), run.slot)

@@ -15,7 +15,7 @@ from ..learning.evidence import Evidence, gather
 from ..learning.forgotten import ForgottenFacts
 from ..learning.proposed import MOST_CHANGES, accept
 from ..learning.routines import find_routines
-from ..outbox.message import HOUSEHOLD, Kind
+from ..outbox.message import HOUSEHOLD, Kind, Urgency
 from ..profile.files import ProfileFile
 from ..storage.history import KEPT_FOR
 from ..storage.keys import texts
@@ -181,7 +181,11 @@ class Compile:
 
         if compiled.changes or idle:
             await self._parts.outbox.async_send(
-                Kind.COMPILE, say, HOUSEHOLD, once=run.slot and f"compile_{run.slot}"
+                Kind.COMPILE,
+                say,
+                HOUSEHOLD,
+                Urgency.ORDINARY,
+                once=run.slot and f"compile_{run.slot}",
             )
 
     def _prompt(self, evidence: Evidence) -> str:

@@ -3,10 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
+
+from homeassistant.util import dt as dt_util
 
 from ..actions.approvals import Approvals
 from ..journal.entries import Event, Learned
 from ..monitoring.findings import Problem
+from ..monitoring.health import verdict
 from ..monitoring.incidents import Outcome
 from ..profile.files import ProfileFile
 from ..storage.keys import texts
@@ -34,7 +38,7 @@ class Digest:
     """How many more are pending."""
     approvals: int
     health: list[str]
-    updates: list[str]
+    is_healthy: bool
 
     def sections(self, words: Words) -> dict[str, list[str]]:
         """Return the lists for a prompt."""
@@ -52,8 +56,7 @@ class Digest:
             "Requests waiting for approval": [str(self.approvals)]
             if self.approvals
             else [],
-            "Health": self.health or [words("briefing_healthy")],
-            "Updates": self.updates,
+            "Health": [words("briefing_healthy")] if self.is_healthy else self.health,
         }
 
     def as_text(self, words: Words) -> str:
@@ -77,8 +80,8 @@ class Digest:
             listed("briefing_learned", self.learned),
             listed("briefing_pending", self.pending, self.later_tasks),
             words("briefing_approvals", count=self.approvals) if self.approvals else "",
-            listed("briefing_health", self.health) or words("briefing_healthy"),
-            listed("briefing_updates", self.updates),
+            listed("briefing_health", self.health),
+            words("briefing_healthy") if self.is_healthy else "",
         )
         return "\n".join(filter(None, lines))
 
@@ -102,7 +105,17 @@ class Digests:
             tasks.shared(),
             key=lambda task: task.due or task.expires or task.created,
         )
-        report = parts.caretaker.health.report(words)
+        report, mutes = parts.caretaker.health.report(words), parts.caretaker.mutes
+        # The briefing goes to everyone, so it leaves out what anyone has muted.
+        muted = {
+            a.name for a in alerts.records.all() if any(mutes.covering(a.as_finding()))
+        }
+        for_all = [
+            alert
+            for alert in alerts.records.all()
+            if not (alert.problem.is_for_admins or alert.name in muted)
+        ]
+        batteries = [b for b in report["batteries"] if b["name"] not in muted]
 
         def details(*kinds: str) -> list[str]:
             return [entry.detail for entry in entries if entry.type in kinds]
@@ -114,10 +127,14 @@ class Digests:
                 for what, count in busiest.most_common(10)
             ],
             notes=details("note", "task"),
-            alerts=details("alert"),
+            alerts=[
+                words.pick(a.text)
+                for a in for_all
+                if a.message and dt_util.as_local(a.time).date() == when
+            ],
             ongoing=[
                 words(f"problem_{alert.problem}", name=alert.name)
-                for alert in alerts.records.all()
+                for alert in for_all
                 if not alert.ended
                 and alert.outcome is not Outcome.MUTED
                 and alert.problem in (Problem.OPEN, Problem.DANGER)
@@ -129,17 +146,30 @@ class Digests:
             ],
             later_tasks=len(due[_MOST_TASKS:]),
             approvals=len(approvals.waiting),
-            health=[
-                words(
-                    f"health_{kind}",
-                    names=words.names(
-                        [str(item.get("name") or item["source"]) for item in items]
-                    ),
-                )
-                for kind, items in report.items()
-                if items and kind != "updates"
-            ],
-            updates=[
-                f"{update['name']} {update['latest']}" for update in report["updates"]
-            ],
+            health=_problems({"batteries": batteries}, words),
+            is_healthy=verdict(report) == "ok",
         )
+
+    def system_note(self, words: Words) -> str:
+        """Say what is wrong with Home Assistant itself, and what can be updated."""
+        report = self.parts.caretaker.health.report(words)
+        updates = [f"{u['name']} {u['latest']}" for u in report.pop("updates")]
+        del report["batteries"]
+        lines = (
+            ("briefing_health", _problems(report, words)),
+            ("briefing_updates", updates),
+        )
+        return "\n".join(
+            words(key, items=words.names(items)) for key, items in lines if items
+        )
+
+
+def _problems(report: dict[str, Any], words: Words) -> list[str]:
+    return [
+        words(
+            f"health_{kind}",
+            names=words.names([str(i.get("name") or i["source"]) for i in items]),
+        )
+        for kind, items in report.items()
+        if items
+    ]

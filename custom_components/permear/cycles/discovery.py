@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from homeassistant.helpers import device_registry as dr
 
 from ..monitoring.discovery import async_discover, unnamed_devices
-from ..outbox.message import ADMINS, Kind
+from ..outbox.message import ADMINS, Kind, Urgency
 from ..storage.records import Records
 from .cycle import Result, Run
 from .parts import Parts
@@ -42,6 +42,7 @@ class Discovery:
                 Kind.ALERT,
                 lambda words: words("name_devices", names=words.names(unnamed)),
                 ADMINS,
+                Urgency.ORDINARY,
             )
         counts = await async_discover(parts.hass, monitors, parts.entities)
         return counts | {

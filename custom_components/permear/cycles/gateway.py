@@ -26,7 +26,7 @@ from ..const import (
 from ..errors import PermearError, reported_elsewhere
 from ..monitoring.error_log import MODEL_SOURCE, ErrorLog
 from ..monitoring.redaction import with_causes
-from ..outbox.message import ADMINS, Kind
+from ..outbox.message import ADMINS, Kind, Urgency
 from ..outbox.outbox import Outbox
 from ..storage.records import Records
 from ..util.secrets import strip_secrets
@@ -194,6 +194,7 @@ class Gateway:
                 Kind.ALERT,
                 lambda words: words("model_failed", model=model, reason=reason),
                 ADMINS,
+                Urgency.ORDINARY,
             )
 
     async def _async_note_failures(

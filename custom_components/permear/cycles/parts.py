@@ -1,5 +1,6 @@
 """What the cycles work with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from homeassistant.core import HomeAssistant
@@ -11,7 +12,9 @@ from ..memory.folder import MemoryFolder
 from ..monitoring.caretaker import Caretaker
 from ..outbox.outbox import Outbox
 from ..people.household import Household
+from ..util.text import shorten
 from ..util.translations import Translations
+from .answers import translated
 from .gateway import Gateway
 
 
@@ -33,6 +36,21 @@ class Parts:
         """Take in what was just edited by hand."""
         await self.folder.async_refresh_profile()
         await self.journal.async_refresh()
+
+    def further_languages(self) -> list[str]:
+        """Return the languages that members read, other than the home's."""
+        spoken = {self.translations(tag).language for tag in self.household.languages()}
+        return sorted(spoken - {self.translations().language})
+
+    def by_language(
+        self, answer: Mapping[str, str], field: str, limit: int
+    ) -> dict[str, str]:
+        """Return a field of a model's answer in each language that it came in."""
+        texts = {
+            tag: answer.get(translated(field, tag)) for tag in self.further_languages()
+        }
+        texts[self.translations().language] = answer[field]
+        return {tag: shorten(text, limit) for tag, text in texts.items() if text}
 
     def fill(self, instructions: str, **values: object) -> str:
         """Put the time and the home's language into a prompt's instructions."""

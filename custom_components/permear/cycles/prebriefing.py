@@ -1,10 +1,11 @@
 """Through the day: tells what is new and wrong. A quiet house costs no model call."""
 
+from ..monitoring.alerts import Worded
 from ..monitoring.findings import Finding
 from ..monitoring.incidents import Outcome
 from ..profile.files import ProfileFile
 from ..storage.keys import texts
-from ..util.text import one_line, shorten
+from ..util.text import one_line
 from . import prompts
 from .cycle import Result, Run
 from .parts import Parts
@@ -25,7 +26,7 @@ class Prebriefing:
         parts, alerts = self._parts, self._parts.caretaker.alerts
         await parts.async_catch_up()
         news = await parts.caretaker.async_news()
-        worded: dict[Finding, str | None] = dict.fromkeys(news)
+        worded: dict[Finding, Worded | None] = dict.fromkeys(news)
         judged = [
             f
             for f in news
@@ -48,23 +49,33 @@ class Prebriefing:
 
     async def _async_judge(
         self, findings: list[Finding]
-    ) -> dict[Finding, str | None] | None:
+    ) -> dict[Finding, Worded | None] | None:
         """Return the findings that the model keeps, or None for no usable answer."""
         prompt = self._prompt(findings, await self._async_restrictions())
         answer = await self._parts.gateway.async_ask(
-            "prebriefing", prompt, prompts.PREBRIEFING_FORM
+            "prebriefing",
+            prompt,
+            prompts.PREBRIEFING_FORM.in_languages(
+                "message", self._parts.further_languages()
+            ),
         )
         numbered = {str(number): finding for number, finding in enumerate(findings, 1)}
         chosen = (
-            [(item["finding"].strip("#. "), item["message"]) for item in answer[1]]
+            [
+                (
+                    item["finding"].strip("#. "),
+                    {k: one_line(v) for k, v in item.items()},
+                )
+                for item in answer[1]
+            ]
             if answer
             else None
         )
         if chosen is None or any(number not in numbered for number, _ in chosen):
             return None
         return {
-            numbered[number]: shorten(one_line(text), _LONGEST_MESSAGE) or None
-            for number, text in chosen
+            numbered[number]: self._parts.by_language(item, "message", _LONGEST_MESSAGE)
+            for number, item in chosen
         }
 
     async def _async_restrictions(self) -> list[str]:

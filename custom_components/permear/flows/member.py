@@ -14,6 +14,7 @@ from homeassistant.helpers import selector
 import probatio
 
 from ..const import (
+    CONF_FORMER_IDS,
     CONF_LANGUAGE,
     CONF_NOTIFY,
     CONF_NOTIFY_TARGETS,
@@ -22,6 +23,7 @@ from ..const import (
     CONF_TELEGRAM_ID,
 )
 from ..monitoring.mutes import HOUSEHOLD_PROFILE
+from ..outbox.phones import as_action
 from ..profile.files import ProfileFile
 from .selectors import choice, clearable, labelled, notify_targets
 
@@ -64,7 +66,8 @@ class MemberFlow(ConfigSubentryFlow):
                 self._get_entry(),
                 self._get_reconfigure_subentry(),
                 title=title,
-                data=entered,
+                data=entered
+                | {k: v for k, v in stored.items() if k == CONF_FORMER_IDS},
             )
         return self.async_create_entry(title=title, data=entered)
 
@@ -74,7 +77,9 @@ class MemberFlow(ConfigSubentryFlow):
             if not entered[CONF_TELEGRAM_ID].isdecimal():
                 return {CONF_TELEGRAM_ID: "telegram_id_invalid"}
         shared = self._get_entry().options.get(CONF_NOTIFY_TARGETS, ())
-        if entered.get(CONF_NOTIFY) in shared:
+        if as_action(self.hass, entered.get(CONF_NOTIFY, "")) in (
+            as_action(self.hass, t) for t in shared
+        ):
             return {CONF_NOTIFY: "target_shared"}
         # Two members behind one address would get each other's private messages.
         return {

@@ -12,6 +12,7 @@ import probatio
 from .. import const
 from ..const import DEFAULTS, CycleName, ToolGroup
 from ..cycles.gateway import has_tools
+from ..outbox.phones import as_action
 from ..people.chats import choices, chosen_chats, entities_showing
 from ..recall.models import MODEL_FILES, MODELS
 from .selectors import choice, clearable, labelled, notify_targets, number
@@ -55,8 +56,14 @@ class PermearOptionsFlow(OptionsFlowWithReload):
             if not await self.hass.async_add_executor_job(self._has_model, user_input):
                 errors[const.CONF_MODEL_FOLDER] = "model_missing"
             members = self.config_entry.subentries.values()
-            own = {member.data.get(const.CONF_NOTIFY) for member in members}
-            if own.intersection(user_input[const.CONF_NOTIFY_TARGETS]):
+            own = {
+                as_action(self.hass, member.data.get(const.CONF_NOTIFY, ""))
+                for member in members
+            }
+            if any(
+                as_action(self.hass, t) in own
+                for t in user_input[const.CONF_NOTIFY_TARGETS]
+            ):
                 errors[const.CONF_NOTIFY_TARGETS] = "target_private"
             if not errors:
                 self._async_hide_new_chats(user_input)
@@ -94,6 +101,8 @@ class PermearOptionsFlow(OptionsFlowWithReload):
         return {
             const.CONF_NOTIFY_TARGETS: labelled(targets, multiple=True),
             const.CONF_TELEGRAM_CHATS: labelled(chats, multiple=True),
+            const.CONF_QUIET_START: selector.TimeSelector(),
+            const.CONF_QUIET_END: selector.TimeSelector(),
             const.CONF_CONVERSATION_AGENT: selector.ConversationAgentSelector(),
             const.CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
             const.CONF_FALLBACK_MODEL: MODEL_SELECTOR,

@@ -7,6 +7,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import selector
 import probatio
 
+from ..outbox.phones import as_action
+
 
 def choice(
     options: Iterable[str], key: str | None = None, *, multiple: bool = False
@@ -55,6 +57,8 @@ def notify_targets(hass: HomeAssistant, chosen: Iterable[str]) -> dict[str, str]
     return names | {
         s.entity_id: f"{s.name} ({s.entity_id})"
         for s in hass.states.async_all("notify")
+        if as_action(hass, s.entity_id)
+        == s.entity_id  # A phone is listed by its action.
     }
 
 

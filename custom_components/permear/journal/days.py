@@ -8,7 +8,7 @@ from typing import Any
 
 from homeassistant.util import dt as dt_util
 
-from ..errors import BrokenFileError
+from ..errors import BrokenFileError, Phrase, reason_of
 from ..storage import disk
 from ..storage.keys import with_known_keys
 from ..util.times import parse_date
@@ -90,7 +90,9 @@ def _read(file: Path) -> Day | BrokenFileError | None:
     except BrokenFileError as err:
         return BrokenFileError(err.reason, err.line)
     except ValueError as err:
-        return BrokenFileError(f"date: {err}; write it as 2030-12-31")
+        return BrokenFileError(
+            Phrase("date: {reason}; write it as 2030-12-31", reason=reason_of(err))
+        )
     day = Day(when.date() if isinstance(when, dt.datetime) else when, rest=data)
     for kind, name in SECTIONS.items():
         items, data[name] = data.get(name) or [], []

@@ -20,6 +20,7 @@ from ..errors import BrokenFileError, StorageError
 from ..storage import disk
 from ..util.repairs import Issues, describe_broken
 from ..util.timers import Timers
+from ..util.translations import Translations
 from .days import SECTIONS, WEEKDAYS, Day, Extremes, read_changed, write_day
 from .entries import Entry
 
@@ -37,8 +38,15 @@ class Journal:
     The oldest day has lost its weekday's file, and is kept so that a compile sees a whole week.
     """
 
-    def __init__(self, hass: HomeAssistant, entry: ConfigEntry, folder: Path) -> None:
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        folder: Path,
+        translations: Translations,
+    ) -> None:
         self._hass = hass
+        self._translations = translations
         self._folder = folder / "daily"
         self._eighth_day = Path(hass.config.path(STORAGE_DIR, DOMAIN, "journal.json"))
         self._days: dict[Path, Day] = {}
@@ -291,7 +299,10 @@ class Journal:
             self._merge_stand_ins()
             async_dispatcher_send(self._hass, SIGNAL_JOURNAL)
         self._issues.async_show(
-            describe_broken({f"daily/{f.name}": why for f, why in self._broken.items()})
+            describe_broken(
+                {f"daily/{f.name}": why for f, why in self._broken.items()},
+                self._translations(),
+            )
         )
 
 

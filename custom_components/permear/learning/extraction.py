@@ -19,7 +19,7 @@ from ..memory.store import Draft
 from ..recall.ranking import Query, Recall
 from ..util.secrets import strip_secrets
 from ..util.text import name_key, one_line
-from ..util.translations import LANGUAGES, Translations
+from ..util.translations import Translations
 from ..util.words import split_words, stems
 from .claims import changes_a_denial, gist, is_supported, keeps_subject, statements
 from .forgotten import ForgottenFacts
@@ -59,9 +59,7 @@ class Extractor:
         if not candidates:
             return []
         names = [area.name for area in ar.async_get(self._hass).async_list_areas()]
-        names += (
-            self._translations(language)("device_words") for language in LANGUAGES
-        )
+        names += (words("device_words") for words in self._translations.all())
         learned = await self._hass.async_add_executor_job(
             self._learn, candidates, said, names, self._hass.states.async_all(), owner
         )

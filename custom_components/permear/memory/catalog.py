@@ -7,7 +7,7 @@ from pathlib import Path
 import re
 
 from ..const import MAX_CONTENT_BYTES
-from ..errors import BrokenFileError
+from ..errors import BrokenFileError, Phrase
 from ..storage import disk
 from ..util.text import normalize
 from . import markdown
@@ -37,11 +37,14 @@ def _check_no_conflict(path: str, text: str) -> None:
     # The reasons name no file, since a private memory's name is private too.
     if is_conflict_copy(path):
         raise BrokenFileError(
-            "it is a conflict copy; move what you need into the original, or rename it"
+            Phrase(
+                "it is a conflict copy; move what you need into the original, or rename it"
+            )
         )
     if line := conflict_line(text):
         raise BrokenFileError(
-            "it holds git's conflict markers; keep one side and remove them", line
+            Phrase("it holds git's conflict markers; keep one side and remove them"),
+            line,
         )
 
 
@@ -120,7 +123,7 @@ class Catalog:
             memory = None
             if found := disk.read_text(f"{self.folder}/{path}", MAX_FILE_BYTES):
                 if _UNREADABLE.search(path):
-                    raise BrokenFileError("its name is not plain UTF-8 text")
+                    raise BrokenFileError(Phrase("its name is not plain UTF-8 text"))
                 text, status = found
                 self._stamps[path] = disk.stamp_of(status)
                 _check_no_conflict(path, text)

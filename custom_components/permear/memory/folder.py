@@ -23,6 +23,7 @@ from ..storage import disk
 from ..util.callbacks import Listeners
 from ..util.repairs import Issues, describe_broken
 from ..util.text import as_code
+from ..util.translations import Translations
 from .catalog import ChangeListener, is_memory_path
 from .index_file import write_index
 from .model import Memory
@@ -45,6 +46,8 @@ class MemoryFolder:
         entry: ConfigEntry,
         path: Path,
         profile: Profile,
+        *,
+        translations: Translations,
         on_change: ChangeListener,
     ) -> None:
         self.path = path
@@ -53,6 +56,7 @@ class MemoryFolder:
         self.loaded = asyncio.Event()
         self._listeners: Listeners[[]] = Listeners()
         self._hass = hass
+        self._translations = translations
         self._entry = entry
         self._on_change = on_change
         self._watcher = FolderWatcher(path, self._edited)
@@ -160,7 +164,9 @@ class MemoryFolder:
         self._trouble = reason
         folder = as_code(str(self.path))
         self._unusable.async_set(
-            {"folder": folder, "reason": reason} if reason else None
+            {"folder": folder, "reason": self._translations().phrase(reason)}
+            if reason
+            else None
         )
 
     def _tidy(self) -> None:
@@ -212,7 +218,10 @@ class MemoryFolder:
         if self._closed or not self.loaded.is_set():
             return
         self._broken_files.async_show(
-            describe_broken({**self.store.catalog.broken, **self.profile.broken})
+            describe_broken(
+                {**self.store.catalog.broken, **self.profile.broken},
+                self._translations(),
+            )
         )
         self._lost.async_set(
             {"folder": as_code(str(self.path))} if self._is_lost else None

@@ -12,7 +12,7 @@ import re
 
 import yaml
 
-from ..errors import BrokenFileError
+from ..errors import BrokenFileError, Phrase
 
 _OPENING = re.compile(
     r"\s*---[ \t]*\n(?=\s*(?:#.*\n\s*)*(?:[\w\"' ./@$()?-]*:|---))",
@@ -92,7 +92,7 @@ def split(text: str, known: Collection[str]) -> tuple[list[Entry], str]:
     block_mark = _BLOCK_MARK.search(text, start)
     fences = list(_FENCE.finditer(text, start))
     if not fences:
-        raise BrokenFileError("the front matter has no closing ---", line)
+        raise BrokenFileError(Phrase("the front matter has no closing ---"), line)
     closings = (
         fence
         for fence in fences

@@ -6,7 +6,7 @@ from typing import Any
 from homeassistant.util import dt as dt_util
 
 from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
-from ..errors import BrokenFileError, RefusedError
+from ..errors import BrokenFileError, Phrase, RefusedError
 from ..storage import disk
 from ..util.text import clean_text, one_line
 from ..util.times import parse_moment
@@ -41,20 +41,23 @@ def import_file(
 
 def _drafts(data: Any, user: str | None) -> list[Draft]:
     if data is None:
-        raise BrokenFileError("it is missing or empty")
+        raise BrokenFileError(Phrase("it is missing or empty"))
     tiers = _lower_keys(data)
     if not tiers.keys() & set(_TIERS):
-        raise BrokenFileError("it has no core or learned list")
+        raise BrokenFileError(Phrase("it has no core or learned list"))
     drafts = []
     for tier in _TIERS:
         items = tiers.get(tier) or []
         if not isinstance(items, list):
-            raise BrokenFileError(f"{tier} is not a list")
+            raise BrokenFileError(Phrase("{tier} is not a list", tier=tier))
         for number, item in enumerate(items, 1):
             fields = {"fact": item} if isinstance(item, str) else _lower_keys(item)
             drafts.append(
                 Draft(
-                    content=_fact(fields.get("fact"), f"item {number} of {tier}"),
+                    content=_fact(
+                        fields.get("fact"),
+                        Phrase("item {number} of {tier}", number=number, tier=tier),
+                    ),
                     pinned=tier == "core",
                     origin=Origin(user, None, "import", _time(fields.get("saved_at"))),
                 )
@@ -70,9 +73,13 @@ def _lower_keys(value: Any) -> dict[str, Any]:
 
 def _fact(value: Any, place: str) -> str:
     if not isinstance(value, str) or not (fact := clean_text(value)):
-        raise BrokenFileError(f"{place} has no fact")
+        raise BrokenFileError(Phrase("{place} has no fact", place=place))
     if len(fact.encode()) > MAX_CONTENT_BYTES:
-        raise BrokenFileError(f"{place} is over {MAX_CONTENT_BYTES // 1024} KB")
+        raise BrokenFileError(
+            Phrase(
+                "{place} is over {size} KB", place=place, size=MAX_CONTENT_BYTES // 1024
+            )
+        )
     return fact
 
 

@@ -9,7 +9,7 @@ from datetime import date, datetime
 import hashlib
 
 from ..const import MAX_CONTENT_BYTES
-from ..errors import BrokenFileError
+from ..errors import BrokenFileError, Phrase, reason_of
 from ..util.text import one_line
 from ..util.times import parse_date
 from . import front_matter
@@ -55,7 +55,7 @@ class _Values:
     def flag(self, key: str) -> bool:
         value = self.word(key).lower()
         if value not in _TRUE and value not in _FALSE:
-            raise self.error(key, f"{key} must be true or false")
+            raise self.error(key, Phrase("{key} must be true or false", key=key))
         return value in _TRUE
 
     def date(self, key: str) -> date | datetime | None:
@@ -65,7 +65,14 @@ class _Values:
         try:
             return parse_date(value)
         except ValueError as err:
-            raise self.error(key, f"{key}: {err}; write it as 2030-12-31") from err
+            raise self.error(
+                key,
+                Phrase(
+                    "{key}: {reason}; write it as 2030-12-31",
+                    key=key,
+                    reason=reason_of(err),
+                ),
+            ) from err
 
     def error(self, key: str, reason: str) -> BrokenFileError:
         return BrokenFileError(reason, self._entries[key].number)
@@ -79,11 +86,15 @@ def parse(text: str, path: str, modified: float = 0.0) -> Memory | None:
     if not content:
         return None
     if len(content.encode()) > MAX_CONTENT_BYTES:
-        raise BrokenFileError(f"a memory holds at most {MAX_CONTENT_BYTES // 1024} KB")
+        raise BrokenFileError(
+            Phrase("a memory holds at most {size} KB", size=MAX_CONTENT_BYTES // 1024)
+        )
     name, owner = name_and_owner(path)
     if owner is None and values.flag("private"):
         # Loading it would show the household what its writer meant to hide.
-        raise values.error("private", "a private memory belongs in private/<user id>/")
+        raise values.error(
+            "private", Phrase("a private memory belongs in private/<user id>/")
+        )
     memory = values.applied_to(
         Memory(
             path=path,

@@ -10,7 +10,7 @@ import threading
 from homeassistant.util import dt as dt_util
 
 from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
-from ..errors import BrokenFileError, RefusedError, StorageError
+from ..errors import BrokenFileError, Phrase, RefusedError, StorageError
 from ..storage import disk
 from ..storage.history import History, Version
 from . import markdown, names
@@ -342,7 +342,7 @@ def _read_version(file: Path, path: str) -> Memory:
         found = disk.read_text(file, MAX_FILE_BYTES)
         if found and (memory := markdown.parse(found[0], path)):
             return memory
-        reason = "it is empty"
+        reason: str = Phrase("it is empty")
     except BrokenFileError as err:
         reason = err.reason
     raise RefusedError("file_broken", file=file.name, reason=reason)

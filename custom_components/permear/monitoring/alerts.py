@@ -12,24 +12,34 @@ from homeassistant.util.ulid import ulid_now
 
 from ..journal.entries import Event
 from ..journal.journal import Journal
-from ..outbox.message import ADMINS, EVERYONE, HOUSEHOLD, Audience, Button, Kind
+from ..outbox.message import (
+    ADMINS,
+    HOUSEHOLD,
+    Audience,
+    Button,
+    Kind,
+    Urgency,
+)
 from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..util.timers import Timers
 from ..util.translations import Translations, Words
-from .findings import SAME_INCIDENT_WITHIN, Finding, Problem
+from .alarms import Alarms
+from .findings import Finding, Problem
 from .incidents import Alert, Incidents, Key, Outcome
 from .mutes import Mutes
 from .reach import Listeners, Reach
 
-type _Line = tuple[Alert, str | None]
+type Worded = Mapping[str, str]
+"""The model's words for a finding, by language."""
+type _Line = tuple[Alert, Worded | None]
 """An alert, with the model's words for it."""
 
 _MOST_LINES = 15
 
 
 class Alerts:
-    """Decides which findings are news, and sends them."""
+    """The sender of alerts. It decides which findings are news, and for whom."""
 
     def __init__(
         self,
@@ -52,12 +62,21 @@ class Alerts:
         self._journal = journal
         self._translations = translations
         self._timers = Timers(hass, entry)
+        self._alarms = Alarms(
+            hass,
+            entry,
+            incidents=self.incidents,
+            household=household,
+            outbox=outbox,
+            listeners=self.async_listeners,
+        )
 
     async def async_start(self) -> None:
         """Follow the mutes, so that a critical alert comes back when its mute ends."""
         self._entry.async_on_unload(
             self._mutes.register_listener(lambda: self._spawn(self._async_review()))
         )
+        self._alarms.async_start()
         await self._async_review()
 
     async def async_listeners(self) -> Listeners:
@@ -76,18 +95,15 @@ class Alerts:
 
     @callback
     def async_raise(self, finding: Finding) -> None:
-        """Send a critical finding now. Keep any other for the next pre-briefing."""
+        """Send a finding now that is critical or was asked for. Keep any other for the next pre-briefing."""
         earlier = self.incidents.async_earlier(finding)
         if earlier is None:
             self.incidents.async_hold(finding, Outcome.WAITING)
-        elif earlier.ended and finding.problem is Problem.DANGER and earlier.message:
-            # Flapping is one incident, but a danger that is back to stay is told again.
-            self._timers.async_set(
-                f"{finding.things[0]} {finding.condition}",
-                earlier.ended + SAME_INCIDENT_WITHIN[finding.problem],
-                partial(self.async_raise, finding),
-            )
-            return
+        elif earlier.is_closed:
+            # Everyone has heard that it was over, so this is a new alarm.
+            self.incidents.async_end(earlier.keys[0])
+            self.incidents.async_forget(earlier)
+            self.incidents.async_hold(finding, Outcome.WAITING)
         else:
             self._reopen(earlier, finding)
         self._spawn(self._async_take(finding))
@@ -95,9 +111,24 @@ class Alerts:
     @callback
     def async_end(self, problem: Problem, thing: str, condition: str = "") -> None:
         """Note that a problem is over."""
-        if problem is Problem.DANGER:
-            self._timers.async_cancel(f"{thing} {condition}")
-        self.incidents.async_end((problem, thing, condition))
+        self.incidents.async_end(key := (problem, thing, condition))
+        self._alarms.async_follow(key)
+
+    @callback
+    def async_lose_sight(self, key: Key) -> bool:
+        """Note that a danger's entity is silent. Tell whether the danger held till now."""
+        held = self.incidents.async_lose_sight(key)
+        self._alarms.async_follow(key)
+        return held
+
+    async def async_test(self, name: str) -> None:
+        """Ring as a danger would, so that a family can check their phones."""
+        await self._outbox.async_send(
+            Kind.ALERT,
+            lambda words: words("test_alert", name=name),
+            HOUSEHOLD,
+            Urgency.CRITICAL,
+        )
 
     @callback
     def async_end_conditions(self, *, but: Collection[Key]) -> None:
@@ -123,28 +154,35 @@ class Alerts:
         await self.incidents.async_prune()
         return new
 
-    async def async_send(self, worded: Mapping[Finding, str | None]) -> list[Alert]:
+    async def async_send(self, worded: Mapping[Finding, Worded | None]) -> list[Alert]:
         """Send findings, in the model's words or else in fixed ones.
 
         Those that go to the same places make one message.
         """
         listeners, batch = await self.async_listeners(), ulid_now()
-        groups: dict[tuple[Audience, frozenset[str]], list[_Line]] = defaultdict(list)
+        groups: dict[tuple[Audience, Urgency, tuple[str, ...]], list[_Line]] = (
+            defaultdict(list)
+        )
+        sent = []
         for finding, text in worded.items():
-            if reach := self._owed(finding, listeners):
-                alert = self._note_sent(finding, reach, batch)
-                audience = _audience_of(finding.problem)
-                groups[audience, frozenset(reach.routes)].append((alert, text))
-        for (audience, routes), lines in groups.items():
+            if not (reach := self._owed(finding, listeners)):
+                continue
+            sent.append(alert := self._note_sent(finding, reach, batch))
+            if (urgency := _urgency_of(finding)) is Urgency.CRITICAL:
+                await self._alarms.async_ring(alert, reach.routes)
+            else:
+                audience = ADMINS if finding.problem.is_for_admins else HOUSEHOLD
+                groups[audience, urgency, reach.routes].append((alert, text))
+        for (audience, urgency, routes), lines in groups.items():
             await self._outbox.async_send(
                 Kind.ALERT,
                 partial(_compose, lines),
                 audience,
+                urgency,
                 buttons=_buttons([alert for alert, _ in lines[:_MOST_LINES]]),
-                routes=sorted(routes),
+                routes=routes,
             )
-        sent = [alert for lines in groups.values() for alert, _ in lines]
-        for alert in sent:
+        for alert in (alert for alert in sent if not alert.problem.is_for_admins):
             self._journal.async_add(
                 Event(type="alert", detail=self.describe(alert, self._translations()))
             )
@@ -162,10 +200,10 @@ class Alerts:
         """Say what an alert was about, without any log text."""
         if alert.problem in (Problem.ERROR, Problem.CRITICAL_ERROR):
             return words(f"problem_{alert.problem}", name=alert.name)
-        return alert.text[words.language]
+        return words.pick(alert.text)
 
     async def _async_take(self, finding: Finding) -> None:
-        if finding.problem.is_critical:
+        if finding.problem.is_critical or finding.is_asked_for:
             await self.async_send({finding: None})
         else:
             self._owed(finding, await self.async_listeners())
@@ -188,6 +226,7 @@ class Alerts:
         )
         if seen != alert:
             self.incidents.async_keep(seen)
+            self._alarms.async_follow(seen.keys[0])
 
     def _owed(self, finding: Finding, listeners: Listeners) -> Reach | None:
         """Return where a finding has yet to go. One that all have muted is noted as such."""
@@ -232,14 +271,12 @@ def _is_told_outage(alert: Alert) -> bool:
     return alert.problem is Problem.OUTAGE and alert.outcome is Outcome.SENT
 
 
-def _audience_of(problem: Problem) -> Audience:
-    return (
-        ADMINS
-        if problem.is_for_admins
-        else EVERYONE
-        if problem.is_critical
-        else HOUSEHOLD
-    )
+def _urgency_of(finding: Finding) -> Urgency:
+    if finding.problem is Problem.DANGER:
+        return Urgency.CRITICAL
+    if finding.is_asked_for:
+        return Urgency.ASKED
+    return Urgency.URGENT if finding.is_pressing else Urgency.ORDINARY
 
 
 def _buttons(alerts: list[Alert]) -> list[Button]:
@@ -252,7 +289,10 @@ def _buttons(alerts: list[Alert]) -> list[Button]:
 
 
 def _compose(worded: list[_Line], words: Words) -> str:
-    lines = [text or alert.text[words.language] for alert, text in worded[:_MOST_LINES]]
+    lines = [
+        (text or {}).get(words.language) or words.pick(alert.text)
+        for alert, text in worded[:_MOST_LINES]
+    ]
     if rest := [alert.name for alert, _ in worded[_MOST_LINES:]]:
         lines.append(words("also_found", names=words.names(rest)))
     return "\n".join(dict.fromkeys(lines))

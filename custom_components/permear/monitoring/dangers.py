@@ -1,5 +1,7 @@
 """Smoke, gas, carbon monoxide, leaks and critical errors: told at once, in fixed words."""
 
+from functools import partial
+
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_STATE_CHANGED
 from homeassistant.core import EventStateChangedData, HomeAssistant, State, callback
@@ -20,13 +22,14 @@ def async_watch_dangers(
     alerts: Alerts,
 ) -> None:
     """Watch every safety sensor, exposed or not, and those that are added later."""
+    is_safety = partial(is_safety_sensor, hass)
 
     @callback
     def observe(entity_id: str, state: State | None) -> None:
         if state and state.state == "off":
             alerts.async_end(Problem.DANGER, entity_id)
-        elif not (state and state.state == "on" and is_safety_sensor(state)):
-            alerts.incidents.async_lose_sight((Problem.DANGER, entity_id, ""))
+        elif not (state and state.state == "on" and is_safety(state)):
+            alerts.async_lose_sight((Problem.DANGER, entity_id, ""))
         else:
             name, key = (
                 entities.name(state.entity_id),
@@ -45,7 +48,7 @@ def async_watch_dangers(
 
     @callback
     def concerns_safety(data: EventStateChangedData) -> bool:
-        return any(map(is_safety_sensor, (data["new_state"], data["old_state"])))
+        return any(map(is_safety, (data["new_state"], data["old_state"])))
 
     @callback
     def failed(found: Errors) -> None:
@@ -73,5 +76,5 @@ def async_watch_dangers(
             concerns_safety,
         )
     )
-    for state in filter(is_safety_sensor, hass.states.async_all("binary_sensor")):
+    for state in filter(is_safety, hass.states.async_all("binary_sensor")):
         observe(state.entity_id, state)

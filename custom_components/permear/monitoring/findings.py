@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 
-from homeassistant.core import State
+from homeassistant.core import HomeAssistant, State
 
+from ..house.rain import is_rain_sensor
 from ..util.translations import Say
 
 DOORS = frozenset({"door", "garage_door", "garage", "gate", "opening"})
@@ -28,7 +29,7 @@ class Problem(StrEnum):
 
     @property
     def is_critical(self) -> bool:
-        """Tell whether it is told at once, whatever the hour and the model say."""
+        """Tell whether it is raised at once, whatever the model would say."""
         return self in (Problem.DANGER, Problem.CRITICAL_ERROR)
 
     @property
@@ -86,13 +87,12 @@ class Finding:
         return bool(self.owners)
 
 
-def is_safety_sensor(state: State | None) -> bool:
+def is_safety_sensor(hass: HomeAssistant, state: State | None) -> bool:
     """Tell whether an entity detects smoke, gas, carbon monoxide or a leak."""
-    return (
-        state is not None
-        and state.domain == "binary_sensor"
-        and state.attributes.get("device_class") in _DANGERS
-    )
+    if state is None or state.domain != "binary_sensor":
+        return False
+    kind = state.attributes.get("device_class")
+    return kind in _DANGERS and not (kind == "moisture" and is_rain_sensor(hass, state))
 
 
 def is_open(state: State) -> bool:

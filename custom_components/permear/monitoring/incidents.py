@@ -55,6 +55,12 @@ class Alert:
     """The listeners that are told when their mute ends, if it still holds then."""
     unseen_since: datetime | None = None
     """Since when nobody knows whether a danger still holds."""
+    rings: int = 0
+    """How often a danger has rung, the last time at `rang`."""
+    rang: datetime | None = None
+    acknowledged: bool = False
+    is_closed: bool = False
+    """Everyone was told that a danger is over, or that its sensor went silent."""
 
     @property
     def keys(self) -> list[Key]:
@@ -73,8 +79,9 @@ class Alert:
             self.problem,
             tuple(self.things),
             self.name,
-            lambda words: self.text[words.language],
+            lambda words: words.pick(self.text),
             condition=self.condition,
+            is_pressing=self.is_pressing,
             owners=tuple(self.owners),
         )
 
@@ -134,6 +141,8 @@ class Incidents:
             self._last_id += 1
         alert = Alert(
             id=earlier.id if earlier else f"a{self._last_id}",
+            rings=earlier.rings if earlier else 0,
+            acknowledged=bool(earlier and earlier.acknowledged),
             problem=finding.problem,
             things=list(finding.things),
             name=finding.name,
@@ -155,9 +164,16 @@ class Incidents:
         """Store an alert. A full disk must not keep it from going out."""
         if old := self.records.get(alert.id):
             self._unindex(old)
-        self._latest |= dict.fromkeys(alert.keys, alert)
+        for key in alert.keys:
+            if key not in self._latest or self._latest[key].time <= alert.time:
+                self._latest[key] = alert
         self._entry.async_create_task(self._hass, self.records.async_note(alert))
         return alert
+
+    @callback
+    def async_forget(self, alert: Alert) -> None:
+        """Have the same problem count as a new incident from now on."""
+        self._unindex(alert)
 
     @callback
     def async_end(self, key: Key) -> None:

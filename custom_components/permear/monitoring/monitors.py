@@ -134,6 +134,8 @@ class Monitors:
         actor: Actor,
     ) -> Edited:
         """Start or stop monitoring. A condition replaces the actor's own of its shape."""
+        if critical and enabled and not actor.is_admin:
+            raise RefusedError("ringing_needs_admin")
 
         def edit(entries: Entries) -> Edited:
             entry = next(

@@ -18,7 +18,7 @@ from ..profile import lists
 from ..profile.files import ProfileFile
 from ..storage.records import Records
 from ..util.callbacks import Listeners
-from ..util.translations import LANGUAGES, Translations
+from ..util.translations import Translations
 from ..util.words import stems
 from .findings import Finding, Problem
 from .owners import Actor
@@ -211,7 +211,7 @@ class Mutes:
         self._listeners.notify()
 
     def _filler(self) -> set[str]:
-        words = (self._translations(language)("topic_filler") for language in LANGUAGES)
+        words = (words("topic_filler") for words in self._translations.all())
         return set(stems(" ".join(words)))
 
     def _stems_of(self, finding: Finding) -> set[str]:
@@ -219,7 +219,7 @@ class Mutes:
         say = finding.say if len(finding.things) == 1 else lambda _: finding.name
         said = (
             f"{say(words)} {words(f'problem_{finding.problem}', name='')}"
-            for words in map(self._translations, LANGUAGES)
+            for words in self._translations.all()
         )
         return set(stems(" ".join(said)))
 

@@ -105,7 +105,7 @@ class Observer:
             if not rule.critical:
                 continue
             if (holds := condition.holds(state)) is None:
-                if self._around.alerts.incidents.async_lose_sight(key):
+                if self._around.alerts.async_lose_sight(key):
                     self._unseen.add(key)
             elif state and key in self._unseen:
                 self._unseen.remove(key)
@@ -172,7 +172,9 @@ class Observer:
         entities, now = self._around.entities, dt_util.utcnow()
         if not entities.is_shared(state.entity_id):
             return
-        if is_safety_sensor(state) and condition == Condition(to="on"):
+        if is_safety_sensor(self._around.hass, state) and condition == Condition(
+            to="on"
+        ):
             return  # That has been told already.
         name, shown = entities.name(state.entity_id), entities.shown_state(state)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..outbox.message import Audience, Kind, Press
+from ..outbox.message import Audience, Kind, Press, Urgency
 from ..outbox.outbox import Outbox
 from ..people.callers import Caller
 from ..people.household import Household, Member
@@ -63,8 +63,12 @@ class Actors:
         """Tell owners what the actor did. Admins stand in for what has no owner."""
         others = set(owners) - {actor.key}
         for member in await self._household.async_members():
-            if member.key in others:
+            if not member.keys.isdisjoint(others):
                 audience = Audience(member=member.key, private=private)
-                await self._outbox.async_send(Kind.TASK, say, audience)
+                await self._outbox.async_send(
+                    Kind.TASK, say, audience, Urgency.ORDINARY
+                )
         if None in others and not actor.is_admin:
-            await self._outbox.async_send(Kind.TASK, say, Audience(admins=True))
+            await self._outbox.async_send(
+                Kind.TASK, say, Audience(admins=True), Urgency.ORDINARY
+            )

@@ -103,6 +103,11 @@ class Listeners:
         self, finding: Finding, hearing: set[str], *, is_again: bool
     ) -> list[str]:
         shared = [route for route in self._chosen if route not in self._personal]
+        if finding.owners and not finding.problem.is_critical:
+            asked = sorted(hearing.intersection(finding.owners))
+            return [
+                r for key in asked for r in self._own.get(key) or self._chosen_for(key)
+            ]
         own = self._own_routes(hearing)
         routes = [
             route
@@ -110,7 +115,8 @@ class Listeners:
             if route in own or (route in shared and GUESTS in hearing)
         ]
         lost_shared = bool(shared) and GUESTS not in hearing
-        if finding.problem.is_critical or lost_shared or not routes:
+        is_unheard = finding.is_pressing and routes == [NOTIFICATION]
+        if finding.problem.is_critical or lost_shared or is_unheard or not routes:
             routes += own
         # These are owed it, also where they have no channel of their own.
         owed = hearing - {GUESTS}
@@ -122,6 +128,12 @@ class Listeners:
             )
             routes += self._own[key] or shared or ([NOTIFICATION] if must_show else [])
         return routes
+
+    def _chosen_for(self, listener: str) -> list[str]:
+        """Return where someone is told who has no channel of their own."""
+        if listener == GUESTS:
+            return self._chosen
+        return [r for r in self._chosen if r not in self._personal] or [NOTIFICATION]
 
     def _for_lone_admin(self) -> list[str]:
         chosen = self._chosen if self._is_alone else []

@@ -8,7 +8,7 @@ from typing import Any
 from homeassistant.helpers import config_validation as cv
 import probatio
 
-from ..errors import BrokenFileError
+from ..errors import BrokenFileError, Phrase, reason_of
 from ..house.conditions import Condition
 from ..storage.keys import with_known_keys
 from ..util.text import unquoted_state
@@ -73,7 +73,7 @@ def check_monitored(value: dict[str, Any]) -> None:
     """Spell the file's keys and ids the usual way, or say which entry is wrong."""
     entries = value["entities"] = value.get("entities") or []
     if not isinstance(entries, list):
-        raise BrokenFileError("entities must be a list, in [ ]")
+        raise BrokenFileError(Phrase("entities must be a list"))
     for position, entry in enumerate(entries):
         try:
             entry = entries[position] = with_known_keys(entry, _ENTITY_KEYS)  # noqa: PLW2901
@@ -90,7 +90,13 @@ def check_monitored(value: dict[str, Any]) -> None:
             ValueError,
             OverflowError,
         ) as err:
-            raise BrokenFileError(f"entry {position + 1} of entities: {err}") from err
+            raise BrokenFileError(
+                Phrase(
+                    "entry {number} of entities: {reason}",
+                    number=position + 1,
+                    reason=reason_of(err),
+                )
+            ) from err
     entries[:] = _merged(entries)
 
 
@@ -138,7 +144,7 @@ def rules_of(event: dict[str, Any]) -> list[Rule]:
         return []
     above, below = _number(event.get("above")), _number(event.get("below"))
     if kind == "numeric_state" and above is None and below is None:
-        raise ValueError("numeric_state needs above or below")
+        raise ValueError(Phrase("numeric_state needs above or below"))
     held: timedelta = (
         cv.positive_time_period(event["for"]) if event.get("for") else timedelta()
     )
@@ -176,7 +182,7 @@ def _number(value: Any) -> float | None:
     if value is None or value == "":
         return None
     if not math.isfinite(number := float(value)):
-        raise ValueError(f"{value} is not a number")
+        raise ValueError(Phrase("{value} is not a number", value=value))
     return number
 
 

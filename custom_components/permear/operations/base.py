@@ -8,7 +8,7 @@ from homeassistant.helpers import intent, llm
 import probatio
 
 from ..const import ToolGroup
-from ..errors import RefusedError
+from ..errors import Phrase, RefusedError
 from ..memory.model import Memory
 from ..memory.seen import Seen
 from ..people.callers import Caller
@@ -87,7 +87,11 @@ class Operation:
                 field=clean_text(shorten(str(err.path[0]), 60))
                 if err.path
                 else "arguments",
-                reason=clean_text(shorten(err.msg, 300)),
+                reason=err.msg
+                if isinstance(err.msg, Phrase)
+                else Phrase(
+                    "it is missing or not allowed", clean_text(shorten(err.msg, 300))
+                ),
                 fields=", ".join(map(str, self.schema.schema)),
             ) from None
         return fields

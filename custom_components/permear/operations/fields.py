@@ -11,6 +11,7 @@ from typing import Any
 from homeassistant.helpers import config_validation as cv
 import probatio
 
+from ..errors import Phrase
 from ..house.conditions import as_number
 from ..util.text import clean_text, one_line, unquoted_state
 
@@ -22,7 +23,7 @@ def _as_text(value: Any) -> Any:
     if not isinstance(value, str):
         value = json.dumps(value, ensure_ascii=False, default=str).strip('"')
     if not (text := clean_text(value)):
-        raise probatio.Invalid("it is empty")
+        raise probatio.Invalid(Phrase("it is empty"))
     return text
 
 
@@ -38,7 +39,7 @@ def _as_whole_number(value: Any) -> Any:
     try:
         return round(float(value))
     except (TypeError, ValueError, OverflowError) as err:
-        raise probatio.Invalid("expected a number") from err
+        raise probatio.Invalid(Phrase("expected a number")) from err
 
 
 def _as_number(value: Any) -> Any:
@@ -49,7 +50,7 @@ def _as_number(value: Any) -> Any:
             else value
         )
     ) is None:
-        raise probatio.Invalid("expected a number")
+        raise probatio.Invalid(Phrase("expected a number"))
     return number
 
 

@@ -8,7 +8,7 @@ from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
 from ..const import MAX_DESCRIPTION_CHARS, ToolGroup
-from ..errors import RefusedError
+from ..errors import RefusedError, reason_of
 from ..memory.events import async_announce
 from ..memory.importer import import_file
 from ..memory.model import GUEST, Memory, MemoryType, Origin
@@ -138,7 +138,7 @@ def _expiry(text: str | None) -> date | datetime | None:
         when = parse_date(text)
     except ValueError as err:
         today = f"{dt_util.now():%A %Y-%m-%d}"
-        raise RefusedError("date_invalid", reason=err, today=today) from err
+        raise RefusedError("date_invalid", reason=reason_of(err), today=today) from err
     if end_of(when) <= dt_util.utcnow():
         now = dt_util.now().isoformat(timespec="minutes")
         raise RefusedError("time_in_past", time=text, now=now)

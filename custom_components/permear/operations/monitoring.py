@@ -5,7 +5,7 @@ from typing import Any
 from homeassistant.auth.permissions.const import POLICY_READ
 from probatio import Optional, Required, Schema
 
-from ..const import CycleName, ToolGroup
+from ..const import NAME, CycleName, ToolGroup
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition
 from ..monitoring.monitors import Edited
@@ -131,7 +131,7 @@ async def async_list_alerts(request: Request) -> Response:
             {
                 "id": alert.id,
                 "time": local_time(alert.time),
-                "text": alert.text[words.language],
+                "text": words.pick(alert.text),
                 "status": "sent" if alert.message else "held_back",
                 "reason": words(
                     f"outcome_{'sent' if alert.message else alert.outcome}"
@@ -144,6 +144,14 @@ async def async_list_alerts(request: Request) -> Response:
         ],
         "mutes": await mutes.async_list(request),
     }
+
+
+async def _test_alert(request: Request) -> Response:
+    runtime, caller = request.runtime, request.caller
+    await runtime.caretaker.alerts.async_test(
+        caller.user.name or NAME if caller.user else NAME
+    )
+    return {}
 
 
 async def _run_cycle(request: Request, *, cycle: str) -> Response:
@@ -161,13 +169,21 @@ OPERATIONS = (
                 Required("target", description="Entity or name"): LINE,
                 Optional("enabled", description="false stops it"): FLAG,
                 **CONDITION,
-                Optional("critical", description="Alert at once, also at night"): FLAG,
+                Optional("critical", description="Wakes everyone; admins only"): FLAG,
             }
         ),
         handler=_monitor,
         groups=(ToolGroup.MONITORING,),
     ),
     mutes.MUTE,
+    Operation(
+        name="alert_test",
+        description="Ring every phone and satellite, as smoke would.",
+        schema=Schema({}),
+        handler=_test_alert,
+        annotations=ACTS,
+        admin_only=True,
+    ),
     Operation(
         name="run_cycle",
         description="Run one of the cycles now.",

@@ -5,13 +5,14 @@ from collections import Counter
 from datetime import timedelta
 
 from homeassistant.util import dt as dt_util
-from probatio import Schema
+from probatio import Required, Schema
 
 from ..house.agents import has_permear
 from ..journal.entries import Turn
 from ..monitoring.health import verdict
 from ..util.times import local_time
 from .base import READS, Operation, Request, Response
+from .fields import LINE
 from .journal import visible_events
 
 _DAYS = 7
@@ -94,7 +95,19 @@ async def _approvals(request: Request) -> Response:
     }
 
 
+async def _dismiss(request: Request, *, id: str) -> Response:  # noqa: A002
+    await request.runtime.outbox.async_dismiss(request.caller, id)
+    return {"id": id}
+
+
 OPERATIONS = (
+    Operation(
+        name="message_dismiss",
+        description="Clear a message that could not be delivered.",
+        schema=Schema({Required("id"): LINE}),
+        handler=_dismiss,
+        is_action=False,
+    ),
     Operation(
         name="overview",
         description="How PERMEAR is doing.",

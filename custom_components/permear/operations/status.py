@@ -48,20 +48,21 @@ async def _today(request: Request) -> Response:
 async def _briefing(request: Request) -> Response:
     runtime = request.runtime
     last, now = runtime.cycles.briefing.last, dt_util.now()
+    words = runtime.translations(request.caller.language)
+    note = runtime.cycles.briefing.system_note(words) if request.caller.is_admin else ""
+    system: Response = {"system": note} if note else {}
     if last and dt_util.as_local(last.time).date() == now.date():
-        return {"items": [{"time": local_time(last.time), "text": last.text}]}
+        return {"items": [{"time": local_time(last.time), "text": last.text}]} | system
     so_far = {
         "time": local_time(now),
-        "text": runtime.cycles.briefing.plain(
-            runtime.translations(request.caller.language)
-        ),
+        "text": runtime.cycles.briefing.plain(words),
     }
     return {
         "items": [
             so_far,
             *([{"time": local_time(last.time), "text": last.text}] if last else []),
         ]
-    }
+    } | system
 
 
 TOPICS: dict[str, Callable[[Request], Awaitable[Response]]] = {

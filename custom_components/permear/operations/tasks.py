@@ -9,9 +9,9 @@ from probatio import All, Length, Optional, Required, Schema
 
 from ..actions.plan import Plan
 from ..const import ToolGroup
-from ..errors import RefusedError
+from ..errors import Phrase, RefusedError
 from ..house.conditions import async_make_condition
-from ..outbox.message import HOUSEHOLD, Audience, Kind
+from ..outbox.message import HOUSEHOLD, Audience
 from ..runtime.parts import Runtime
 from ..tasks.model import Task
 from ..util import yaml_input
@@ -30,7 +30,7 @@ async def async_plan(request: Request, action: str, target: Any, data: Any) -> P
     fields = {} if data is None else yaml_input.load(data)
     if not isinstance(fields, dict):
         raise RefusedError(
-            "data_invalid", action=action, reason="write it as `key: value`"
+            "data_invalid", action=action, reason=Phrase("write it as `key: value`")
         )
     return await request.runtime.guard.async_plan(
         request.caller, action, target, fields
@@ -155,18 +155,9 @@ async def async_list(request: Request) -> Response:
     over = sorted(
         (t for t in mine if t.finished), key=lambda t: t.finished or t.created
     )
-    asked = {task.message_id for task in over if task.is_open_to(caller.reader)}
     waiting = [
-        {"time": local_time(message.time), "text": message.text}
-        for message in runtime.outbox.messages.all()
-        if message.undelivered
-        and message.kind is not Kind.APPROVAL  # It is a repair, and in the panel.
-        and (not message.audience.admins or (caller.is_admin and caller.is_private))
-        and (
-            not message.audience.private
-            or (caller.reader or "") == message.audience.member
-            or message.id in asked
-        )
+        {"id": message.id, "time": local_time(message.time), "text": message.text}
+        for message in await runtime.outbox.async_waiting_for(caller)
     ]
     return {
         "items": [

@@ -2,25 +2,22 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
 
-from homeassistant.components import persistent_notification
 from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant
 
-from ..const import DOMAIN, NAME
+from ..const import NAME
 from ..errors import PermearError
 from ..util.text import as_markdown
 from ..util.translations import Words
 from .message import Message
+from .phones import ACTION_PREFIX, async_push
 
 type Channel = Callable[[str, str, Message, Words], Awaitable[None]]
 """Sends text to an address, or raises. The message is there for its buttons."""
 
-NOTIFICATION_CHANNEL = "notification"
-NOTIFICATION = f"{NOTIFICATION_CHANNEL}:"
-BUTTON_PREFIX = "PERMEAR"
-_MOST_ACTIONS = 3
+NOTIFICATION = "notification:"
+SATELLITE = "satellite:"
 
 
 def built_in_channels(hass: HomeAssistant) -> dict[str, Channel]:
@@ -28,7 +25,7 @@ def built_in_channels(hass: HomeAssistant) -> dict[str, Channel]:
     return {
         "notify": partial(_async_notify, hass),
         "satellite": partial(_async_announce, hass),
-        NOTIFICATION_CHANNEL: partial(_async_show, hass),
+        "notification": _async_leave_to_sidebar,
     }
 
 
@@ -36,35 +33,16 @@ async def _async_notify(
     hass: HomeAssistant, target: str, text: str, message: Message, words: Words
 ) -> None:
     name = target.removeprefix("notify.")
-    data: dict[str, Any] = {"title": NAME, "message": text}
+    data = {"title": NAME, "message": text}
     if not hass.services.has_service("notify", name):
         _check_available(hass, target)
         name, data["entity_id"] = "send_message", target
+    elif target.startswith(ACTION_PREFIX):
+        await async_push(hass, target, text, message, words)
+        return
     elif name == "persistent_notification":
         data["message"] = as_markdown(text)
-    elif name.startswith("mobile_app_"):
-        extra = data["data"] = {}
-        if message.buttons:
-            extra["actions"] = _actions(message, words)
     await hass.services.async_call("notify", name, data, blocking=True)
-
-
-def _actions(message: Message, words: Words) -> list[dict[str, Any]]:
-    """Return what fits on a phone: each alert's first button, or a way to the others."""
-    rows = message.button_rows
-    buttons = rows[0] if len(rows) == 1 else [row[0] for row in rows]
-    actions: list[dict[str, Any]] = [
-        {
-            "action": f"{BUTTON_PREFIX} {message.id} {button.key}",
-            "title": button.label(words),
-            "authenticationRequired": button.verb == "approve",
-        }
-        for button in buttons
-    ]
-    if len(actions) > _MOST_ACTIONS:
-        title, uri = words("button_all_alerts"), f"/{DOMAIN}/monitoring"
-        actions[_MOST_ACTIONS - 1 :] = [{"action": "URI", "title": title, "uri": uri}]
-    return actions
 
 
 async def _async_announce(
@@ -79,12 +57,8 @@ async def _async_announce(
     )
 
 
-async def _async_show(
-    hass: HomeAssistant, _address: str, text: str, message: Message, _words: Words
-) -> None:
-    persistent_notification.async_create(
-        hass, as_markdown(text), NAME, f"{DOMAIN}_{message.id}"
-    )
+async def _async_leave_to_sidebar(*_: object) -> None:
+    """Take a message, which `Sidebar` then shows for as long as nobody dismisses it."""
 
 
 def _check_available(hass: HomeAssistant, entity_id: str) -> None:

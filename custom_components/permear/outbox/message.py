@@ -10,6 +10,7 @@ from ..people.callers import Owner
 from ..util.text import one_line, shorten
 from ..util.translations import Words
 
+OVERDUE_AFTER_ROUNDS = 4
 _LONGEST_NAME = 30
 
 
@@ -24,6 +25,20 @@ class Kind(StrEnum):
     COMPILE = "compile"
 
 
+class Urgency(StrEnum):
+    """How much a message may disturb. `timing` and `routes` say what follows from it."""
+
+    CRITICAL = "critical"
+    """Smoke, gas or a leak: it rings on every phone and satellite."""
+    ASKED = "asked"
+    """Someone asked for it, or waits for it."""
+    URGENT = "urgent"
+    """Nobody asked, but it cannot wait for the morning."""
+    ORDINARY = "ordinary"
+    RECORD = "record"
+    """It disturbs nobody: only the event fires."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Audience:
     """Whom a message is for. With nothing set, it is the household."""
@@ -33,8 +48,8 @@ class Audience:
     had_company: bool = False
     """Others lived here when it was asked for, so no shared place is ever private enough."""
     admins: bool = False
-    urgent: bool = False
-    """Reach every member directly as well."""
+    area_id: str | None = None
+    """A room, whose satellites say it."""
     device_id: str | None = None
     route: str | None = None
     language: str | None = None
@@ -53,7 +68,6 @@ class Audience:
 
 
 HOUSEHOLD = Audience()
-EVERYONE = Audience(urgent=True)
 ADMINS = Audience(admins=True)
 
 
@@ -91,6 +105,11 @@ class Press:
     shows_outcome: bool = True
     """False where the handler's answer is not shown, as in the companion app."""
 
+    @property
+    def key(self) -> str | None:
+        """Return what a member is found by."""
+        return self.user.id if self.user else self.person
+
 
 class DeliveryState(StrEnum):
     """How far a message got on one route."""
@@ -102,14 +121,19 @@ class DeliveryState(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Delivery:
-    """A message on one route. A route is `<channel>:<address>`."""
+    """A message on its way to one person or one shared place.
 
-    route: str
+    Its routes are tried in order, until one takes it. A route is `<channel>:<address>`.
+    """
+
+    routes: list[str]
     text: str
     language: str
     state: DeliveryState = DeliveryState.PENDING
-    tries: int = 0
-    error: str | None = None
+    rounds: int = 0
+    sent_by: str | None = None
+    errors: dict[str, str] = field(default_factory=dict)
+    """By route."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -118,14 +142,22 @@ class Message:
 
     id: str
     kind: Kind
+    urgency: Urgency
     time: datetime
     text: str
     audience: Audience
     deliveries: list[Delivery]
+    tag: str | None = None
+    """On a phone, a message replaces an earlier one with its tag."""
+    not_before: datetime | None = None
     buttons: list[Button] = field(default_factory=list)
     details: str | None = None
     """More than a notification has room for."""
     answered: bool = False
+    rerouted_from: int | None = None
+    """The position of the first delivery that stands in for routes which stayed down."""
+    dismissed: bool = False
+    """A person has cleared it from the sidebar, or from the list of what is waiting."""
 
     @property
     def is_answered_by_each(self) -> bool:
@@ -142,7 +174,20 @@ class Message:
 
     @property
     def undelivered(self) -> bool:
-        """Tell whether it reached nobody on its own routes, and never will."""
-        return all(
-            delivery.state is DeliveryState.FAILED for delivery in self.deliveries
+        """Tell whether it has reached nobody, and should by now."""
+        return not (self.dismissed or self.urgency is Urgency.RECORD) and all(
+            d.state is DeliveryState.FAILED
+            or (d.state is DeliveryState.PENDING and d.rounds >= OVERDUE_AFTER_ROUNDS)
+            for d in self.deliveries
         )
+
+    @property
+    def is_owed(self) -> bool:
+        """Tell whether somebody has yet to get it."""
+        pending = any(d.state is DeliveryState.PENDING for d in self.deliveries)
+        return pending or self.undelivered
+
+    @property
+    def was_sent(self) -> bool:
+        """Tell whether any route has taken it."""
+        return any(d.state is DeliveryState.SENT for d in self.deliveries)

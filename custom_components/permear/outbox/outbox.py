@@ -1,11 +1,11 @@
-"""Sends messages, retries a few times, and keeps what could not be delivered in sight."""
+"""Takes messages for people, stores them, and answers their buttons."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
-import logging
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
@@ -14,32 +14,39 @@ from homeassistant.helpers.script import script_stack_cv
 from homeassistant.util import dt as dt_util
 from homeassistant.util.ulid import ulid_now
 
-from ..const import EVENT_MESSAGE
+from ..const import DOMAIN, EVENT_MESSAGE
 from ..errors import RefusedError, reported_elsewhere
+from ..people.callers import Caller
 from ..people.household import Household
 from ..storage.records import Records
 from ..util.callbacks import Handlers
-from ..util.repairs import Issues
-from ..util.text import as_code, as_markdown, safe_reason
-from ..util.timers import Timers
-from ..util.translations import Translations, Words
-from .channels import BUTTON_PREFIX, NOTIFICATION_CHANNEL, Channel, built_in_channels
-from .message import Audience, Button, Delivery, DeliveryState, Kind, Message, Press
-from .routes import Routes
+from ..util.translations import Say, Translations, Words
+from .channels import Channel, built_in_channels
+from .courier import Courier
+from .message import (
+    Audience,
+    Button,
+    Delivery,
+    DeliveryState,
+    Kind,
+    Message,
+    Press,
+    Urgency,
+)
+from .phones import ACTION_PREFIX, BUTTON_PREFIX, async_clear
+from .routes import Recipient, Routes
+from .sidebar import Sidebar
+from .timing import QuietHours
 
 type PressHandler = Callable[[str, Press], Awaitable[str]]
 """Acts on a button's subject, and says what came of it."""
 
-_LOGGER = logging.getLogger(__name__)
-_RETRY_SECONDS = (20, 120, 600)
-_SEND_SECONDS = 180
 _KEPT_FOR = timedelta(days=7)
 _MOST_KEPT = 500
-_SHOWN_FOR = timedelta(days=1)
 
 
 class Outbox:
-    """Private text is never put in a shared place, and admins' text never shown to all."""
+    """The only way to reach a person. Its urgency decides when and where a message goes."""
 
     def __init__(
         self,
@@ -50,16 +57,32 @@ class Outbox:
     ) -> None:
         self.messages = Records(hass, "messages", Message)
         self.routes = Routes(hass, entry, household)
-        self._channels = Handlers(built_in_channels(hass))
-        self._buttons: Handlers[PressHandler] = Handlers()
         self._hass = hass
         self._entry = entry
         self._household = household
         self._translations = translations
-        self._timers = Timers(hass, entry)
+        self._quiet = QuietHours.of(entry)
+        self._channels = Handlers(built_in_channels(hass))
+        self._buttons: Handlers[PressHandler] = Handlers()
         self._pressing = asyncio.Lock()
-        self._failing = Issues(hass, "delivery_failed")
-        self._for_admins = Issues(hass, "message_for_admins", most=10)
+        self._is_show_queued = False
+        self._sidebar = Sidebar(
+            hass,
+            entry,
+            household=household,
+            routes=self.routes,
+            translations=translations,
+            on_dismiss=self._async_dismissed,
+        )
+        self._courier = Courier(
+            hass,
+            entry,
+            messages=self.messages,
+            channels=self._channels,
+            routes=self.routes,
+            translations=translations,
+            on_change=self._async_changed,
+        )
         entry.async_on_unload(
             hass.bus.async_listen(
                 "mobile_app_notification_action", self._async_app_pressed
@@ -78,57 +101,102 @@ class Outbox:
     def async_start(self) -> None:
         """Carry on with what a restart interrupted."""
         for message in self.messages.all():
-            self._deliver(message)
-        self._show_repairs()
+            self._courier.async_carry(message)
+        self._async_changed()
 
     async def async_send(
         self,
         kind: Kind,
-        text: Callable[[Words], str],
+        text: Say,
         audience: Audience,
+        urgency: Urgency = Urgency.ORDINARY,
         *,
         buttons: Sequence[Button] = (),
         once: str | None = None,
+        tag: str | None = None,
+        useless_after: datetime | None = None,
         in_public: str | None = None,
+        for_admins: Say | None = None,
         details: str | None = None,
         routes: Sequence[str] | None = None,
     ) -> None:
         """Queue a message. A second one with the same `once` is dropped.
 
-        `in_public` takes the text's place in the event, which the recorder keeps.
+        It replaces an earlier one with its `tag`. `in_public` takes the text's place in the
+        event, which the recorder keeps, and `for_admins` in an admin's own channels.
         `routes` take the place of the audience's usual ones.
         """
+
+        def delivery_to(recipient: Recipient) -> Delivery:
+            words, member = self._translations(recipient.language), recipient.member
+            say = for_admins if for_admins and member and member.is_admin else text
+            return Delivery(
+                routes=recipient.routes, text=say(words), language=words.language
+            )
+
+        recipients = await self.routes.async_for(audience, urgency, routes)
         if once in self.messages:
             return
-        languages = await self.routes.async_for(audience, routes)
-        speakers = {
-            route: self._translations(language) for route, language in languages.items()
-        }
+        message_id = once or ulid_now()
         message = Message(
-            id=once or ulid_now(),
+            id=message_id,
             kind=kind,
+            urgency=urgency,
             time=dt_util.utcnow(),
             text=text(self._translations(audience.language)),
             audience=audience,
+            tag=f"{DOMAIN}_{tag or message_id}",
+            not_before=self._quiet.hold(urgency, useless_after),
             buttons=list(buttons),
             details=details,
-            deliveries=[
-                Delivery(route=route, text=text(words), language=words.language)
-                for route, words in speakers.items()
-            ],
+            deliveries=list(map(delivery_to, recipients)),
         )
+        replaced = self._tagged(tag) if tag else []
         # Even a full disk must not keep an alarm from going out.
-        await self.messages.async_note(message)
+        if urgency is not Urgency.RECORD:
+            await self.messages.async_note(message)
         if not audience.private:
             with reported_elsewhere():
                 self._hass.bus.async_fire(
                     EVENT_MESSAGE,
                     {"kind": kind.value, "text": in_public or message.text},
                 )
-        self._deliver(message)
-        if message.undelivered:
-            await self._async_fall_back(message)
-        await self.messages.async_prune(self._outdated())
+        self._courier.async_carry(message)
+        for earlier in replaced:
+            await self._async_end(earlier.id, dismissed=True)
+        self._async_changed()
+
+    async def async_withdraw(self, subject: str) -> None:
+        """Take back the messages whose buttons are about something that is now settled."""
+        for message in self.messages.all():
+            if not message.answered and any(
+                b.subject == subject for b in message.buttons
+            ):
+                await self._async_end(message.id, answered=True, dismissed=True)
+                self._entry.async_create_task(self._hass, self._async_clear(message))
+                self._async_changed()
+
+    async def async_waiting_for(self, caller: Caller) -> list[Message]:
+        """Return the messages that reached nobody, as far as a caller may read them."""
+        reader = await self._household.async_member(caller.reader)
+        return [
+            message
+            for message in self.messages.all()
+            if message.undelivered
+            and message.kind is not Kind.APPROVAL  # It is a repair, and in the panel.
+            and (not message.audience.admins or (caller.is_admin and caller.is_private))
+            and (
+                not message.audience.private
+                or (reader and message.audience.member in reader.keys)
+            )
+        ]
+
+    async def async_dismiss(self, caller: Caller, message_id: str) -> None:
+        """Note that a caller has read a waiting message."""
+        if message_id not in (m.id for m in await self.async_waiting_for(caller)):
+            raise RefusedError("button_outdated")
+        await self._async_end(message_id, dismissed=True)
+        self._async_changed()
 
     async def async_press(self, message_id: str, key: str, press: Press) -> str:
         """Act on a message's button, unless it is used up, and say what came of it."""
@@ -138,110 +206,76 @@ class Outbox:
             button = next((b for b in buttons if b.key == key), None)
             if message is None or button is None:
                 raise RefusedError("button_outdated")
-            audience = message.audience
-            if audience.private and audience.member != (press.user and press.user.id):
-                raise RefusedError("button_outdated")
+            if message.audience.private:
+                presser = await self._household.async_member(press.key)
+                if not (presser and message.audience.member in presser.keys):
+                    raise RefusedError("button_outdated")
             outcome = await self._buttons[button.verb](button.subject, press)
             if not message.is_answered_by_each:
-                await self.messages.async_note(
-                    replace(self.messages.get(message_id, message), answered=True)
-                )
+                await self._async_end(message_id, answered=True)
             return outcome
 
-    def _deliver(self, message: Message) -> None:
-        for position, delivery in enumerate(message.deliveries):
-            if delivery.state is DeliveryState.PENDING:
-                self._entry.async_create_task(
-                    self._hass, self._async_try(message.id, position)
-                )
+    def _tagged(self, tag: str) -> list[Message]:
+        tag = f"{DOMAIN}_{tag}"
+        return [m for m in self.messages.all() if m.tag == tag and not m.dismissed]
 
-    async def _async_try(self, message_id: str, position: int) -> None:
+    async def _async_end(
+        self, message_id: str, *, answered: bool = False, dismissed: bool = False
+    ) -> None:
+        """Stop sending a message to those who do not have it yet."""
         if (message := self.messages.get(message_id)) is None:
             return
-        delivery = await self._async_attempt(message, message.deliveries[position])
-        # Other routes may have finished meanwhile.
-        message = self.messages.get(message_id, message)
-        deliveries = list(message.deliveries)
-        deliveries[position] = delivery
-        await self.messages.async_note(
-            message := replace(message, deliveries=deliveries)
+        ended = replace(
+            message,
+            answered=message.answered or answered,
+            dismissed=message.dismissed or dismissed,
+            deliveries=[
+                replace(d, state=DeliveryState.FAILED)
+                if d.state is DeliveryState.PENDING
+                else d
+                for d in message.deliveries
+            ],
         )
-        if delivery.state is DeliveryState.PENDING:
-            again = dt_util.utcnow() + timedelta(
-                seconds=_RETRY_SECONDS[delivery.tries - 1]
+        if ended != message:
+            await self.messages.async_note(ended)
+
+    async def _async_clear(self, message: Message) -> None:
+        for delivery in message.deliveries:
+            action = (delivery.sent_by or "").removeprefix("notify:")
+            if message.tag and action.startswith(ACTION_PREFIX):
+                # If it stays, its buttons say that they are outdated.
+                with suppress(HomeAssistantError), reported_elsewhere():
+                    await async_clear(self._hass, action, message.tag)
+
+    @callback
+    def _async_dismissed(self, key: str) -> None:
+        """Note that a notification was dismissed. Its message still goes where it is owed."""
+        for message in self.messages.all():
+            if key in (message.tag, message.id) and not message.dismissed:
+                note = self.messages.async_note(replace(message, dismissed=True))
+                self._entry.async_create_task(self._hass, note)
+
+    @callback
+    def _async_changed(self) -> None:
+        """Tidy up and redraw, once for a burst of changes."""
+        if not self._is_show_queued:
+            self._is_show_queued = True
+            self._entry.async_create_task(
+                self._hass, self._async_show(), eager_start=False
             )
-            retry = partial(self._async_try, message_id, position)
-            self._timers.async_set(f"{message_id} {position}", again, retry)
-        # An alarm does not wait for the retries before it shows somewhere.
-        if message.undelivered or (delivery.error and message.audience.urgent):
-            await self._async_fall_back(message)
-        self._show_repairs()
 
-    async def _async_attempt(self, message: Message, delivery: Delivery) -> Delivery:
-        channel, _, address = delivery.route.partition(":")
-        tries = delivery.tries + 1
-        try:
-            async with asyncio.timeout(_SEND_SECONDS):
-                words = self._translations(delivery.language)
-                with reported_elsewhere():
-                    await self._channels[channel](
-                        address, delivery.text, message, words
-                    )
-        except Exception as err:  # noqa: BLE001  # Notify platforms raise whatever they like.
-            # Neither the text nor the error's is logged: an error often quotes the message.
-            _LOGGER.debug("Sending to %s raised %s", delivery.route, type(err).__name__)
-            state = (
-                DeliveryState.FAILED if tries > len(_RETRY_SECONDS) else delivery.state
-            )
-            error = type(err).__name__ if message.audience.private else safe_reason(err)
-            return replace(delivery, state=state, tries=tries, error=error)
-        return replace(delivery, state=DeliveryState.SENT, tries=tries, error=None)
-
-    async def _async_fall_back(self, message: Message) -> None:
-        if message.audience.admins:
-            self._show_repairs()
-            return
-        words, text = self._translations(), message.text
-        if not await self.routes.async_may_show(message.audience):
-            member = await self._household.async_member(message.audience.member)
-            if member is None:
-                return
-            text = words("private_message_waiting", name=member.name)
-        await self._channels[NOTIFICATION_CHANNEL]("", text, message, words)
-
-    def _show_repairs(self) -> None:
-        since = dt_util.utcnow() - _SHOWN_FOR
-        recent = [message for message in self.messages.all() if message.time > since]
-        last = {
-            d.route: d
-            for m in recent
-            for d in m.deliveries
-            if d.state != DeliveryState.PENDING
-        }
-        self._failing.async_show(
-            {
-                route: {
-                    "target": as_code(route.partition(":")[2]),
-                    "reason": as_code(d.error),
-                }
-                for route, d in last.items()
-                if d.error
-            }
-        )
-        # An approval is a repair already.
-        unseen = [
-            m
-            for m in recent
-            if m.audience.admins and m.undelivered and m.kind != Kind.APPROVAL
-        ]
-        self._for_admins.async_show(
-            {m.id: {"text": as_markdown(m.text)} for m in unseen[-10:]}
-        )
-
-    def _outdated(self) -> list[Message]:
+    async def _async_show(self) -> None:
+        self._is_show_queued = False
+        await self._sidebar.async_show(self.messages.all())
         messages, oldest = self.messages.all(), dt_util.utcnow() - _KEPT_FOR
-        surplus = [m for m in messages[:-_MOST_KEPT] if not m.undelivered]
-        return [m for m in messages if m.time < oldest or m in surplus]
+        await self.messages.async_prune(
+            [
+                message
+                for position, message in enumerate(messages)
+                if message.time < oldest
+                or (position < len(messages) - _MOST_KEPT and not message.is_owed)
+            ]
+        )
 
     async def _async_app_pressed(self, event: Event) -> None:
         if script_stack_cv.get() is not None:
@@ -249,14 +283,13 @@ class Outbox:
         match str(event.data.get("action")).split(" "):
             case [prefix, message_id, key] if prefix == BUTTON_PREFIX:
                 user = await self._hass.auth.async_get_user(event.context.user_id or "")
+                press = Press(user, self._translations(), shows_outcome=False)
                 try:
-                    await self.async_press(
-                        message_id,
-                        key,
-                        Press(user, self._translations(), shows_outcome=False),
-                    )
+                    await self.async_press(message_id, key, press)
                 except HomeAssistantError as err:
                     if user:
-                        reason = self._translations().error(err)
+                        reason = partial(Words.error, error=err)
                         audience = Audience(member=user.id, private=True)
-                        await self.async_send(Kind.TASK, lambda _: reason, audience)
+                        await self.async_send(
+                            Kind.TASK, reason, audience, Urgency.ASKED
+                        )

@@ -1,20 +1,22 @@
-"""Chooses where a message goes, and in which language."""
+"""Chooses where a message goes: once for each person, by the best of their channels."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant
 from homeassistant.helpers import device_registry as dr
-from homeassistant.util import slugify
 
 from ..const import CONF_NOTIFY_TARGETS, CONF_SHARED_ACCOUNTS
-from ..people.household import Household, Member
+from ..people.household import Household, Member, member_with
 from ..util.callbacks import Handlers
-from .channels import NOTIFICATION
-from .message import Audience
+from .channels import NOTIFICATION, SATELLITE
+from .message import Audience, Urgency
+from .phones import as_action, phones_of
 
-_FOR_ALL = frozenset({"notify", "persistent_notification"})
+_FOR_ALL = frozenset({"notify:notify.notify", "notify:notify.persistent_notification"})
 
 
 class RouteFinder(Protocol):
@@ -26,22 +28,30 @@ class RouteFinder(Protocol):
     def private_routes(self, member: Member) -> list[str]:
         """Return its places that only one member reads."""
 
+    def group_routes(self, member: Member) -> list[str]:
+        """Return those of its shared places that a member reads."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipient:
+    """A person or a shared place, with the routes to try in order."""
+
+    routes: list[str]
+    language: str | None
+    member: Member | None = None
+
 
 class Routes:
-    """Finds routes. An empty answer means that no fitting place exists."""
+    """The places where people can be reached. Private text never goes to a shared one."""
 
     def __init__(
         self, hass: HomeAssistant, entry: ConfigEntry, household: Household
     ) -> None:
-        chosen = [f"notify:{t}" for t in entry.options.get(CONF_NOTIFY_TARGETS, ())]
-        self._chosen = chosen
-        self._finders: Handlers[RouteFinder] = Handlers()
         self._hass = hass
-        self._has_shared_accounts = bool(entry.options.get(CONF_SHARED_ACCOUNTS))
-        self._shared_targets = _FOR_ALL | {
-            route.removeprefix("notify:").removeprefix("notify.") for route in chosen
-        }
         self._household = household
+        self._targets = entry.options.get(CONF_NOTIFY_TARGETS, ())
+        self._has_shared_accounts = bool(entry.options.get(CONF_SHARED_ACCOUNTS))
+        self._finders: Handlers[RouteFinder] = Handlers()
 
     def register_finders(self, finders: Mapping[str, RouteFinder]) -> CALLBACK_TYPE:
         """Add other channels' places."""
@@ -50,10 +60,18 @@ class Routes:
     @property
     def shared(self) -> list[str]:
         """Return where household messages go."""
-        return [
-            *self._chosen,
-            *(r for f in self._finders.values() for r in f.shared_routes()),
-        ]
+        found = (route for f in self._finders.values() for route in f.shared_routes())
+        return list(dict.fromkeys((*map(self._notify, self._targets), *found)))
+
+    def private(self, member: Member) -> list[str]:
+        """Return the places that only a member reads, the best first."""
+        routes = [f"notify:{a}" for a in phones_of(self._hass, member.key).values()]
+        chosen = self._notify(member.notify) if member.notify else None
+        # A household's target is no private place, unless it is the member's own phone.
+        if chosen and (chosen in routes or chosen not in (*_FOR_ALL, *self.shared)):
+            routes.insert(0, chosen)
+        routes += (r for f in self._finders.values() for r in f.private_routes(member))
+        return list(dict.fromkeys(routes))
 
     def is_home_of_one(self, members: list[Member]) -> bool:
         """Tell whether just one person can read the shared places."""
@@ -65,88 +83,122 @@ class Routes:
             return True
         resident = await self._household.async_only_resident()
         return not audience.had_company and bool(
-            resident and resident.key == audience.member
+            resident and audience.member in resident.keys
         )
 
     async def async_for(
-        self, audience: Audience, chosen: Sequence[str] | None = None
-    ) -> dict[str, str | None]:
-        """Return each route with its reader's language, where that is known."""
+        self,
+        audience: Audience,
+        urgency: Urgency = Urgency.ASKED,
+        chosen: Sequence[str] | None = None,
+    ) -> list[Recipient]:
+        """Return who gets a message. With none, no fitting place exists.
+
+        `chosen` takes the place of the audience's usual routes.
+        """
+        if urgency is Urgency.RECORD:
+            return []
         members = await self._household.async_members()
-        member = next((m for m in members if m.key == audience.member), None)
+        member = member_with(members, audience.member)
         if chosen is None:
-            chosen = await self._async_find(audience, member, members)
-        spoken = {
-            route: m.language
-            for m in members
-            if m.language
-            for route in self.private(m)
-        }
+            chosen = await self._async_usual(audience, urgency, member, members)
         language = (member.language if member else None) or audience.language
-        return {route: spoken.get(route, language) for route in chosen}
+        if urgency is Urgency.CRITICAL:
+            return self._everywhere(chosen, members, language)
+        return self._once_each(chosen, members, language)
 
-    def private(self, member: Member) -> list[str]:
-        """Return the places that only a member reads."""
-        target, chosen = member.notify, self._apps(member)
-        # A household's target is no private place, unless it is the member's own phone.
-        if target and (
-            target.removeprefix("notify.") not in self._shared_targets
-            or f"notify:{target}" in chosen
-        ):
-            chosen = [f"notify:{target}"]
-        return [
-            *chosen,
-            *(r for f in self._finders.values() for r in f.private_routes(member)),
+    async def async_instead(
+        self, audience: Audience, tried: set[str]
+    ) -> list[Recipient]:
+        """Return where a message goes whose own routes stay down."""
+        if audience.private or audience.admins:
+            return []
+        members = await self._household.async_members()
+        others = [route for route in self.shared if route not in tried] or [
+            route for m in members for route in self.private(m) if route not in tried
         ]
+        return self._once_each(others, members, None, but=tried)
 
-    async def _async_find(
-        self, audience: Audience, member: Member | None, members: list[Member]
+    async def _async_usual(
+        self,
+        audience: Audience,
+        urgency: Urgency,
+        member: Member | None,
+        members: list[Member],
     ) -> list[str]:
         if audience.private and member is None:
             return []
-        routes = self._origin(audience, member)
+        routes = self._origin(audience, urgency, member)
         if audience.admins:
             admins = (m for m in members if m.user and m.user.is_admin)
             routes += [route for admin in admins for route in self.private(admin)]
-        elif not routes and member:
-            routes = self.private(member)
-        if not routes and audience.admins:
-            routes = self.shared if self.is_home_of_one(members) else []
-        elif not routes and not audience.private:
-            routes = self.shared or [NOTIFICATION]
-        elif not routes and await self.async_may_show(audience):
-            routes = [NOTIFICATION]
-        if audience.urgent:
-            routes = [*routes, *(route for m in members for route in self.private(m))]
-        return routes
+            return routes or (self.shared if self.is_home_of_one(members) else [])
+        if routes := routes or (self.private(member) if member else []):
+            return routes
+        if audience.private:
+            return [NOTIFICATION] if await self.async_may_show(audience) else []
+        own = [route for m in members for route in self.private(m)]
+        if urgency is Urgency.CRITICAL:
+            return [*(self.shared or [NOTIFICATION]), *own]
+        return (
+            self.shared or (own if urgency is Urgency.URGENT else []) or [NOTIFICATION]
+        )
 
-    def _origin(self, audience: Audience, member: Member | None) -> list[str]:
+    def _origin(
+        self, audience: Audience, urgency: Urgency, member: Member | None
+    ) -> list[str]:
+        """Return where it was asked, or asked for. A satellite says only what was asked."""
         if audience.route:
             return [audience.route]
-        if not audience.private and (
-            satellite := self._household.satellite_of(audience.device_id)
-        ):
-            return [f"satellite:{satellite}"]
+        if urgency is Urgency.ASKED and not audience.private:
+            asked_of = self._household.satellite_of(audience.device_id)
+            in_room = audience.area_id and self._household.satellites(audience.area_id)
+            if satellites := in_room or list(filter(None, [asked_of])):
+                return [f"{SATELLITE}{entity_id}" for entity_id in satellites]
         device = dr.async_get(self._hass).async_get(audience.device_id or "")
-        return self._apps(member, device.config_entries) if member and device else []
-
-    def _apps(self, member: Member, among: set[str] | None = None) -> list[str]:
-        """Find the companion apps that are signed in as a member."""
-        apps = self._hass.config_entries.async_entries(
-            "mobile_app", include_disabled=False
-        )
-        names = {
-            app.entry_id: slugify(f"mobile_app_{app.data.get('device_name')}")
-            for app in apps
-        }
-        # Two phones with one name share one action, which may ring either of them.
-        others = {
-            names[a.entry_id] for a in apps if a.data.get("user_id") != member.key
-        }
+        phones = phones_of(self._hass, member.key) if member and device else {}
         return [
-            f"notify:notify.{name}"
-            for entry_id, name in names.items()
-            if name not in others
-            and (among is None or entry_id in among)
-            and self._hass.services.has_service("notify", name)
+            f"notify:{a}"
+            for i, a in phones.items()
+            if device and i in device.config_entries
         ]
+
+    def _once_each(
+        self,
+        routes: Sequence[str],
+        members: list[Member],
+        language: str | None,
+        but: set[str] | None = None,
+    ) -> list[Recipient]:
+        """Fold a person's routes into one recipient. A group that they read is enough."""
+        recipients, left = [], list(dict.fromkeys(routes))
+        for member in members:
+            own = [r for r in self.private(member) if r not in (but or ())]
+            if not (first := [route for route in left if route in own]):
+                continue
+            left = [route for route in left if route not in own]
+            groups = (r for f in self._finders.values() for r in f.group_routes(member))
+            if set(routes).isdisjoint(groups):
+                order = list(dict.fromkeys((*first, *own)))
+                recipients.append(Recipient(order, member.language or language, member))
+        return [*(Recipient([route], language) for route in left), *recipients]
+
+    def _everywhere(
+        self, routes: Sequence[str], members: list[Member], language: str | None
+    ) -> list[Recipient]:
+        """Reach every phone, shared place and satellite, since any may be the one heard."""
+        owners = {route: m for m in members for route in self.private(m)}
+        recipients = []
+        for route in dict.fromkeys(routes):
+            owner = owners.get(route)
+            spoken = (owner.language if owner else None) or language
+            recipients.append(Recipient([route], spoken, owner))
+        return recipients + [
+            Recipient([f"{SATELLITE}{entity_id}"], None)
+            for entity_id in self._household.satellites()
+            if not self._hass.states.is_state(entity_id, STATE_UNAVAILABLE)
+        ]
+
+    def _notify(self, target: str) -> str:
+        target = target if "." in target else f"notify.{target}"
+        return f"notify:{as_action(self._hass, target)}"

@@ -9,7 +9,14 @@ from typing import Any
 from homeassistant.auth.models import User
 from homeassistant.components.conversation.chat_log import current_chat_log
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import Context, HomeAssistant, State
+from homeassistant.core import (
+    CALLBACK_TYPE,
+    Context,
+    Event,
+    HomeAssistant,
+    State,
+    callback,
+)
 from homeassistant.helpers import (
     area_registry as ar,
     device_registry as dr,
@@ -17,8 +24,13 @@ from homeassistant.helpers import (
     llm,
 )
 from homeassistant.helpers.http import current_request
+from homeassistant.helpers.target import (
+    TargetSelection,
+    async_extract_referenced_entity_ids,
+)
 
 from ..const import (
+    CONF_FORMER_IDS,
     CONF_LANGUAGE,
     CONF_NOTIFY,
     CONF_PERSON,
@@ -51,6 +63,24 @@ class Member:
     telegram_id: int | None = None
     profile: str | None = None
     """The key in users.json that this member has claimed."""
+    former_ids: tuple[str, ...] = ()
+    """What their person entity was called before."""
+
+    @property
+    def keys(self) -> set[str]:
+        """Return every key that data made for them may hold."""
+        return {self.key, self.person or self.key, *self.former_ids}
+
+    @property
+    def is_admin(self) -> bool:
+        """Tell whether they have an admin's account."""
+        return self.user is not None and self.user.is_admin
+
+
+def member_with(members: list[Member], key: str | None) -> Member | None:
+    """Return the member that has a key now, or else had it before."""
+    alike = [member for member in members if key in member.keys]
+    return min(alike, key=lambda member: key in member.former_ids, default=None)
 
 
 class Household:
@@ -191,7 +221,7 @@ class Household:
 
     async def async_member(self, key: str | None) -> Member | None:
         """Return the member with a user id or person entity id."""
-        return next((m for m in await self.async_members() if m.key == key), None)
+        return member_with(await self.async_members(), key)
 
     async def async_only_resident(self) -> Member | None:
         """Return the member of a home that has just one."""
@@ -263,6 +293,42 @@ class Household:
             (e.entity_id for e in entities if e.domain == "assist_satellite"), None
         )
 
+    def satellites(self, area_id: str | None = None) -> list[str]:
+        """Return the satellites that can announce: all, or those of one room."""
+        states = self._hass.states.async_all("assist_satellite")
+        able = [
+            s.entity_id for s in states if s.attributes.get("supported_features", 1) & 1
+        ]
+        if area_id is None:
+            return able
+        found = async_extract_referenced_entity_ids(
+            self._hass,
+            TargetSelection({"area_id": area_id}),
+            primary_entities_only=False,
+        )
+        return [i for i in able if i in found.indirectly_referenced]
+
+    @callback
+    def async_follow_renames(self) -> CALLBACK_TYPE:
+        """Keep members with their person entity when that is renamed."""
+
+        @callback
+        def renamed(event: Event[Any]) -> None:
+            old, new = event.data["old_entity_id"], event.data["entity_id"]
+            for member in list(self._entry.subentries.values()):
+                if member.data.get(CONF_PERSON) == old:
+                    former = [*member.data.get(CONF_FORMER_IDS, ()), old]
+                    data = {**member.data, CONF_PERSON: new, CONF_FORMER_IDS: former}
+                    self._hass.config_entries.async_update_subentry(
+                        self._entry, member, data=data
+                    )
+
+        return self._hass.bus.async_listen(
+            er.EVENT_ENTITY_REGISTRY_UPDATED,
+            renamed,
+            callback(lambda data: "old_entity_id" in data),
+        )
+
     def _member(self, person: State, user: User | None) -> Member:
         subentries = (subentry.data for subentry in self._entry.subentries.values())
         chosen = next(
@@ -279,6 +345,7 @@ class Household:
             language=settings.get(CONF_LANGUAGE),
             telegram_id=int(telegram_id) if telegram_id else None,
             profile=settings.get(CONF_PROFILE),
+            former_ids=tuple(settings.get(CONF_FORMER_IDS, ())),
         )
 
     def _is_personal(self, user: User | None) -> bool:

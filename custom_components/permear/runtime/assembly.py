@@ -37,7 +37,7 @@ from ..memory.location import folder_of, is_from_newer_release
 from ..monitoring.caretaker import Caretaker
 from ..monitoring.error_log import TASKS_SOURCE
 from ..monitoring.rules import check_monitored
-from ..outbox.message import DeliveryState, Message
+from ..outbox.message import Message
 from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..profile.files import Profile, ProfileFile
@@ -89,8 +89,15 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     )
     indexer = Indexer(hass, entry, recall)
     profile = Profile(path, {ProfileFile.MONITORED: check_monitored})
-    folder = MemoryFolder(hass, entry, path, profile, indexer.memories_changed)
-    journal = Journal(hass, entry, path)
+    folder = MemoryFolder(
+        hass,
+        entry,
+        path,
+        profile,
+        translations=translations,
+        on_change=indexer.memories_changed,
+    )
+    journal = Journal(hass, entry, path, translations)
     entities, causes = Entities(hass, entry, household), Causes(hass, entry)
     outbox = Outbox(hass, entry, household, translations)
     guard, runner = Guard(hass, entities), Runner(hass)
@@ -201,8 +208,7 @@ def _may_redact_task(task: Task, forgotten: Forgotten) -> bool:
 def _may_redact_message(message: Message, forgotten: Forgotten) -> bool:
     """Spare a message that its reader has yet to get, unless it is erased for good."""
     owner = message.audience.member if message.audience.private else None
-    was_sent = any(d.state is DeliveryState.SENT for d in message.deliveries)
-    return (was_sent or forgotten.is_for_good) and owner in forgotten.scopes
+    return (not message.is_owed or forgotten.is_for_good) and owner in forgotten.scopes
 
 
 def _note_outcome(
@@ -225,6 +231,7 @@ def _note_outcome(
 async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
     """Begin to act, now that the entities and channels are there."""
     runtime = entry.runtime_data
+    entry.async_on_unload(runtime.household.async_follow_renames())
     runtime.outbox.async_start()
     runtime.approvals.async_start()
     Exposure(runtime.hass, entry, runtime.entities).async_start()

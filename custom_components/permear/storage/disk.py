@@ -11,7 +11,7 @@ from typing import Any
 
 from atomicwrites import atomic_write
 
-from ..errors import BrokenFileError, StorageError
+from ..errors import BrokenFileError, Phrase, StorageError, disk_trouble
 
 type Stamp = tuple[int, int, int]
 
@@ -42,17 +42,21 @@ def read_text(path: str | Path, max_bytes: int) -> tuple[str, os.stat_result] | 
         try:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
-                raise BrokenFileError("it is not an ordinary file")
+                raise BrokenFileError(Phrase("it is not an ordinary file"))
             if status.st_size > max_bytes:
-                raise BrokenFileError(f"it is larger than {max_bytes // 1024} KB")
+                raise BrokenFileError(
+                    Phrase("it is larger than {size} KB", size=max_bytes // 1024)
+                )
             data = os.read(descriptor, status.st_size)
         finally:
             os.close(descriptor)
     except FileNotFoundError, NotADirectoryError:
         return None
     except OSError as err:
-        reason = "it is a link" if Path(path).is_symlink() else err.strerror
-        raise BrokenFileError(str(reason)) from err
+        is_link = Path(path).is_symlink()
+        raise BrokenFileError(
+            Phrase("it is a link") if is_link else disk_trouble(err)
+        ) from err
     return _decode(data), status
 
 
@@ -64,17 +68,19 @@ def read_json(path: Path) -> Any:
     try:
         return json.loads(found[0])
     except json.JSONDecodeError as err:
-        raise BrokenFileError(err.msg, err.lineno) from err
+        raise BrokenFileError(
+            Phrase("it is not valid JSON", err.msg), err.lineno
+        ) from err
     except (ValueError, RecursionError) as err:
         raise BrokenFileError(
-            "it is nested too deeply or a number is too long"
+            Phrase("it is nested too deeply or a number is too long")
         ) from err
 
 
 def read_object(path: Path) -> dict[str, Any] | None:
     """Read a JSON file that has to hold an object."""
     if not isinstance(value := read_json(path), dict | None):
-        raise BrokenFileError("it must hold one JSON object, in { }")
+        raise BrokenFileError(Phrase("it must hold one JSON object"))
     return value
 
 
@@ -145,9 +151,9 @@ def _decode(data: bytes) -> str:
         text = data.decode()
     except UnicodeDecodeError as err:
         line = data.count(b"\n", 0, err.start) + 1
-        raise BrokenFileError("it is not saved as UTF-8", line) from err
+        raise BrokenFileError(Phrase("it is not saved as UTF-8"), line) from err
     if "\0" in text:
-        raise BrokenFileError("it is not saved as UTF-8 text")
+        raise BrokenFileError(Phrase("it is not saved as UTF-8"))
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -24,8 +24,29 @@ def _mute_with_owner(mute: Data) -> Data:
     }
 
 
+def _message_with_fallbacks(message: Data) -> Data:
+    """In version 1, a delivery had one route, and no message had an urgency."""
+    deliveries = [
+        d
+        | {
+            "routes": [d["route"]],
+            "rounds": d["tries"],
+            "sent_by": d["route"] if d["state"] == "sent" else None,
+            "errors": {d["route"]: d["error"]} if d["error"] else {},
+        }
+        for d in message["deliveries"]
+    ]
+    return message | {
+        "urgency": "asked",
+        "deliveries": deliveries,
+        # What was in the sidebar went with the restart, and is not to come back now.
+        "dismissed": any(d["sent_by"] for d in deliveries),
+    }
+
+
 MIGRATIONS: Mapping[str, tuple[Callable[[Data], Data], ...]] = {
     "alerts": (_alert_with_listeners,),
+    "messages": (_message_with_fallbacks,),
     "mutes": (_mute_with_owner,),
 }
 """By the records' folder. The first version is 1, and each migration adds one."""

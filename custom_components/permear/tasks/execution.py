@@ -12,7 +12,7 @@ from ..actions.plan import Plan
 from ..actions.runner import Runner
 from ..errors import RefusedError
 from ..house.entities import Entities
-from ..outbox.message import Audience, Button, Kind
+from ..outbox.message import Audience, Button, Kind, Urgency
 from ..outbox.outbox import Outbox
 from ..people.callers import Owner
 from ..people.household import Household
@@ -119,21 +119,24 @@ class Execution:
                 Kind.REMINDER,
                 reminder,
                 task.recipient or asker,
+                Urgency.ASKED,
                 buttons=[Button("done", once), Button("snooze_reminder", once)],
                 once=once,
             )
         if report and task.recipient and task.message is None:
             await self._outbox.async_send(
-                Kind.TASK, report.text, task.recipient, once=once
+                Kind.TASK, report.text, task.recipient, Urgency.ASKED, once=once
             )
         if report and (task.recipient or not reminds):
             await self._outbox.async_send(
-                Kind.TASK, report.text, asker, once=f"{once}_result"
+                Kind.TASK, report.text, asker, Urgency.ASKED, once=f"{once}_result"
             )
 
     async def async_tell_interim(self, task: Task, report: Report) -> None:
         """Tell the asker of a decision, after which the task is still pending."""
-        await self._outbox.async_send(Kind.TASK, report.text, Audience.of(task.asker))
+        await self._outbox.async_send(
+            Kind.TASK, report.text, Audience.of(task.asker), Urgency.ASKED
+        )
 
     async def async_tell_cancelled(
         self, owner: Audience, cancelled: Task, rest: Task | None, by: Owner
@@ -148,7 +151,7 @@ class Execution:
             what = rest.describe(words, self._entities.name)
             return f"{told} {words('task_rest_stays', what=what)}"
 
-        await self._outbox.async_send(Kind.TASK, text, owner)
+        await self._outbox.async_send(Kind.TASK, text, owner, Urgency.ORDINARY)
 
 
 def _lateness(task: Task, words: Words) -> str:

@@ -92,6 +92,12 @@ class Telegram:
             if chat.id == member.telegram_id and self._is_unseen(chat)
         ][:1]
 
+    def group_routes(self, member: Member) -> list[str]:
+        """Return the household's groups, which every linked member is taken to be in."""
+        return [
+            c.route for c in self._chosen() if member.telegram_id and not c.is_private
+        ]
+
     def _is_unseen(self, chat: Chat) -> bool:
         """Tell whether only one person sees a chat."""
         return chat.is_private and not entities_showing(self._runtime.hass, chat)

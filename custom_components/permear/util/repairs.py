@@ -9,6 +9,7 @@ from homeassistant.helpers import issue_registry as ir
 from ..const import DOMAIN, PRIVATE_FOLDER
 from ..errors import BrokenFileError
 from .text import as_code, clean_text
+from .translations import Words
 
 
 class Issues:
@@ -73,7 +74,9 @@ def async_withdraw_all(hass: HomeAssistant) -> None:
             ir.async_delete_issue(hass, DOMAIN, issue_id)
 
 
-def describe_broken(broken: Mapping[str, BrokenFileError]) -> dict[str, dict[str, str]]:
+def describe_broken(
+    broken: Mapping[str, BrokenFileError], words: Words
+) -> dict[str, dict[str, str]]:
     """Return the repairs for some files that cannot be read."""
     issues = {}
     for path, problem in broken.items():
@@ -86,6 +89,6 @@ def describe_broken(broken: Mapping[str, BrokenFileError]) -> dict[str, dict[str
         issues[subject] = {
             "file": as_code(shown),
             "line": str(problem.line),
-            "reason": as_code(problem.reason),
+            "reason": as_code(words.phrase(problem.reason)),
         }
     return issues

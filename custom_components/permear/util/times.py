@@ -7,7 +7,7 @@ import re
 from dateutil import parser
 from homeassistant.util import dt as dt_util
 
-from ..errors import RefusedError
+from ..errors import Phrase, RefusedError, reason_of
 from .text import shorten
 
 _LONGEST = 80
@@ -30,7 +30,7 @@ def parse_date(text: str) -> date | datetime:
     first = _parse(text, time(0), date(2000, 1, 1))
     second = _parse(text, time(1), date(2004, 3, 3))
     if first.date() != second.date():
-        raise ValueError(f"'{text}' needs a day, a month and a year")
+        raise ValueError(Phrase("'{text}' needs a day, a month and a year", text=text))
     if first.hour != second.hour:
         return first.date()
     if first.tzinfo is None:
@@ -71,19 +71,21 @@ def _parse(text: str, default_time: time, default_date: date) -> datetime:
         orders = [False, True]
     default = datetime.combine(default_date, default_time)
     if len(text) > _LONGEST:
-        raise ValueError("the text is too long to be a date")
+        raise ValueError(Phrase("the text is too long to be a date"))
     try:
         readings = {
             parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
             for day_first in orders
         }
     except (ValueError, ArithmeticError) as err:
-        raise ValueError(f"'{text}' is not a date") from err
+        raise ValueError(Phrase("'{text}' is not a date", text=text)) from err
     if len(readings) > 1:
-        raise ValueError(f"'{text}' could be day first or month first")
+        raise ValueError(
+            Phrase("'{text}' could be day first or month first", text=text)
+        )
     reading = readings.pop()
     if not 1970 < reading.year < 9000:
-        raise ValueError(f"'{text}' is not a date in living memory")
+        raise ValueError(Phrase("'{text}' is not a date in living memory", text=text))
     return reading
 
 
@@ -107,7 +109,7 @@ def parse_upcoming(text: str) -> datetime:
     if (relative := _RELATIVE_DAYS.get(day)) and rest:
         text = rest.removeprefix("at ")
     if not _HAS_TIME.search(text):
-        raise ValueError(f"'{text}' has no time of day")
+        raise ValueError(Phrase("'{text}' has no time of day", text=text))
     readings = [
         _parse(text, time(0), now.date() + timedelta(days=n))
         for n in relative or (0, 1)
@@ -141,9 +143,7 @@ def future_time(text: str) -> datetime:
         return _checked(parse_upcoming(text), text)
     except ValueError as err:
         now = f"{dt_util.now():%A %Y-%m-%d %H:%M}"
-        raise RefusedError(
-            "time_invalid", reason=shorten(str(err), 200), now=now
-        ) from err
+        raise RefusedError("time_invalid", reason=reason_of(err), now=now) from err
 
 
 def deadline(text: str) -> datetime:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from pathlib import Path
 
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
@@ -9,9 +10,10 @@ from homeassistant.helpers.translation import async_get_translations
 from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
+from ..errors import Phrase
 from .text import one_line, shorten
 
-LANGUAGES = ("en", "de", "pt-BR")
+_FOLDER = Path(__file__).parents[1] / "translations"
 _MOST_NAMES = 5
 
 
@@ -29,11 +31,26 @@ class Words:
     def __contains__(self, key: str) -> bool:
         return key in self._messages
 
+    def pick(self, texts: Mapping[str, str]) -> str:
+        """Return this language's text, of one that was worded in each language earlier."""
+        return texts.get(self.language) or texts["en"]
+
+    def phrase(self, text: object) -> str:
+        """Return a `Phrase` in this language. Any other value stays as it is."""
+        if (
+            not isinstance(text, Phrase)
+            or self.language == "en"
+            or text.key not in self
+        ):
+            return str(text)
+        return self(text.key, **{k: self.phrase(v) for k, v in text.values.items()})
+
     def error(self, error: HomeAssistantError) -> str:
         """Return an error's message, in this language if it is one of PERMEAR's."""
         key = f"error {error.translation_key}"
         if error.translation_domain == DOMAIN and key in self:
-            return self(key, **error.translation_placeholders or {})
+            values = error.translation_placeholders or {}
+            return self(key, **{k: self.phrase(v) for k, v in values.items()})
         return str(error)
 
     def when(self, moment: datetime) -> str:
@@ -77,8 +94,11 @@ class Translations:
         self._words: dict[str, Words] = {}
 
     async def async_load(self) -> None:
-        """Read the translations."""
-        for language in LANGUAGES:
+        """Read every translation file. Where one lacks a message, English stands in."""
+        files = await self._hass.async_add_executor_job(
+            lambda: sorted(_FOLDER.glob("*.json"))
+        )
+        for language in (file.stem for file in files):
             found = await async_get_translations(
                 self._hass, language, "common", [DOMAIN]
             )
@@ -89,7 +109,11 @@ class Translations:
             messages |= {
                 f"error {key.split('.')[3]}": text for key, text in errors.items()
             }
-            self._words[language[:2]] = Words(language, messages)
+            self._words[language.lower()] = Words(language, messages)
+
+    def all(self) -> list[Words]:
+        """Return the words of every language."""
+        return list(self._words.values())
 
     def in_each_language(self, say: Say) -> dict[str, str]:
         """Word something now, for whoever reads it later."""
@@ -98,6 +122,13 @@ class Translations:
     def __call__(self, language: str | None = None) -> Words:
         """Return the words for a language, or else the home's, or else English."""
         for tag in (language, self._hass.config.language):
-            if tag and (words := self._words.get(tag.partition("-")[0].lower())):
+            if words := self._for_tag((tag or "").lower()):
                 return words
         return self._words["en"]
+
+    def _for_tag(self, tag: str) -> Words | None:
+        base = tag.partition("-")[0]
+        related = (
+            w for name, w in self._words.items() if name.partition("-")[0] == base
+        )
+        return self._words.get(tag) or next(related, None)

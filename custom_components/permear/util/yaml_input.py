@@ -8,7 +8,7 @@ from typing import Any, override
 
 import yaml
 
-from ..errors import RefusedError
+from ..errors import Phrase, RefusedError
 from .text import one_line, shorten
 
 MAX_BYTES = 32 * 1024
@@ -27,7 +27,10 @@ class _Loader(yaml.CSafeLoader):
         keys = Counter(key.value for key, _ in node.value if isinstance(key.value, str))
         if repeated := [key for key, count in keys.items() if count > 1]:
             raise ValueError(
-                f"{repeated[0]} is there twice; a list needs a dash for each item"
+                Phrase(
+                    "{key} is there twice; a list needs a dash for each item",
+                    key=repeated[0],
+                )
             )
         return super().construct_mapping(node, deep)
 
@@ -57,7 +60,8 @@ def load(source: str | Mapping[str, Any] | list[Any]) -> Any:
         return json.loads(json.dumps(yaml.load(text, _Loader)))
     except (yaml.YAMLError, ValueError, TypeError, RecursionError) as err:
         raise RefusedError(
-            "yaml_invalid", reason=shorten(one_line(str(err)), 300)
+            "yaml_invalid",
+            reason=Phrase("it is not well formed", shorten(one_line(str(err)), 300)),
         ) from err
 
 

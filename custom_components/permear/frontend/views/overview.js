@@ -1,6 +1,6 @@
 // How the house and PERMEAR are doing, at a glance.
 
-import { card, chip, h, list, live, quiet, row } from "../dom.js";
+import { button, card, chip, h, list, live, quiet, row } from "../dom.js";
 
 const SETTINGS = "/config/integrations/integration/permear";
 const STEPS = { agent: "/config/integrations/dashboard", model: SETTINGS, messages: SETTINGS };
@@ -14,7 +14,7 @@ export function overview(app) {
     h(
       "div",
       { class: "columns" },
-      h("div", { class: "stack" }, briefing(app, data.briefing), health(app, data.health)),
+      h("div", { class: "stack" }, briefing(app, data.briefing), health(app, data.health), data.is_admin && testAlert(app)),
       week(app, data.week),
     ),
   ]);
@@ -54,6 +54,11 @@ function tiles({ t }, { approvals, tasks, memories, model_calls: calls, search }
 
 function briefing({ t, when }, last) {
   return card(t("last_briefing"), last ? [h("p", {}, last.text), quiet(when(last.time))] : quiet(t("no_briefing")));
+}
+
+function testAlert(app) {
+  const send = button(app, app.t("test_alert"), () => app.call("alert_test"));
+  return card(app.t("alarms"), quiet(app.t("test_alert_how")), h("footer", {}, send));
 }
 
 function health({ t }, report) {

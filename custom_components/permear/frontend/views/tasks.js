@@ -48,7 +48,9 @@ function taskCards(app, { items, recent, undelivered }) {
     ),
   );
   const over = recent.map((task) => row([h("p", { class: "sentence" }, task.summary), quiet(when(task.finished))], status(task)));
-  const waiting = undelivered.map(({ text, time }) => row([h("p", {}, text), quiet(when(time))]));
+  const waiting = undelivered.map(({ id, text, time }) =>
+    row([h("p", {}, text), quiet(when(time))], button(app, t("dismiss"), () => app.call("message_dismiss", { id }))),
+  );
   return [
     card(t("pending_tasks"), list(pending, t("no_tasks"))),
     waiting.length > 0 && card(t("undelivered"), list(waiting)),
