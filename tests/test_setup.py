@@ -116,7 +116,10 @@ async def test_actions_are_described_as_they_are_defined(home):
             key: field.get("required", False)
             for key, field in described[operation.name]["fields"].items()
         }
-        assert fields.keys() == ENGLISH["services"][operation.name]["fields"].keys()
+        assert (
+            fields.keys()
+            == ENGLISH["services"][operation.name].get("fields", {}).keys()
+        )
 
 
 def test_every_error_has_a_message():

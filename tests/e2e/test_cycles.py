@@ -1,5 +1,7 @@
 """The cycles in a real Home Assistant, through core's Ollama integration."""
 
+import json
+
 import pytest
 
 from demo import flows
@@ -23,9 +25,20 @@ async def test_a_prebriefing(home, model, background):
     assert (await home.api.ask("permear.run_cycle", cycle="prebriefing"))[
         "model_used"
     ] is False
-    await home.api.ask(
-        "permear.monitor_set", target="Living room temperature", below=17
-    )
+    # With no owner, so that it is the pre-briefing's to tell.
+    rule = {"trigger_type": "numeric_state", "below": 17, "alert": True}
+    entry = {
+        "entity_id": "sensor.living_room_temperature",
+        "monitor": True,
+        "events": [rule],
+    }
+    file = home.folder / "memory" / "monitored_entities.json"
+    listed = [
+        e
+        for e in json.loads(file.read_text())["entities"]
+        if e["entity_id"] != entry["entity_id"]
+    ]
+    file.write_text(json.dumps({"entities": [*listed, entry]}))
     await home.api.call(
         "input_number.set_value",
         entity_id="input_number.living_room_temperature",

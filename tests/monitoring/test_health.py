@@ -129,7 +129,9 @@ async def test_updates_and_repairs_wait_for_the_briefing(morning, home):
     assert not home.told()
     text = (await home.cycle("briefing"))["text"]
     assert "Core 2" in text
-    assert "repairs (zha)" in text
+    assert "zha" not in text
+    assert "repairs (zha)" in (await home.status("briefing", home.ann))[0]["text"]
+    assert "zha" not in (await home.status("briefing", home.bob))[0]["text"]
 
 
 @pytest.fixture

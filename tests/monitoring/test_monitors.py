@@ -103,7 +103,9 @@ async def test_who_may_monitor_what(home):
     await home.call("monitor_set", home.ann, target="lock.front")
     with refused("monitor_needs_admin"):
         await home.call("monitor_set", home.bob, target="lock.front", enabled=False)
-    await home.call("monitor_set", home.bob, target="Door", critical=True)
+    with refused("ringing_needs_admin"):
+        await home.call("monitor_set", home.bob, target="Door", critical=True)
+    await home.call("monitor_set", home.ann, target="Door", critical=True)
     with refused("critical_needs_admin"):
         await home.call("monitor_set", home.bob, target="Door", enabled=False)
     with refused("not_numeric"):

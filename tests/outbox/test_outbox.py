@@ -88,7 +88,7 @@ async def test_a_named_recipient_and_everyone(home, remind):
     assert len(home.messages) == 1
 
 
-async def test_a_failing_target_is_retried_a_few_times_and_stays_visible(
+async def test_a_failing_target_is_retried_for_a_day_and_stays_visible(
     home, remind, clock
 ):
     tries = []
@@ -102,15 +102,16 @@ async def test_a_failing_target_is_retried_a_few_times_and_stays_visible(
     await remind()
     await home.restart()
     await clock.tick(step=1, hours=1)
-    assert len(tries) == 4
+    assert 10 < len(tries) < 20
     assert home.notifications == ["Reminder: Buy a ring"]
     assert (
         "Gateway down"
         in home.repairs("delivery_failed")[0].translation_placeholders["reason"]
     )
 
-    home.add_notifier("family")
-    await remind()
+    family = home.add_notifier("family")
+    await clock.tick(minutes=5)
+    assert (len(family), home.notifications) == (1, [])
     assert not home.repairs("delivery_failed")
 
 

@@ -49,7 +49,7 @@ class Briefing:
         return self._digests.of(day or dt_util.now().date(), words).as_text(words)
 
     def system_note(self, words: Words) -> str:
-        """Return what only admins are told: errors, outages, repairs and updates."""
+        """Return what only admins are told: errors, outages and repairs."""
         return self._digests.system_note(words)
 
     async def async_run(self, run: Run) -> Result:

@@ -39,6 +39,7 @@ class Digest:
     approvals: int
     health: list[str]
     is_healthy: bool
+    updates: list[str]
 
     def sections(self, words: Words) -> dict[str, list[str]]:
         """Return the lists for a prompt."""
@@ -57,6 +58,7 @@ class Digest:
             if self.approvals
             else [],
             "Health": [words("briefing_healthy")] if self.is_healthy else self.health,
+            "Updates": self.updates,
         }
 
     def as_text(self, words: Words) -> str:
@@ -82,6 +84,7 @@ class Digest:
             words("briefing_approvals", count=self.approvals) if self.approvals else "",
             listed("briefing_health", self.health),
             words("briefing_healthy") if self.is_healthy else "",
+            listed("briefing_updates", self.updates),
         )
         return "\n".join(filter(None, lines))
 
@@ -148,20 +151,15 @@ class Digests:
             approvals=len(approvals.waiting),
             health=_problems({"batteries": batteries}, words),
             is_healthy=verdict(report) == "ok",
+            updates=[f"{u['name']} {u['latest']}" for u in report["updates"]],
         )
 
     def system_note(self, words: Words) -> str:
-        """Say what is wrong with Home Assistant itself, and what can be updated."""
+        """Say what is wrong with Home Assistant itself."""
         report = self.parts.caretaker.health.report(words)
-        updates = [f"{u['name']} {u['latest']}" for u in report.pop("updates")]
-        del report["batteries"]
-        lines = (
-            ("briefing_health", _problems(report, words)),
-            ("briefing_updates", updates),
-        )
-        return "\n".join(
-            words(key, items=words.names(items)) for key, items in lines if items
-        )
+        del report["batteries"], report["updates"]
+        problems = "; ".join(_problems(report, words))
+        return problems and words("briefing_health", items=problems)
 
 
 def _problems(report: dict[str, Any], words: Words) -> list[str]:

@@ -15,6 +15,7 @@ from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..util.timers import Timers
 from ..util.translations import Say
+from .findings import SAME_INCIDENT_WITHIN, Problem
 from .incidents import Alert, Incidents, Key
 from .reach import Listeners
 
@@ -22,6 +23,8 @@ _RING_EVERY = timedelta(minutes=5)
 _MOST_RINGS = 5
 # A sensor that flaps must not be called clear between two trips.
 _CLEAR_FOR = timedelta(minutes=1)
+_SILENT_FOR = SAME_INCIDENT_WITHIN[Problem.DANGER]
+_ENDINGS = {"off": "alarm_over", "on": ""}
 
 
 class Alarms:
@@ -55,7 +58,10 @@ class Alarms:
 
     async def async_ring(self, alert: Alert, routes: Sequence[str]) -> None:
         """Send a danger, so that it wakes people."""
-        alert = replace(alert, rings=alert.rings + 1, rang=dt_util.utcnow())
+        is_repeat = alert.rings > 0 and not alert.came_back
+        alert = replace(
+            alert, rings=alert.rings + 1, rang=dt_util.utcnow(), came_back=False
+        )
         self._arm(self._incidents.async_keep(alert))
         await self._outbox.async_send(
             Kind.ALERT,
@@ -64,6 +70,7 @@ class Alarms:
             Urgency.CRITICAL,
             buttons=[] if alert.condition else [Button("acknowledge", alert.id)],
             tag=f"alarm_{alert.id}",
+            is_follow_up=is_repeat,
             routes=routes,
         )
 
@@ -77,7 +84,7 @@ class Alarms:
         if alert.rang is None or alert.condition or alert.is_closed:
             return
         if alert.ended or alert.unseen_since:
-            when = dt_util.utcnow() + _CLEAR_FOR
+            when = dt_util.utcnow() + (_CLEAR_FOR if alert.ended else _SILENT_FOR)
             self._timers.async_set(alert.id, when, partial(self._async_close, alert.id))
         elif alert.acknowledged or alert.rings >= _MOST_RINGS:
             self._timers.async_cancel(alert.id)
@@ -97,12 +104,10 @@ class Alarms:
         if (alert := self._incidents.records.get(alert_id)) is None:
             return
         alert = self._incidents.async_keep(replace(alert, is_closed=True))
-        key = (
-            "alarm_over"
-            if self._hass.states.is_state(alert.things[0], "off")
-            else "alarm_silent"
-        )
-        await self._async_tell(alert, lambda words: words(key, name=alert.name))
+        state = self._hass.states.get(alert.things[0])
+        # If it is on again, a new alarm has said so.
+        if key := _ENDINGS.get(state.state if state else "", "alarm_silent"):
+            await self._async_tell(alert, lambda words: words(key, name=alert.name))
 
     async def _async_acknowledge(self, alert_id: str, press: Press) -> str:
         if (member := await self._household.async_member(press.key)) is None:
@@ -128,5 +133,6 @@ class Alarms:
                 HOUSEHOLD,
                 Urgency.URGENT,
                 tag=f"alarm_{alert.id}",
+                is_follow_up=True,
                 routes=reach.routes,
             )

@@ -222,7 +222,11 @@ class Alerts:
 
     def _reopen(self, alert: Alert, finding: Finding) -> None:
         seen = replace(
-            alert, ended=None, unseen_since=None, owners=list(finding.owners)
+            alert,
+            ended=None,
+            unseen_since=None,
+            owners=list(finding.owners),
+            came_back=alert.came_back or bool(alert.ended and alert.rang),
         )
         if seen != alert:
             self.incidents.async_keep(seen)

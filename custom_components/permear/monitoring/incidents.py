@@ -58,6 +58,8 @@ class Alert:
     rings: int = 0
     """How often a danger has rung, the last time at `rang`."""
     rang: datetime | None = None
+    came_back: bool = False
+    """It cleared and tripped again since it last rang."""
     acknowledged: bool = False
     is_closed: bool = False
     """Everyone was told that a danger is over, or that its sensor went silent."""

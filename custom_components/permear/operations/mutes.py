@@ -52,7 +52,10 @@ def _note(request: Request, made: Mute, draft: Mute) -> str | None:
     """Say where a mute does less than was asked for."""
     if made.until != draft.until:
         return "A critical alert is muted for a day at most."
-    if any(is_safety_sensor(runtime.hass, request.runtime.hass.states.get(t)) for t in made.things):
+    if any(
+        is_safety_sensor(request.runtime.hass, request.runtime.hass.states.get(t))
+        for t in made.things
+    ):
         return (
             "Its critical alerts are still sent, unless an admin mutes one by its id."
         )

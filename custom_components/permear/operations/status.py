@@ -46,23 +46,15 @@ async def _today(request: Request) -> Response:
 
 
 async def _briefing(request: Request) -> Response:
-    runtime = request.runtime
-    last, now = runtime.cycles.briefing.last, dt_util.now()
-    words = runtime.translations(request.caller.language)
-    note = runtime.cycles.briefing.system_note(words) if request.caller.is_admin else ""
-    system: Response = {"system": note} if note else {}
-    if last and dt_util.as_local(last.time).date() == now.date():
-        return {"items": [{"time": local_time(last.time), "text": last.text}]} | system
-    so_far = {
-        "time": local_time(now),
-        "text": runtime.cycles.briefing.plain(words),
-    }
-    return {
-        "items": [
-            so_far,
-            *([{"time": local_time(last.time), "text": last.text}] if last else []),
-        ]
-    } | system
+    runtime, caller = request.runtime, request.caller
+    briefing, words = runtime.cycles.briefing, runtime.translations(caller.language)
+    last, now = briefing.last, dt_util.now()
+    items = [{"time": local_time(last.time), "text": last.text}] if last else []
+    if not (last and dt_util.as_local(last.time).date() == now.date()):
+        items.insert(0, {"time": local_time(now), "text": briefing.plain(words)})
+    if caller.is_admin and (note := briefing.system_note(words)):
+        items[0]["text"] += f"\n{note}"
+    return {"items": items}
 
 
 TOPICS: dict[str, Callable[[Request], Awaitable[Response]]] = {

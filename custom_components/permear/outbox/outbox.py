@@ -114,6 +114,7 @@ class Outbox:
         buttons: Sequence[Button] = (),
         once: str | None = None,
         tag: str | None = None,
+        is_follow_up: bool = False,
         useless_after: datetime | None = None,
         in_public: str | None = None,
         for_admins: Say | None = None,
@@ -122,7 +123,8 @@ class Outbox:
     ) -> None:
         """Queue a message. A second one with the same `once` is dropped.
 
-        It replaces an earlier one with its `tag`. `in_public` takes the text's place in the
+        It replaces an earlier one with its `tag`. A follow-up, such as an alarm's repeat, fires
+        no event. `in_public` takes the text's place in the
         event, which the recorder keeps, and `for_admins` in an admin's own channels.
         `routes` take the place of the audience's usual ones.
         """
@@ -155,7 +157,7 @@ class Outbox:
         # Even a full disk must not keep an alarm from going out.
         if urgency is not Urgency.RECORD:
             await self.messages.async_note(message)
-        if not audience.private:
+        if not (audience.private or is_follow_up):
             with reported_elsewhere():
                 self._hass.bus.async_fire(
                     EVENT_MESSAGE,

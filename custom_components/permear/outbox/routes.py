@@ -105,7 +105,8 @@ class Routes:
         language = (member.language if member else None) or audience.language
         if urgency is Urgency.CRITICAL:
             return self._everywhere(chosen, members, language)
-        return self._once_each(chosen, members, language)
+        # An admin is also asked in person, since a group's message is everybody's and nobody's.
+        return self._once_each(chosen, members, language, by_group=not audience.admins)
 
     async def async_instead(
         self, audience: Audience, tried: set[str]
@@ -168,6 +169,8 @@ class Routes:
         routes: Sequence[str],
         members: list[Member],
         language: str | None,
+        *,
+        by_group: bool = True,
         but: set[str] | None = None,
     ) -> list[Recipient]:
         """Fold a person's routes into one recipient. A group that they read is enough."""
@@ -178,7 +181,7 @@ class Routes:
                 continue
             left = [route for route in left if route not in own]
             groups = (r for f in self._finders.values() for r in f.group_routes(member))
-            if set(routes).isdisjoint(groups):
+            if not by_group or set(routes).isdisjoint(groups):
                 order = list(dict.fromkeys((*first, *own)))
                 recipients.append(Recipient(order, member.language or language, member))
         return [*(Recipient([route], language) for route in left), *recipients]
