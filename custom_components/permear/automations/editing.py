@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from ..errors import BrokenFileError
+from ..errors import Phrase, BrokenFileError
 from ..util import yaml_input
 from .normalize import Config
 
@@ -72,7 +72,7 @@ def _parse(text: str) -> tuple[str, list[str], Any]:
     except yaml.YAMLError as err:
         mark = getattr(err, "problem_mark", None)
         raise BrokenFileError(
-            str(getattr(err, "problem", None) or "it is not YAML"),
+            Phrase("it is not valid YAML", getattr(err, "problem", None)),
             mark.line + 1 if mark else 1,
         ) from err
     if isinstance(root, yaml.ScalarNode) and not root.value:
@@ -81,7 +81,7 @@ def _parse(text: str) -> tuple[str, list[str], Any]:
         not isinstance(root, yaml.SequenceNode) or (root.flow_style and root.value)
     ):
         raise BrokenFileError(
-            "it must be a list, with a dash before each automation",
+            Phrase("it must be a list, with a dash before each automation"),
             root.start_mark.line + 1,
         )
     return bom, _LINE.findall(text), root
@@ -91,7 +91,7 @@ def _checked(text: str, kept: list[yaml.Node], added: int) -> str:
     root = _parse(text)[2]
     now = root.value if root else []
     if len(now) != len(kept) + added or not all(map(_is_same, kept, now, strict=False)):
-        raise BrokenFileError("it cannot be changed without touching other automations")
+        raise BrokenFileError(Phrase("it cannot be changed without touching other automations"))
     return text
 
 

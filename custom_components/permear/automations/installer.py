@@ -14,7 +14,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 
-from ..errors import BrokenFileError, PermearError, RefusedError, reported_elsewhere
+from ..errors import Phrase, BrokenFileError, PermearError, RefusedError, reported_elsewhere
 from ..storage import disk
 from ..util.text import safe_reason
 from .editing import with_item, without_item
@@ -91,10 +91,10 @@ class Installer:
                     "automation", "reload", {"id": automation_id}, blocking=True
                 )
         except HomeAssistantError as err:
-            raise PermearError("reload_failed", reason=safe_reason(err, 300)) from err
+            raise PermearError("reload_failed", reason=Phrase("Home Assistant reported an error", safe_reason(err, 300))) from err
         state = self._hass.states.get(self.entity_id(automation_id) or "")
         if state and state.state == STATE_UNAVAILABLE:
-            raise PermearError("reload_failed", reason="the automation is unavailable")
+            raise PermearError("reload_failed", reason=Phrase("the automation is unavailable"))
         return state is not None
 
     async def _async_take_back(
@@ -143,5 +143,5 @@ def _edit(file: Path, change: Callable[[str], str | None]) -> _Edit | None:
             disk.write_text(file, after, mode, only_over=stamp)
             return _Edit(before if stamp else None, after)
     raise RefusedError(
-        "automations_broken", file=file.name, line=1, reason="it keeps changing"
+        "automations_broken", file=file.name, line=1, reason=Phrase("it keeps changing")
     )

@@ -8,7 +8,7 @@ from typing import Any
 from homeassistant.helpers import config_validation as cv
 
 from ..actions.steps import as_list, walk
-from ..errors import RefusedError
+from ..errors import Phrase, RefusedError
 from ..util import yaml_input
 from ..util.text import one_line, shorten
 
@@ -42,18 +42,18 @@ def read(source: Any, *, is_stored: bool = False) -> Config:
     if isinstance(config, list) and len(config) == 1:
         config = config[0]
     if not isinstance(config, dict):
-        raise invalid("give one automation, with alias, triggers and actions")
+        raise invalid(Phrase("give one automation, with alias, triggers and actions"))
     config.pop("id", None)
     for old, new in _OLDER.items():
         _rename(config, old, new)
     if unknown := [key for key in config if key not in _KEYS]:
-        raise invalid(f"{unknown[0]} is not allowed; the keys are {', '.join(_KEYS)}")
+        raise invalid(Phrase("{key} is not allowed; the keys are {keys}", key=brief(unknown[0]), keys=", ".join(_KEYS)))
     if missing := [
         key for key in ("alias", "triggers", "actions") if not config.get(key)
     ]:
-        raise invalid(f"{missing[0]} is missing")
+        raise invalid(Phrase("{key} is missing", key=missing[0]))
     if not 0 < len(alias := one_line(str(config["alias"]))) <= _LONGEST_ALIAS:
-        raise invalid(f"alias needs 1 to {_LONGEST_ALIAS} characters")
+        raise invalid(Phrase("alias needs 1 to {limit} characters", limit=_LONGEST_ALIAS))
     config |= {key: as_list(config.get(key)) for key in _OLDER.values()} | {
         "alias": alias
     }
@@ -61,16 +61,20 @@ def read(source: Any, *, is_stored: bool = False) -> Config:
         _respell(config)
     except (AttributeError, TypeError, ValueError) as err:
         raise invalid(
-            "each trigger needs `trigger:`, and each step `action:`, `delay:`, `choose:` or the like"
+            Phrase("each trigger needs `trigger:`, and each step `action:`, `delay:`, `choose:` or the like")
         ) from err
     return {key: config[key] for key in _KEYS if key in config}
 
 
-def invalid(reason: object) -> RefusedError:
+def invalid(reason: Phrase) -> RefusedError:
     """Return the refusal of a malformed automation."""
     return RefusedError(
-        "automation_invalid", reason=shorten(one_line(str(reason)), 500)
-    )
+        "automation_invalid", reason=reason)
+
+
+def brief(value: object) -> str:
+    """Fit a library's complaint, or what somebody wrote, into a refusal."""
+    return shorten(one_line(str(value)), 400)
 
 
 def all_triggers(config: Config) -> Iterator[Config]:
@@ -111,6 +115,6 @@ def _flat_triggers(triggers: Any) -> list[Config]:
 
 def _rename(values: Config, old: str, new: str) -> None:
     if old in values and new in values:
-        raise invalid(f"it has both {old} and {new}; use only {new}")
+        raise invalid(Phrase("it has both {old} and {new}; use only {new}", old=old, new=new))
     if old in values:
         values[new] = values.pop(old)

@@ -7,13 +7,13 @@ from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import HomeAssistant, State, valid_entity_id
 
 from ..actions.steps import as_list, is_template, leaves
-from ..errors import RefusedError
+from ..errors import Phrase, RefusedError
 from ..house.conditions import async_make_condition
 from ..house.entities import Entities, EntityFilter
 from ..people.callers import Caller
 from ..util.text import name_key, shorten, unquoted_state
 from .attributes import check_attribute
-from .normalize import Config, invalid
+from .normalize import Config, brief, invalid
 from .templates import TRIGGERING, UNKNOWN, TemplateReader
 
 _FOR_ANYONE = frozenset(
@@ -116,13 +116,13 @@ class Reading:
     async def _async_check_id(self, said: str) -> None:
         if not valid_entity_id(said):
             raise invalid(
-                f"a template needs the id {(await self._async_find(said)).entity_id}, not the name {said}"
+                Phrase("a template needs the id {id}, not the name {name}", id=(await self._async_find(said)).entity_id, name=brief(said))
             )
         self._check(said)
 
     async def _async_resolve_fields(self, node: Config) -> None:
         if "device_id" in node and not self._caller.is_admin:
-            raise invalid("use an entity_id in place of device_id")
+            raise invalid(Phrase("use an entity_id in place of device_id"))
         if isinstance(target := node.get("target"), dict) and target.keys() - {
             "entity_id"
         }:
@@ -149,7 +149,7 @@ class Reading:
             for said in split_ids(str(value))
         ]
         if not states:
-            raise invalid("entity_id is empty")
+            raise invalid(Phrase("entity_id is empty"))
         node["entity_id"] = (
             [state.entity_id for state in states]
             if len(states) > 1

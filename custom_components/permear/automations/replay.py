@@ -94,7 +94,8 @@ async def _async_replay(hass: HomeAssistant, config: Config, now: datetime) -> R
         hass, (watched | tested) - states.keys(), start, every_update=any_update
     )
     if missing := (watched | tested) - states.keys():
-        return Replay(why_not="no_history", detail=", ".join(sorted(missing)))
+        names = (s.name if (s := hass.states.get(i)) else i for i in missing)
+        return Replay(why_not="no_history", detail=", ".join(sorted(names)))
     firsts = [states[i][0][0] for i in tested]
     if all("entity_id" in trigger for trigger in config["triggers"]):
         firsts.append(min(states[i][0][0] for i in watched))

@@ -6,7 +6,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.template import TemplateEnvironment
 from jinja2 import TemplateSyntaxError, defaults, nodes
 
-from .normalize import invalid
+from ..errors import Phrase
+from .normalize import brief, invalid
 
 UNKNOWN = ""
 """Stands for a read that could reach any entity."""
@@ -53,7 +54,7 @@ class TemplateReader:
             tree = self._environment.parse(template)
             found = set(self._reads(tree))
         except (TemplateSyntaxError, RecursionError) as err:
-            raise invalid(f"a template is malformed: {err}") from err
+            raise invalid(Phrase("a template is malformed", brief(err))) from err
         is_redefined = any(
             n.name == "trigger" and n.ctx != "load" for n in tree.find_all(nodes.Name)
         )
