@@ -82,13 +82,12 @@ class Automations:
             for proposal in self.proposals.all():
                 if not proposal.outcome and proposal.id not in self._approvals.waiting:
                     exists = self._installer.entity_id(proposal.automation_id)
-                    reason = "" if exists else str(PermearError("interrupted"))
                     await self._async_close(
                         proposal.id,
                         proposal.asker,
                         proposal.alias,
                         "added" if exists else "failed",
-                        reason,
+                        None if exists else PermearError("interrupted"),
                     )
 
     def own(self) -> list[State]:
@@ -329,7 +328,7 @@ class Automations:
     async def _async_decided(
         self, approval: Approval, decision: Decision
     ) -> str | None:
-        payload, outcome, reason = approval.payload, decision.value, ""
+        payload, outcome, error = approval.payload, decision.value, None
         async with self._lock:
             try:
                 if decision is Decision.APPROVED and approval.kind == REMOVE:
@@ -345,7 +344,8 @@ class Automations:
                     await self._installer.async_install(payload)
                     outcome = "added"
             except PermearError as err:
-                outcome, reason = "failed", str(err)
+                outcome, error = "failed", err
+            reason = self._translations().error(error) if error else ""
             if decision is Decision.APPROVED:
                 self._failed.async_set(
                     {
@@ -356,12 +356,12 @@ class Automations:
                     else None
                 )
             await self._async_close(
-                approval.id, approval.asker, payload["alias"], outcome, reason
+                approval.id, approval.asker, payload["alias"], outcome, error
             )
         return reason or None
 
     async def _async_close(
-        self, request_id: str, asker: Owner, alias: str, outcome: str, reason: str
+        self, request_id: str, asker: Owner, alias: str, outcome: str, error: PermearError | None
     ) -> None:
         if proposal := self.proposals.get(request_id):
             await self.proposals.async_note(replace(proposal, outcome=outcome))
@@ -369,7 +369,7 @@ class Automations:
             await self._outbox.async_send(
                 Kind.TASK,
                 lambda words: words(
-                    f"automation_{outcome}", alias=alias, reason=reason
+                    f"automation_{outcome}", alias=alias, reason=words.error(error) if error else ""
                 ),
                 Audience.of(asker),
             )
