@@ -198,3 +198,15 @@ async def test_a_proposal_is_summed_up_in_german(home):
     (sent,) = phone
     assert sent["message"].startswith("Anfrage 1 von Bob muss bis ")
     assert asked["summary"] in sent["message"]
+
+
+async def test_a_failure_is_told_in_the_askers_language(home, connect, clock):
+    phone = home.add_phone(home.bob)
+    home.add_member(home.bob, language="de")
+    await home.restart()
+    asked = await propose(home)
+    home.write("../automations.yaml", "just: a mapping\n")
+    send = await connect(home.ann)
+    await send("permear/decide", approval_id=asked["id"], approve=True)
+    await clock.tick(hours=2)
+    assert "sie muss eine Liste sein" in phone[-1]["message"]

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from ..errors import Phrase, BrokenFileError
+from ..errors import BrokenFileError, Phrase
 from ..util import yaml_input
 from .normalize import Config
 
@@ -91,7 +91,9 @@ def _checked(text: str, kept: list[yaml.Node], added: int) -> str:
     root = _parse(text)[2]
     now = root.value if root else []
     if len(now) != len(kept) + added or not all(map(_is_same, kept, now, strict=False)):
-        raise BrokenFileError(Phrase("it cannot be changed without touching other automations"))
+        raise BrokenFileError(
+            Phrase("it cannot be changed without touching other automations")
+        )
     return text
 
 

@@ -14,7 +14,13 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import entity_registry as er
 
-from ..errors import Phrase, BrokenFileError, PermearError, RefusedError, reported_elsewhere
+from ..errors import (
+    BrokenFileError,
+    PermearError,
+    Phrase,
+    RefusedError,
+    reported_elsewhere,
+)
 from ..storage import disk
 from ..util.text import safe_reason
 from .editing import with_item, without_item
@@ -91,10 +97,17 @@ class Installer:
                     "automation", "reload", {"id": automation_id}, blocking=True
                 )
         except HomeAssistantError as err:
-            raise PermearError("reload_failed", reason=Phrase("Home Assistant reported an error", safe_reason(err, 300))) from err
+            raise PermearError(
+                "reload_failed",
+                reason=Phrase(
+                    "Home Assistant reported an error", safe_reason(err, 300)
+                ),
+            ) from err
         state = self._hass.states.get(self.entity_id(automation_id) or "")
         if state and state.state == STATE_UNAVAILABLE:
-            raise PermearError("reload_failed", reason=Phrase("the automation is unavailable"))
+            raise PermearError(
+                "reload_failed", reason=Phrase("the automation is unavailable")
+            )
         return state is not None
 
     async def _async_take_back(

@@ -17,7 +17,7 @@ from ..actions.describe import Describer
 from ..const import CONF_MAX_AUTOMATIONS, DEFAULTS, NAME
 from ..errors import PermearError, RefusedError
 from ..house.entities import Entities
-from ..outbox.message import Audience, Kind
+from ..outbox.message import Audience, Kind, Urgency
 from ..outbox.outbox import Outbox
 from ..people.callers import VIA_ACTION, Caller, Owner
 from ..people.household import Household
@@ -361,7 +361,12 @@ class Automations:
         return reason or None
 
     async def _async_close(
-        self, request_id: str, asker: Owner, alias: str, outcome: str, error: PermearError | None
+        self,
+        request_id: str,
+        asker: Owner,
+        alias: str,
+        outcome: str,
+        error: PermearError | None,
     ) -> None:
         if proposal := self.proposals.get(request_id):
             await self.proposals.async_note(replace(proposal, outcome=outcome))
@@ -369,7 +374,10 @@ class Automations:
             await self._outbox.async_send(
                 Kind.TASK,
                 lambda words: words(
-                    f"automation_{outcome}", alias=alias, reason=words.error(error) if error else ""
+                    f"automation_{outcome}",
+                    alias=alias,
+                    reason=words.error(error) if error else "",
                 ),
                 Audience.of(asker),
+                Urgency.ORDINARY,
             )

@@ -47,13 +47,21 @@ def read(source: Any, *, is_stored: bool = False) -> Config:
     for old, new in _OLDER.items():
         _rename(config, old, new)
     if unknown := [key for key in config if key not in _KEYS]:
-        raise invalid(Phrase("{key} is not allowed; the keys are {keys}", key=brief(unknown[0]), keys=", ".join(_KEYS)))
+        raise invalid(
+            Phrase(
+                "{key} is not allowed; the keys are {keys}",
+                key=brief(unknown[0]),
+                keys=", ".join(_KEYS),
+            )
+        )
     if missing := [
         key for key in ("alias", "triggers", "actions") if not config.get(key)
     ]:
         raise invalid(Phrase("{key} is missing", key=missing[0]))
     if not 0 < len(alias := one_line(str(config["alias"]))) <= _LONGEST_ALIAS:
-        raise invalid(Phrase("alias needs 1 to {limit} characters", limit=_LONGEST_ALIAS))
+        raise invalid(
+            Phrase("alias needs 1 to {limit} characters", limit=_LONGEST_ALIAS)
+        )
     config |= {key: as_list(config.get(key)) for key in _OLDER.values()} | {
         "alias": alias
     }
@@ -61,15 +69,16 @@ def read(source: Any, *, is_stored: bool = False) -> Config:
         _respell(config)
     except (AttributeError, TypeError, ValueError) as err:
         raise invalid(
-            Phrase("each trigger needs `trigger:`, and each step `action:`, `delay:`, `choose:` or the like")
+            Phrase(
+                "each trigger needs `trigger:`, and each step `action:`, `delay:`, `choose:` or the like"
+            )
         ) from err
     return {key: config[key] for key in _KEYS if key in config}
 
 
 def invalid(reason: Phrase) -> RefusedError:
     """Return the refusal of a malformed automation."""
-    return RefusedError(
-        "automation_invalid", reason=reason)
+    return RefusedError("automation_invalid", reason=reason)
 
 
 def brief(value: object) -> str:
@@ -115,6 +124,8 @@ def _flat_triggers(triggers: Any) -> list[Config]:
 
 def _rename(values: Config, old: str, new: str) -> None:
     if old in values and new in values:
-        raise invalid(Phrase("it has both {old} and {new}; use only {new}", old=old, new=new))
+        raise invalid(
+            Phrase("it has both {old} and {new}; use only {new}", old=old, new=new)
+        )
     if old in values:
         values[new] = values.pop(old)

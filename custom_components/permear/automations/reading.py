@@ -116,7 +116,11 @@ class Reading:
     async def _async_check_id(self, said: str) -> None:
         if not valid_entity_id(said):
             raise invalid(
-                Phrase("a template needs the id {id}, not the name {name}", id=(await self._async_find(said)).entity_id, name=brief(said))
+                Phrase(
+                    "a template needs the id {id}, not the name {name}",
+                    id=(await self._async_find(said)).entity_id,
+                    name=brief(said),
+                )
             )
         self._check(said)
 

@@ -81,7 +81,10 @@ class Reviewer:
                 await reading.async_resolve(_conditions_in(kind, step))
             else:
                 raise invalid(
-                    Phrase("a step of the kind {kind} is not allowed; use `action:` with a target", kind=kind)
+                    Phrase(
+                        "a step of the kind {kind} is not allowed; use `action:` with a target",
+                        kind=kind,
+                    )
                 )
             await asyncio.sleep(0)
         await reading.async_check_templates(config)
@@ -91,7 +94,9 @@ class Reviewer:
         try:
             await async_validate_config_item(self._hass, "proposal", _copy(config))
         except (probatio.Invalid, HomeAssistantError) as err:
-            raise invalid(Phrase("Home Assistant does not accept it", brief(err))) from err
+            raise invalid(
+                Phrase("Home Assistant does not accept it", brief(err))
+            ) from err
         wiring = Wiring(self._hass)
         verdicts = [wiring.follow(self._with_script(call)) for call in calls]
         return Reviewed(
@@ -111,7 +116,9 @@ class Reviewer:
         """Put a step through the guard, and rewrite it as the calls that were judged."""
         data = step.get("data") or {}
         if not isinstance(data, dict) or not isinstance(step["action"], str):
-            raise invalid(Phrase("action must be a name, and data must be `key: value` lines"))
+            raise invalid(
+                Phrase("action must be a name, and data must be `key: value` lines")
+            )
         if any(
             map(
                 is_template,
