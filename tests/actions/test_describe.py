@@ -488,3 +488,12 @@ async def test_devices_that_share_a_name_are_told_apart(home, readers):
         for device in (first, second)
     }
     assert len(texts) == 2
+
+
+async def test_entities_that_share_a_name_are_told_apart_in_words(home, readers):
+    home.put("switch.hall", "on", friendly_name="Hall")
+    home.put("input_boolean.porch", "on", friendly_name="Porch", exposed=False)
+    same = ["light.hall", "switch.hall", "light.porch", "input_boolean.porch"]
+    assert readers["en"].names(same) == (
+        "Hall (light), Hall (switch), Porch and Porch (input boolean)"
+    )

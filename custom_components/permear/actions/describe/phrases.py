@@ -98,11 +98,19 @@ class Phrases:
         if not self.is_exact:
             return name
         twins = [i for i in self._by_name.get(_as_read(name), ()) if i != entity_id]
-        if not twins:
+        is_shared = self._entities.is_shared
+        # The household's entity keeps its plain name beside a hidden helper's.
+        if not twins or (is_shared(entity_id) and not any(map(is_shared, twins))):
             return self._whole(name)
-        area = self._area(entity_id)
-        is_enough = area and area not in map(self._area, twins)
-        return f"{self._whole(name)} ({area if is_enough else entity_id})"
+        for trait in (self._area, self._kind):
+            if (mark := trait(entity_id)) and mark not in map(trait, twins):
+                return f"{self._whole(name)} ({mark})"
+        return f"{self._whole(name)} ({entity_id})"
+
+    def _kind(self, entity_id: str) -> str:
+        domain = entity_id.partition(".")[0]
+        label = self.catalog.labels(domain, "entity_component", "_").get("name")
+        return self.label(label or spaced(domain))
 
     def _whole(self, name: str) -> str:
         """Quote a name that could be read as several, or as more than a name."""
