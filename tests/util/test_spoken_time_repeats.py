@@ -38,6 +38,7 @@ TABLE = """
     03-04 07:00, 03-05 07:00, 03-08 07:00
         weekdays @ 7 | Monday to Friday at 7 | werktags um 7 | montags bis freitags @ 7
         de segunda a sexta às 7 | dias úteis @ 7h | every day except weekends at 7
+        Mon-Fri @ 7 | Mo–Fr @ 7 | seg-sex @ 7 | Monday through Friday @ 7
     03-06 09:00, 03-07 09:00, 03-13 09:00
         weekends @ 9 | am Wochenende um 9 | nos fins de semana às 9
     03-09 07:00, 03-23 07:00, 04-06 07:00
@@ -73,7 +74,7 @@ TABLE = """
     03-31 09:00, 04-30 09:00, 05-31 09:00
         last day of the month @ 9 | on the 31st @ 9 | monthly @ 31 March | todo dia 31 @ 9
         am Monatsende um 9 | último dia do mês às 9 | FREQ=MONTHLY;BYMONTHDAY=31 @ 9
-        last weekday of the month @ 9
+        last weekday of the month @ 9 | am 31. jedes Monats @ 9
     03-15 09:00, 04-01 09:00, 04-15 09:00
         on the 1st and 15th of every month at 9 | jeden 1. und 15. um 9
     03-07 09:00, 2028-03-07 09:00, 2029-03-07 09:00
@@ -105,6 +106,7 @@ TABLE = """
     unknown
         sometimes @ 9 | tomorrow @ 9 | twice a day @ 9 | daily @ soon | every @ 9 | at 8
         FREQ=DAILY;INTERVAL=0 @ 9 | FREQ=DAILY;BYEASTER=0 @ 9 | FREQ=DAILY;COUNT=0 @ 9
+        every other weekday @ 9 | every 20 years @ 9 | FREQ=HOURLY;INTERVAL=99999
 """
 
 
@@ -287,6 +289,7 @@ def test_any_jumble_of_words_is_a_repeat_that_runs_or_a_refusal():
         ("last Friday of the month @ 7", "pt", "todo mês na última sexta às 07:00"),
         ("weekdays @ sunset", "en", "on weekdays at sunset"),
         ("every 2 hours until Friday", "en", "every 2 hours until 2027-03-05"),
+        ("Fridays at midnight", "en", "every Friday at 24:00"),
         ("daily at 8 and 20", "en", "every day at 08:00 and 20:00"),
         (
             "yearly @ a week before 14 March",

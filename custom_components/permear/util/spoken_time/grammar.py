@@ -6,7 +6,7 @@ from typing import Any
 
 from .normalize import plain_spellings
 from .phrase import DAY, HOUR, MINUTE, Clock, Length, Phrase, UnclearTime
-from .vocabulary import DAY_PARTS, MONTH, MONTHS, PART, UNIT, WEEKDAY, WEEKDAYS
+from .vocabulary.shared import DAY_PARTS, MONTH, MONTHS, PART, UNIT, WEEKDAY, WEEKDAYS
 
 type _Fields = dict[str, Any]
 
@@ -26,7 +26,7 @@ LENGTH = rf"{_TERM}(?: (?:and )?{_TERM})*{_LOOSE_MINUTES}"
 _DAY_LIST = rf"(?:{WEEKDAY}(?: (?:and |to )?{WEEKDAY})*|weekend)"
 _CLOCK = re.compile(
     r"(?P<offsets>(?:[1-5]?\d (?:past|to) ){0,2})(?P<hour>\d\d?|noon|midnight)"
-    r"(?:(?P<mark>[:.]| h | uhr | )(?P<minute>[0-5]\d|(?<=uhr )\d)"
+    r"(?:(?P<mark>[:.]| h | uhr | )(?P<minute>[0-5]\d|(?<=uhr )\d|(?<=:)\d)"
     r"(?::(?P<second>[0-5]\d(?:\.\d+)?))?(?: minute)?)?"
     r"(?: (?P<suffix>h|uhr|oclock))?(?: (?P<meridiem>am|pm))?"
 )
@@ -216,7 +216,7 @@ _PIECES: dict[str, Callable[..., _Fields]] = {
     ),
     rf"(?:of |in )?every (?:(other|\d+th) )?({UNIT})": _step,
     rf"every ({LENGTH})": lambda length: {"step": read_length(length)},
-    rf"every (?:other|2th) ({_DAY_LIST})": lambda days: {
+    rf"every (?:other|2th) (?!mon to fri)({_DAY_LIST})": lambda days: {
         "step": Length(days=14),
         "weekdays": _weekdays(days),
     },

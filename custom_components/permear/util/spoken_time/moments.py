@@ -14,10 +14,11 @@ from ..times import parse_date
 from .grammar import only, read_length, read_phrase
 from .phrase import DAY, HOUR, Clock, Length, Phrase, Sun, UnclearTime
 from .rule import Rule
-from .vocabulary import DAY_PARTS
+from .vocabulary.shared import DAY_PARTS
 
 USUAL_TIME = 9 * HOUR
 _BARE_NUMBER = re.compile(r"\d{1,9}(?:\.\d+)?")
+_FROM = r"from(?! \d+ to )"  # "from 5 to 6" is not five minutes to six
 _STOPWATCH = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?")
 # "8h" and "1h30" are times of day in Portuguese, and lengths elsewhere.
 _WITH_H = re.compile(r"(\d\d?) ?h(?: ?(\d\d?) ?(m|min)?)?", re.IGNORECASE)
@@ -59,6 +60,8 @@ def parse_when(
 def parse_until(text: str, now: datetime, sun: Sun) -> datetime:
     """Read an end that is still ahead, into UTC: a length, a last day or a moment."""
     text = text.strip()
+    if _BARE_NUMBER.fullmatch(text):
+        return end_of(_length(text), now, sun)
     with_h = _WITH_H.fullmatch(text)
     if with_h and with_h[2] and not with_h[3]:
         if _may_be_length(with_h):
@@ -78,8 +81,10 @@ def end_of(said: Length | Phrase, now: datetime, sun: Sun) -> datetime:
         if (end := place(said, now, sun)) <= now:
             raise UnclearTime("past")
         return end
-    if said.period and not (said.weekdays or said.monthdays) and not said.period[1]:
-        said = replace(said, monthdays=(-1,))  # this week, month or year
+    if said.period and not (said.weekdays or said.monthdays):
+        if said.period[1]:  # "Until next week" is over when that week begins.
+            return on_clock(_first_day(said, now), 0, now.tzinfo)
+        said = replace(said, monthdays=(-1,))
     if len(said.weekdays) > 1 and not said.nth:
         said = replace(said, weekdays=said.weekdays[-1:])  # the weekend
     return on_clock(_first_day(said, now), DAY, now.tzinfo)
@@ -101,7 +106,7 @@ def _length(text: str) -> Length:
     return length
 
 
-def read_moment(text: str, opening: str = "from") -> Phrase:
+def read_moment(text: str, opening: str = _FROM) -> Phrase:
     """Read a text that names one moment or day, and may start with `opening`."""
 
     def read(plain: str) -> Phrase:
@@ -157,12 +162,16 @@ def place(phrase: Phrase, now: datetime, sun: Sun) -> datetime:
     shift = phrase.shift or Length()
     if shift.seconds and not (phrase.clocks or phrase.sun):
         raise UnclearTime
-    found = False
+    moment = None
     for moment in _moments(phrase, now, sun):
-        found = True
         if moment + shift.on_clock > utc_now:
             return moment + shift.on_clock
-    raise UnclearTime("past" if found else "never")
+    if moment is None:
+        raise UnclearTime("never")
+    # "Today", said after the usual hour, lacks a time rather than being over.
+    vague = not (phrase.clocks or phrase.sun)
+    is_today = moment.astimezone(now.tzinfo).date() == now.date()
+    raise UnclearTime("no_time" if vague and is_today else "past")
 
 
 def _moments(phrase: Phrase, now: datetime, sun: Sun) -> Iterator[datetime]:
@@ -255,7 +264,8 @@ def named_days(phrase: Phrase, today: date) -> list[date]:
     else:
         first = today + timedelta(days=phrase.which == "next")
         week = (first + timedelta(days=n) for n in range(8))
-        days = [day for day in week if day.weekday() in phrase.weekdays]
+        wanted = phrase.weekdays[:1] if phrase.which == "next" else phrase.weekdays
+        days = [day for day in week if day.weekday() in wanted]
         days = days[: 1 if phrase.which and len(phrase.weekdays) == 1 else 2]
     if not days:
         raise UnclearTime

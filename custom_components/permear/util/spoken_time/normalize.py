@@ -6,10 +6,10 @@ import unicodedata
 
 from ..words import fold
 from .phrase import UnclearTime
-from .vocabulary import (
+from .vocabulary import LANGUAGES
+from .vocabulary.german import GERMAN
+from .vocabulary.shared import (
     DAY_PARTS,
-    GERMAN,
-    LANGUAGES,
     MONTHS,
     SHARED_IDIOMS,
     SHARED_WORDS,
@@ -21,7 +21,7 @@ _LONGEST_TEXT = 120
 _LONGEST_PHRASE = 6
 _ISO_T = re.compile(r"(?<=\d)t(?=\d)")
 _ZONE = re.compile(
-    r"(:\d\d(?:\.\d+)?|[ap]m) ?(?:(?:utc|gmt|z)? ?([+-]\d\d?):?(\d\d)?|utc|gmt|z)$"
+    r"(:\d\d(?:\.\d+)?|[ap]m) ?(?:(?:utc|gmt|z)? ?([+-]\d\d?):?(\d\d)?|utc|gmt|z)(?= |$)"
 )
 _ORDINAL = re.compile(r"(?<=\d)(?:(?:st|nd|rd|th|ten)\b|[ºª°])")
 _SILENT = re.compile(r"['’]|[!?]+$")
@@ -29,6 +29,12 @@ _SEPARATOR = re.compile(
     r"(?<=[a-z])[-.]|(?<=\d)-(?=[a-z])|,(?!\d)|(?<!\d),|(?<=[a-z])/(?=[a-z])"
 )
 _TOKEN = re.compile(r"[0-9]+(?:[-:.,/][0-9]+)*(?:th\b|\.)?|[a-z]+|\S")
+_ANY_WEEKDAY = "|".join(
+    re.findall(r"\w+", fold(" ".join(it.weekdays for it in LANGUAGES)))
+)
+_WEEKDAY_RANGE = re.compile(
+    rf"\b((?:{_ANY_WEEKDAY})s?)\.? ?- ?(?=(?:{_ANY_WEEKDAY})s?\b)"
+)
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 
 
@@ -36,11 +42,17 @@ def _tokens(text: str) -> tuple[str, ...]:
     text = _ORDINAL.sub("th", " ".join(text.casefold().split()))
     text = fold(unicodedata.normalize("NFKC", _SILENT.sub("", text)))
     text = _ISO_T.sub(" ", text).replace("&", " and ").replace("@", " at ")
+    text = _WEEKDAY_RANGE.sub(r"\1–", text)
     zone = []
-    if match := _ZONE.search(text):
-        text = text[: match.end(1)]
+    if (match := _ZONE.search(text)) and not _is_span(match):
+        text = text[: match.end(1)] + text[match.end() :]
         zone = [f"utc{match[2] or '+0'}:{match[3] or 0}"]
     return (*_TOKEN.findall(_SEPARATOR.sub(" ", text)), *zone)
+
+
+def _is_span(zone: re.Match[str]) -> bool:
+    """Tell "9:00-10:00" from an offset, which comes with a name, a year or four digits."""
+    return "-" in zone[0] and not re.search(r"utc|gmt|\d{4}", zone.string)
 
 
 def _forms(listed: str) -> list[list[str]]:
@@ -125,6 +137,8 @@ _SPELLERS = [_Speller(language) for language in LANGUAGES]
 def plain_spellings(text: str) -> set[str]:
     """Return the text as each language that has all its words would read it."""
     if len(text) > _LONGEST_TEXT:
+        raise UnclearTime
+    if re.search(r"\de\d", text.lower()):  # 1e3 is not Portuguese for 1:03
         raise UnclearTime
     tokens = _tokens(text)
     return {plain for speller in _SPELLERS if (plain := speller.spell(tokens))}

@@ -14,7 +14,14 @@ from .phrase import DAY, HOUR, MINUTE, UnclearTime
 
 CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _STEPS = {"MINUTELY": MINUTE, "HOURLY": HOUR}
-_FREQUENCIES = (*_STEPS, "DAILY", "WEEKLY", "MONTHLY", "YEARLY")
+_LONGEST_INTERVALS = {
+    "MINUTELY": 50_000,
+    "HOURLY": 1000,
+    "DAILY": 3660,
+    "WEEKLY": 530,
+    "MONTHLY": 120,
+    "YEARLY": 10,
+}
 _LISTS = {
     "BYMONTH": ("months", 1, 12),
     "BYMONTHDAY": ("monthdays", -28, 31),
@@ -179,8 +186,8 @@ def _is_supported(rule: Rule) -> bool:
     )
     numbered = {bool(nth) for _, nth in rule.weekdays}
     return (
-        rule.frequency in _FREQUENCIES
-        and 1 <= rule.interval <= 100_000
+        rule.frequency in _LONGEST_INTERVALS
+        and 1 <= rule.interval <= _LONGEST_INTERVALS[rule.frequency]
         and (rule.count is None or rule.count > 0)
         and 0 not in rule.monthdays + rule.positions
         and len(numbered) < 2

@@ -58,7 +58,7 @@ def _build(
         else:
             repeat = _start_on_a_day(repeat, first, kept, now, sun)
     repeat = _ended(repeat, request, old, now, sun)
-    if repeat.after(now - timedelta(seconds=1), sun) is None:
+    if repeat.after(now, sun) is None:
         until = repeat.recurrence.until
         raise UnclearTime("past" if until and until < _wall(now, now) else "never")
     return repeat
@@ -321,7 +321,7 @@ def _ended(
 
 def _last_counted(repeat: Repeat, count: int, now: datetime, sun: Sun) -> datetime:
     """Return when the last of the next `count` runs is over."""
-    run = repeat.after(now - timedelta(seconds=1), sun)
+    run = repeat.after(now, sun)
     if run is None or count > _MOST_COUNTED:
         raise UnclearTime("impossible" if run else "never")
     first = _wall(run, now)
