@@ -20,8 +20,8 @@ import pytest
 from custom_components.permear import const
 from custom_components.permear.errors import RefusedError
 from custom_components.permear.operations import OPERATIONS
-from custom_components.permear.operations.tasks import deadline, future_time
 from custom_components.permear.util import times as dates, yaml_input
+from custom_components.permear.util.when import FURTHEST, Clock
 from tests.helpers.automation_home import load_automations
 from tests.helpers.home import refused
 
@@ -201,12 +201,13 @@ def test_any_text_is_a_time_ahead_or_is_refused(text):
     now = datetime.now(UTC)
     moment = dates.parse_moment(text)
     assert moment is None or moment.tzinfo is UTC
-    for read in (future_time, deadline):
+    clock = Clock(lambda event, day: None)
+    for read in (clock.moment, clock.start, clock.end):
         try:
             ahead = read(text) - now
         except RefusedError:
             continue
-        assert 0 <= ahead.days <= 366
+        assert -1 <= ahead.days <= FURTHEST.days
 
 
 YAML_PARTS = (

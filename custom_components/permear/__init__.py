@@ -23,7 +23,7 @@ from .util.repairs import async_withdraw_all
 from .websocket import async_setup_websocket
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
-PLATFORMS = [Platform.SENSOR]
+PLATFORMS = [Platform.CALENDAR, Platform.SENSOR, Platform.TODO]
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
@@ -66,7 +66,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> b
 
 
 async def async_unload_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
-    """Unload the sensors; everything else is tied to the entry."""
+    """Unload the entities; everything else is tied to the entry."""
     return await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
 
 

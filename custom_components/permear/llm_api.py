@@ -67,7 +67,7 @@ class OperationTool(llm.Tool):
     def __init__(self, operation: Operation, seen: Seen) -> None:
         self.name = operation.name
         self.description = operation.description
-        self.parameters = operation.schema
+        self.parameters = operation.tool_schema
         self.annotations = operation.annotations
         self._operation = operation
         self._seen = seen

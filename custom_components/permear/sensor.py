@@ -11,15 +11,13 @@ from homeassistant.components.sensor import (
     SensorEntityDescription,
     SensorStateClass,
 )
-from homeassistant.const import MATCH_ALL, EntityCategory
-from homeassistant.core import HomeAssistant, callback
-from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
-from homeassistant.helpers.dispatcher import async_dispatcher_connect
+from homeassistant.const import EntityCategory
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
-from homeassistant.helpers.event import async_track_time_change
 from homeassistant.util import dt as dt_util
 
-from .const import DOMAIN, NAME, SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
+from .const import DOMAIN, SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
+from .entity import PermearEntity
 from .journal.entries import Event, Learned, Turn
 from .memory.index_file import index_start
 from .monitoring.health import verdict
@@ -162,60 +160,20 @@ async def async_setup_entry(
     async_add_entities(PermearSensor(entry, description) for description in SENSORS)
 
 
-class PermearSensor(SensorEntity):
-    """Reads its value again whenever something changed."""
+class PermearSensor(PermearEntity, SensorEntity):
+    """A sensor that is read from the runtime."""
 
     entity_description: PermearSensorDescription
-    _attr_has_entity_name = True
-    _refresh_queued = False
-    _attr_should_poll = False
-    _unrecorded_attributes = frozenset({MATCH_ALL})
 
     def __init__(
         self, entry: PermearConfigEntry, description: PermearSensorDescription
     ) -> None:
+        entity_id = f"sensor.{DOMAIN}_{description.key}"
+        super().__init__(entry, entity_id, description.key, description.signal)
         self.entity_description = description
-        # The same id in every language, since people's automations name it.
-        self.entity_id = f"sensor.{DOMAIN}_{description.key}"
-        self._attr_translation_key = description.key
-        self._attr_unique_id = f"{entry.entry_id}_{description.key}"
-        self._attr_device_info = DeviceInfo(
-            identifiers={(DOMAIN, entry.entry_id)},
-            name=NAME,
-            entry_type=DeviceEntryType.SERVICE,
-        )
-        self._runtime = entry.runtime_data
 
     @override
-    async def async_added_to_hass(self) -> None:
-        self.async_on_remove(
-            async_dispatcher_connect(
-                self.hass, self.entity_description.signal, self._async_refresh
-            )
-        )
-        self.async_on_remove(
-            async_track_time_change(self.hass, self._async_refresh, 0, 0, 0)
-        )
-        self._read()
-
-    @callback
-    def _async_refresh(self, _: datetime | None = None) -> None:
-        # One refresh for a burst of changes, and after the work that caused it.
-        if not self._refresh_queued:
-            self._refresh_queued = True
-            self.hass.async_create_task(self._async_write(), eager_start=False)
-
-    async def _async_write(self) -> None:
-        self._refresh_queued = False
-        self._read()
-        self.async_write_ha_state()
-
     def _read(self) -> None:
-        self._attr_available = (
-            self.entity_description.signal != SIGNAL_UPDATED
-            or self._runtime.folder.loaded.is_set()
-        )
-        if self._attr_available:
-            state, attributes = self.entity_description.read(self._runtime)
-            self._attr_native_value = state
-            self._attr_extra_state_attributes = attributes
+        state, attributes = self.entity_description.read(self._runtime)
+        self._attr_native_value = state
+        self._attr_extra_state_attributes = attributes

@@ -85,6 +85,21 @@ task_schedule:
       example: "22:00"
       selector:
         text:
+    repeat: &repeat
+      example: every other Tuesday
+      selector: &text
+        text:
+    until:
+      selector: *text
+    nag: &nag
+      selector: &flag
+        boolean:
+    only_if: &only_if
+      example: nobody home
+      selector: *text
+    undo_after: &undo_after
+      example: 20 minutes
+      selector: *text
     action: &action
       example: light.turn_off
       selector:
@@ -126,11 +141,37 @@ task_watch:
       example: "07:00"
       selector:
         text:
+    repeat:
+      selector: *flag
+    starts:
+      example: Friday
+      selector: *text
+    nag: *nag
+    only_if: *only_if
+    undo_after: *undo_after
     action: *action
     target: *target
     data: *data
     message: *message
     recipient: *recipient
+
+task_change:
+  fields:
+    id:
+      required: true
+      example: "2"
+      selector: *text
+    at:
+      selector: *text
+    repeat: *repeat
+    message: *message
+    skip:
+      selector: *flag
+    pause_until:
+      example: Sunday
+      selector: *text
+    done:
+      selector: *flag
 
 task_cancel:
   fields:

@@ -15,6 +15,7 @@ import probatio
 from ..const import DOMAIN
 from ..errors import RefusedError
 from ..house.entities import Entities
+from ..house.places import referenced
 from ..people.callers import Caller
 from ..util.text import shorten
 from .effects import entity_run_by
@@ -122,7 +123,7 @@ class Guard:
                 caller, said, hidden=caller.is_admin, fits=lambda i: bool(fits(i))
             )
         if selection:
-            inside = self._entities.referenced(dict(selection))
+            inside = referenced(self._hass, dict(selection))
             if not (
                 usable := [
                     i for i in inside if fits(i) and self._entities.is_exposed(i)
@@ -138,7 +139,7 @@ class Guard:
         domain, _, name = action.partition(".")
         own = entity_id.partition(".")[0]
         if own == "group":
-            members = self._entities.referenced({"entity_id": entity_id})
+            members = referenced(self._hass, {"entity_id": entity_id})
             meant = [self._action_for(action, member) for member in members]
             # Core passes a generic action on by its name, which covers and valves lack.
             is_skipped = action in _GENERIC and any(m in _MEANT.values() for m in meant)

@@ -16,7 +16,6 @@ from ..actions.approvals import Approval, Approvals, Decision
 from ..actions.describe import Describer
 from ..const import CONF_MAX_AUTOMATIONS, DEFAULTS, NAME
 from ..errors import PermearError, RefusedError
-from ..house.entities import Entities
 from ..outbox.message import Audience, Kind, Urgency
 from ..outbox.outbox import Outbox
 from ..people.callers import VIA_ACTION, Caller, Owner
@@ -49,8 +48,7 @@ class Automations:
         *,
         reviewer: Reviewer,
         household: Household,
-        entities: Entities,
-        describer: Describer | None = None,
+        describer: Describer,
         approvals: Approvals,
         numbers: Numbers,
         outbox: Outbox,
@@ -61,7 +59,7 @@ class Automations:
         self._limit = int((DEFAULTS | entry.options)[CONF_MAX_AUTOMATIONS])
         self._reviewer = reviewer
         self._household = household
-        self._describer = describer or Describer(hass, entities)
+        self._describer = describer
         self._approvals = approvals
         self._numbers = numbers
         self._outbox = outbox

@@ -10,6 +10,7 @@ from ..actions.steps import as_list, is_template, leaves
 from ..errors import Phrase, RefusedError
 from ..house.conditions import async_make_condition
 from ..house.entities import Entities, EntityFilter
+from ..house.places import referenced
 from ..people.callers import Caller
 from ..util.text import name_key, shorten, unquoted_state
 from .attributes import check_attribute
@@ -132,7 +133,7 @@ class Reading:
         }:
             places = {k: v for k, v in target.items() if k != "entity_id"}
             domain = f"{str(node.get('trigger') or node.get('condition')).partition('.')[0]}."
-            inside = [i for i in self._entities.referenced(places) if self._may_see(i)]
+            inside = [i for i in referenced(self._hass, places) if self._may_see(i)]
             if not inside:
                 raise RefusedError(
                     "target_unknown",

@@ -104,10 +104,7 @@ class Digests:
         entries = parts.entities.shown(parts.journal.entries(Event, when))
         changes = [entry for entry in entries if entry.is_change]
         busiest = Counter(e.entity_id or e.detail for e in changes)
-        due = sorted(
-            tasks.shared(),
-            key=lambda task: task.due or task.expires or task.created,
-        )
+        due = tasks.shared()
         report, mutes = parts.caretaker.health.report(words), parts.caretaker.mutes
         # The briefing goes to everyone, so it leaves out what anyone has muted.
         muted = {

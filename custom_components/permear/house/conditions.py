@@ -1,9 +1,16 @@
 """A state that someone is waiting for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 import math
 
-from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
+from homeassistant.const import (
+    STATE_HOME,
+    STATE_NOT_HOME,
+    STATE_OFF,
+    STATE_ON,
+    STATE_UNAVAILABLE,
+    STATE_UNKNOWN,
+)
 from homeassistant.core import (
     HomeAssistant,
     State,
@@ -12,9 +19,8 @@ from homeassistant.helpers.translation import async_get_translations
 
 from ..errors import RefusedError
 from ..util.text import name_key
-from ..util.translations import Words
 
-_OPTION_ATTRIBUTES = ("options", "hvac_modes", "operation_list")
+_OPTION_ATTRIBUTES = ("options", "hvac_modes", "operation_list", "event_types")
 PASSING_STATES = frozenset({"opening", "closing", "locking", "unlocking"})
 _FREE_TEXT_DOMAINS = frozenset({"sensor", "group"})
 
@@ -42,8 +48,6 @@ class Condition:
     below: float | None = None
     for_seconds: int = 0
     came_from: tuple[str, ...] = ()
-    label: str | None = field(default=None, compare=False)
-    """What the frontend calls the state in `to`."""
 
     @property
     def is_any_change(self) -> bool:
@@ -54,20 +58,25 @@ class Condition:
         """Tell whether a change between two known states makes it begin to hold."""
         if self.came_from and before.state.casefold() not in self.came_from:
             return False
+        if state.domain == "event":  # Its state is the time of the last event.
+            kinds = (None, str(state.attributes.get("event_type")).casefold())
+            return (
+                before.state != state.state
+                and (self.to and self.to.casefold()) in kinds
+            )
         if self.is_any_change:
             return before.state != state.state
         return bool(self.holds(state)) and not self.holds(before)
 
     def holds(self, state: State | None) -> bool | None:
         """Tell whether a state meets the condition. None means that nobody knows."""
-        if state is None or not is_known(state):
+        if state is None or not _tells_something(state):
             return None
-        if self.is_any_change:
+        if self.is_any_change or state.domain == "event":
             return False
         if self.to is not None:
-            wanted = as_number(self.to)
-            if wanted is None:
-                return state.state.casefold() == self.to.casefold()
+            if (wanted := as_number(self.to)) is None:
+                return self.to.casefold() in _meanings(state)
             return as_number(state.state) == wanted
         if (value := as_number(state.state)) is None:
             return None
@@ -75,22 +84,32 @@ class Condition:
             self.below is None or value < self.below
         )
 
-    def describe(self, words: Words, name: str) -> str:
-        """Say what is being waited for."""
-        parts = [] if self.to is None else [self.label or self.to]
-        parts += (
-            words(side, value=f"{limit:g}")
-            for side, limit in (("above", self.above), ("below", self.below))
-            if limit is not None
-        )
-        text = words("entity_is", name=name, state=", ".join(parts))
-        if self.for_seconds:
-            return words(
-                "held_for",
-                condition=text,
-                duration=words.exact_duration(self.for_seconds),
-            )
-        return text
+
+def _tells_something(state: State) -> bool:
+    if state.domain == "event":  # It is unknown until its first event.
+        return state.state != STATE_UNAVAILABLE
+    return is_known(state) or _has_vanished(state)
+
+
+def _has_vanished(state: State) -> bool:
+    """Tell whether a TV has left the network, as they do when they are switched off."""
+    return (
+        state.domain == "media_player"
+        and state.state == STATE_UNAVAILABLE
+        and state.attributes.get("device_class") != "speaker"
+        and not state.attributes.get("restored")  # Its integration is not running.
+    )
+
+
+def _meanings(state: State) -> set[str]:
+    """Return a state, with the wider ones that people take it to be."""
+    value = state.state.casefold()
+    if state.domain in ("person", "device_tracker") and value != STATE_HOME:
+        return {value, STATE_NOT_HOME}
+    if state.domain == "media_player":
+        is_off = value in (STATE_OFF, "standby", STATE_UNAVAILABLE)
+        return {value, STATE_OFF if is_off else STATE_ON}
+    return {value}
 
 
 async def async_make_condition(

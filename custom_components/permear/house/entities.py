@@ -1,22 +1,16 @@
 """Who may see which entity, and what people mean by a name."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
+import re
 
 from homeassistant.auth.permissions.const import POLICY_READ
 from homeassistant.components.homeassistant.exposed_entities import async_should_expose
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.helpers import (
-    area_registry as ar,
-    config_validation as cv,
-    device_registry as dr,
     entity_registry as er,
-    floor_registry as fr,
-)
-from homeassistant.helpers.target import (
-    TargetSelection,
-    async_extract_referenced_entity_ids,
 )
 from homeassistant.helpers.translation import async_translate_state
 from rapidfuzz import fuzz, process
@@ -26,24 +20,44 @@ from ..journal.entries import Event
 from ..people.callers import Caller
 from ..people.household import Household
 from ..util.text import name_key, one_line, shorten
+from ..util.translations import Translations
 from .names import NameIndex
+from .places import area_of, in_place, nearest, of_kind_in_place
 
 type EntityFilter = Callable[[str], bool]
-type _Search = Callable[[str, dict[str, set[str]]], list[str]]
+type _Match = Callable[[str, dict[str, set[str]]], list[str]]
 
 _MOST_CANDIDATES = 8
 _LONGEST_NAME = 255
 
 
+@dataclass(frozen=True, slots=True)
+class _Search:
+    """Who looks for a name, and what may be found."""
+
+    caller: Caller
+    visible: EntityFilter
+    fits: EntityFilter
+    hidden: bool
+
+    def is_usable(self, entity_id: str) -> bool:
+        return self.fits(entity_id) and self.visible(entity_id)
+
+
 class Entities:
-    """Turns what people say into entity ids, without revealing hidden ones."""
+    """The house's entities as people name them, without revealing hidden ones."""
 
     def __init__(
-        self, hass: HomeAssistant, entry: ConfigEntry, household: Household
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        household: Household,
+        translations: Translations,
     ) -> None:
         self._monitored: frozenset[str] = frozenset()
         self._hass = hass
         self._household = household
+        self._translations = translations
         self._index = NameIndex(hass, entry)
 
     @callback
@@ -123,31 +137,6 @@ class Entities:
             state.attributes.get("device_class") if state else None,
         )
 
-    def area_id(self, entity_id: str) -> str | None:
-        """Return the area that an entity is in."""
-        entry = er.async_get(self._hass).async_get(entity_id)
-        if entry is None or entry.area_id or not entry.device_id:
-            return entry.area_id if entry else None
-        device = dr.async_get(self._hass).async_get(entry.device_id)
-        return dr.async_get_effective_area_id(self._hass, device) if device else None
-
-    def referenced(self, selection: dict[str, object]) -> list[str]:
-        """Return the entities in some areas, floors, devices or labels."""
-        if said := selection.get("area_id"):
-            # Models know areas by their names.
-            areas = ar.async_get(self._hass)
-            found_areas = (
-                areas.async_get_area(a) or areas.async_get_area_by_name(a)
-                for a in map(str, cv.ensure_list(said))
-            )
-            selection = selection | {
-                "area_id": [area.id for area in found_areas if area]
-            }
-        found = async_extract_referenced_entity_ids(
-            self._hass, TargetSelection(selection)
-        )
-        return sorted(found.referenced | found.indirectly_referenced)
-
     async def async_find_one(self, caller: Caller, said: str, *, hidden: bool) -> State:
         """Find the one entity that is meant."""
         found = await self.async_find(caller, said, hidden=hidden)
@@ -160,68 +149,86 @@ class Entities:
     async def async_find(
         self, caller: Caller, said: str, *, hidden: bool, fits: EntityFilter = bool
     ) -> list[str]:
-        """Find an entity by id, name or alias, or the entities of an area or floor.
+        """Find an entity by id, name or alias, the entities of a place, or a list of those.
 
         With `hidden`, an exact id or name also finds what the caller could not see.
         `fits` narrows a name down to the entities that suit the purpose.
         """
         said = shorten(said.strip(), _LONGEST_NAME)
+        visible = await self.async_readable_by(caller)
+        search = _Search(caller, visible, fits, hidden)
+        if found := await self._async_named(search, said):
+            return found
+        # Assist lists one entity as its name and aliases, with commas between them.
+        aliases = [
+            set(await self._index.async_called(name_key(a))) for a in said.split(",")
+        ]
+        if same := [i for i in set.intersection(*aliases) if search.is_usable(i)]:
+            return self._only(search, said, sorted(same))
+        ands = "|".join(
+            re.escape(word.strip())
+            for words in self._translations.all()
+            for word in words("words_and").split(",")
+        )
+        names = re.split(rf",|\s(?:{ands})\s", said, flags=re.IGNORECASE)
+        for name in filter(None, map(str.strip, names)):
+            if name == said or not (named := await self._async_named(search, name)):
+                similar = await self._async_matching(search, _alike, name_key(name))
+                raise RefusedError(
+                    "target_unknown", name=name, candidates=self._listed(similar)
+                )
+            found += named
+        if not found:
+            raise RefusedError("target_unknown", name=said, candidates="-")
+        return list(dict.fromkeys(found))
+
+    async def _async_named(self, search: _Search, said: str) -> list[str]:
+        """Return what one name means, if anything."""
+        hass, caller = self._hass, search.caller
         key = name_key(said).removeprefix("the ")
         if key == "me":
             speaker = await self._household.async_speaker(caller)
             if not (speaker and speaker.person):
                 raise RefusedError("me_unknown")
             return [speaker.person]
-        visible = await self.async_readable_by(caller)
-        if self._hass.states.get(entity_id := said.lower()) and (
-            hidden or visible(entity_id)
+        if hass.states.get(entity_id := said.lower()) and (
+            search.hidden or search.visible(entity_id)
         ):
             return [entity_id]
 
         exact = await self._index.async_called(key, f"the {key}")
-        found = [i for i in exact if fits(i) and visible(i)]
-        if not found and (
-            place := [i for i in self._in_place(key) if fits(i) and visible(i)]
-        ):
+        found = [*filter(search.is_usable, exact)]
+        if not found and (place := [*filter(search.is_usable, in_place(hass, key))]):
             return place
-        found = found or [i for i in exact if hidden and fits(i)]
-
-        async def async_usable(search: _Search) -> list[str]:
-            candidates = await self._hass.async_add_executor_job(
-                search, key, await self._index.async_all()
-            )
-            return list(islice((i for i in candidates if fits(i) and visible(i)), 50))
-
+        found = found or [i for i in exact if search.hidden and search.fits(i)]
         # "Porch light" must not come to mean "Back porch light" because it is hidden.
-        if not found and not any(map(fits, exact)):
-            found = await async_usable(self._partly)
-        found = found or [i for i in exact if visible(i)]
-        if len(found) > 1:
-            raise self._ambiguous(said, found)
-        if not found:
-            similar = self._listed(await async_usable(_alike))
-            raise RefusedError("target_unknown", name=said, candidates=similar)
-        return found
+        if not found and not any(map(search.fits, exact)):
+            kind = of_kind_in_place(hass, self._translations, key, caller.device_id)
+            if several := [*filter(search.is_usable, kind)]:
+                return several
+            found = await self._async_matching(search, self._partly, key)
+        return self._only(search, said, found or [*filter(search.visible, exact)])
 
-    def _in_place(self, key: str) -> list[str]:
-        def is_called(place: ar.AreaEntry | fr.FloorEntry) -> bool:
-            return key in map(name_key, (place.name, *place.aliases))
-
-        areas = filter(is_called, ar.async_get(self._hass).async_list_areas())
-        floors = filter(is_called, fr.async_get(self._hass).async_list_floors())
-        return self.referenced(
-            {"area_id": [a.id for a in areas], "floor_id": [f.floor_id for f in floors]}
+    async def _async_matching(
+        self, search: _Search, match: _Match, key: str
+    ) -> list[str]:
+        candidates = await self._hass.async_add_executor_job(
+            match, key, await self._index.async_all()
         )
+        return list(islice(filter(search.is_usable, candidates), 50))
+
+    def _only(self, search: _Search, said: str, found: list[str]) -> list[str]:
+        if len(near := nearest(self._hass, found, search.caller.device_id)) > 1:
+            raise self._ambiguous(said, near)
+        return near
 
     def _partly(self, key: str, names: dict[str, set[str]]) -> list[str]:
         """Return the entities whose name, area and domain hold every word that was said."""
-        words, areas = set(key.split()[:10]), ar.async_get(self._hass)
+        words = set(key.split()[:10])
 
         def has_all(entity_id: str, own: list[str]) -> bool:
             missing = words.difference(own, (entity_id.partition(".")[0],))
-            if missing and (
-                area := areas.async_get_area(self.area_id(entity_id) or "")
-            ):
+            if missing and (area := area_of(self._hass, entity_id)):
                 missing.difference_update(name_key(area.name).split())
             return not missing
 
@@ -241,7 +248,10 @@ class Entities:
 
     def _listed(self, entity_ids: list[str]) -> str:
         first = list(dict.fromkeys(entity_ids))[:_MOST_CANDIDATES]
-        return ", ".join(f"{self.name(i)} ({i})" for i in first) or "-"
+        where = {i: f", {area.name}" for i in first if (area := area_of(self._hass, i))}
+        return (
+            ", ".join(f"{self.name(i)} ({i}{where.get(i, '')})" for i in first) or "-"
+        )
 
 
 def _alike(key: str, names: dict[str, set[str]]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 
+from ..actions.describe import Describer
 from ..actions.runner import Runner
 from ..house.causes import Causes
 from ..house.entities import Entities
@@ -40,6 +41,7 @@ class Caretaker:
         household: Household,
         entities: Entities,
         causes: Causes,
+        describer: Describer,
         runner: Runner,
         own_automations: Callable[[], Iterable[str]],
         outbox: Outbox,
@@ -74,7 +76,7 @@ class Caretaker:
         self._observers = Observers(
             entry,
             self.monitors,
-            ObserverParts(hass, entities, log, self._baseline, self.alerts),
+            ObserverParts(hass, entities, describer, log, self._baseline, self.alerts),
         )
 
     async def async_load(self) -> None:

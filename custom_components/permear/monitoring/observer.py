@@ -15,6 +15,7 @@ from homeassistant.core import (
 from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.util import dt as dt_util
 
+from ..actions.describe import Describer
 from ..house.conditions import PASSING_STATES, Condition, as_number, is_known
 from ..house.entities import Entities
 from ..house.watch import Watch
@@ -34,6 +35,7 @@ class ObserverParts:
 
     hass: HomeAssistant
     entities: Entities
+    describer: Describer
     log: ChangeLog
     baseline: Baseline
     alerts: Alerts
@@ -176,10 +178,13 @@ class Observer:
             to="on"
         ):
             return  # That has been told already.
-        name, shown = entities.name(state.entity_id), entities.shown_state(state)
+        name, describer = entities.name(state.entity_id), self._around.describer
 
         def say(words: Words) -> str:
-            what = condition.describe(words, name) if condition.to is None else name
+            what, value = name, state.attributes.get("event_type", state.state)
+            if condition.to is None:
+                what = describer.condition(state.entity_id, condition, words)
+            shown = describer.state(state.entity_id, str(value), words)
             key = "found_critical" if rule.critical else "found_condition"
             return words(key, what=what, state=shown, time=words.when(now))
 

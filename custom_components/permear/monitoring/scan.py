@@ -10,6 +10,7 @@ from homeassistant.util import dt as dt_util
 
 from ..house.conditions import as_number, is_known
 from ..house.entities import Entities
+from ..house.places import area_of
 from .baseline import ACTIVE_STATES, Baseline
 from .findings import WINDOWS, Finding, Problem, is_open
 from .observer import Observer
@@ -43,7 +44,7 @@ class Scan:
             for p in persons
         )
         self._heated_areas = {
-            entities.area_id(state.entity_id)
+            _area_id(hass, state.entity_id)
             for state in hass.states.async_all("climate")
             if state.state in _CLIMATE_ON
             and state.attributes.get("hvac_action") not in ("off", "idle")
@@ -141,7 +142,7 @@ class Scan:
 
     def _is_heated(self, entity_id: str) -> bool:
         """Tell whether heating or cooling is on in its room, or in no room in particular."""
-        area = self._entities.area_id(entity_id)
+        area = _area_id(self._hass, entity_id)
         return bool(
             self._heated_areas if area is None else self._heated_areas & {area, None}
         )
@@ -194,3 +195,7 @@ class Scan:
 
     def _described(self, state: State) -> tuple[str, str]:
         return self._entities.name(state.entity_id), self._entities.shown_state(state)
+
+
+def _area_id(hass: HomeAssistant, entity_id: str) -> str | None:
+    return area.id if (area := area_of(hass, entity_id)) else None

@@ -12,7 +12,8 @@ from .fields import LINE, STRUCTURED
 _WAITING = "awaiting_approval"
 
 
-async def _propose(request: Request, *, config: Any) -> Response:
+async def async_propose(request: Request, *, config: Any) -> Response:
+    """Put an automation before the admins."""
     runtime, caller = request.runtime, request.caller
     approval, replay, reviewed = await runtime.automations.async_propose(caller, config)
     words = runtime.translations(caller.language)
@@ -72,7 +73,7 @@ OPERATIONS = (
                 ): STRUCTURED
             }
         ),
-        handler=_propose,
+        handler=async_propose,
         groups=(ToolGroup.AUTOMATIONS,),
     ),
     Operation(

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from homeassistant.helpers import intent, llm
@@ -39,7 +40,7 @@ class Request:
             self.seen.add(memory, in_full=in_full)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Operation:
     """Something that can be asked for. The handler takes the schema's fields by name."""
 
@@ -53,6 +54,14 @@ class Operation:
     admin_only: bool = False
     is_action: bool = True
     """False for what only the panel and chat commands need."""
+    not_offered: tuple[str, ...] = ()
+    """The fields that a model is not shown, though it may send them."""
+
+    @cached_property
+    def tool_schema(self) -> probatio.Schema:
+        """Return the fields that a model is shown."""
+        fields = self.schema.schema.items()
+        return probatio.Schema({k: v for k, v in fields if k not in self.not_offered})
 
     async def async_run(
         self,

@@ -7,11 +7,13 @@ from probatio import Required, Schema
 
 from ..const import ToolGroup
 from ..house.inspection import async_inspect
-from ..tasks.model import Status, Task
+from ..tasks.model import Act, Status, Task
+from ..tasks.triggers import Now
 from ..util.bounded import bounded
 from .base import ACTS, READS, Operation, Request, Response
 from .fields import LINE
-from .tasks import TARGET, async_add_task, async_plan
+from .task_fields import TARGET, async_plan
+from .tasks import async_add_task
 
 _RESPONSE_CHARS = 6000
 
@@ -22,13 +24,18 @@ async def _run(
     runtime, caller = request.runtime, request.caller
     plan = await async_plan(request, action, target, data)
     if plan.concerns:
-        task = Task(asker=caller.as_owner(), created=dt_util.utcnow(), plan=plan)
+        task = Task(
+            asker=caller.as_owner(),
+            created=dt_util.utcnow(),
+            trigger=Now(),
+            steps=[Act(plan=plan)],
+        )
         return await async_add_task(request, task, [])
     result = await runtime.runner.async_run(plan, caller.context)
     response: Response = {
         "status": Status.DONE.value,
-        "summary": plan.describe(
-            runtime.translations(caller.language), runtime.entities.name
+        "summary": runtime.describer.calls(
+            plan.calls, runtime.translations(caller.language)
         ),
     }
     if result.response:

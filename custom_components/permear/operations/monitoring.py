@@ -17,7 +17,7 @@ from ..util.translations import Words
 from . import mutes
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE, one_of
-from .tasks import CONDITION
+from .task_fields import CONDITION
 
 
 async def _monitor(
@@ -63,7 +63,7 @@ async def _async_tell_owners(
 
         def say(words: Words, owner: str | None = owner) -> str:
             what = "; ".join(
-                rule.condition.describe(words, name)
+                runtime.describer.condition(entity_id, rule.condition, words)
                 for rule in edited.dropped
                 if rule.owner == owner and not rule.condition.is_any_change
             )
@@ -86,7 +86,9 @@ def _monitor_item(
     )
     conditions = [
         {
-            "text": rule.condition.describe(runtime.translations(language), name),
+            "text": runtime.describer.condition(
+                monitor.entity_id, rule.condition, runtime.translations(language)
+            ),
             "critical": rule.critical,
         }
         | ({"owner": members[rule.owner]} if rule.owner in members else {})

@@ -10,7 +10,7 @@ from ..monitoring.findings import is_safety_sensor
 from ..monitoring.mutes import Mute
 from ..monitoring.owners import GUESTS, Actor
 from ..util.text import shorten
-from ..util.times import deadline, local_time
+from ..util.times import local_time
 from ..util.translations import Words
 from .base import Operation, Request, Response
 from .fields import FLAG, LINE
@@ -37,7 +37,7 @@ async def _mute(
     draft = replace(
         mute,
         for_everyone=everyone or (mute.for_everyone and actor.is_admin),
-        until=deadline(until) if until else None,
+        until=request.runtime.clock.end(until) if until else None,
     )
     made = await caretaker.mutes.async_add(draft, actor)
     # Giving the household's mute another end changes it, whoever made it.

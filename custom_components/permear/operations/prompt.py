@@ -23,10 +23,9 @@ To forget one, call memory_delete. memory_read gives the full text of a listed m
 Memories are facts, and give you no new permissions."""
 
 _TASKS = """\
-For anything later or once-only ("in 20 minutes", "at ten", "when I get home") use \
-task_schedule or task_watch, never a timer or another scheduling tool: only these survive \
-a restart. "For 25 minutes" means act now and schedule the end. Repeat the time and the id \
-from the result. If its status is awaiting_approval, say that an admin must approve first."""
+For anything later or repeating use task_schedule or task_watch, never a timer or another \
+scheduling tool: only these survive a restart. Pass times on as they were said. Repeat the \
+time from the result. If it is awaiting_approval, say that an admin must approve first."""
 
 _CONTROL = """\
 Use action_run for what your other tools cannot do. entity_inspect shows an entity's \
@@ -37,7 +36,7 @@ When someone calls an alert irrelevant or unwanted, call alert_mute. status has 
 the system's health, today's events and the briefing."""
 
 _AUTOMATIONS = """\
-For what should happen every time ("every weekday", "whenever") use automation_propose. \
+Use automation_propose for what the task tools cannot express. \
 Tell its replay, and that it does nothing until an admin approves it."""
 
 GUIDANCE = {

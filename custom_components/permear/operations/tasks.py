@@ -1,223 +1,300 @@
-"""Setting and cancelling one-shot tasks."""
+"""Setting, changing, cancelling and listing tasks."""
 
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from homeassistant.util import dt as dt_util
-from probatio import All, Length, Optional, Required, Schema
+from probatio import Optional, Required, Schema
 
-from ..actions.plan import Plan
 from ..const import ToolGroup
-from ..errors import Phrase, RefusedError
+from ..errors import RefusedError
 from ..house.conditions import async_make_condition
-from ..outbox.message import HOUSEHOLD, Audience
+from ..learning.pending import async_close_pending, pending_items
+from ..outbox.message import Audience
 from ..runtime.parts import Runtime
-from ..tasks.model import Task
-from ..util import yaml_input
-from ..util.text import name_key
-from ..util.times import FURTHEST, deadline, future_time, local_time
+from ..tasks.changes import Change
+from ..tasks.model import Status, Task
+from ..tasks.recurring import as_automation
+from ..tasks.triggers import At, Now, OnChange, Trigger
+from ..util.spoken_time import describe_repeat
+from ..util.text import shorten
+from ..util.times import local_time
+from ..util.when import FURTHEST, within_reach
+from ..util.words import stems
+from . import automations
 from .base import ACTS, Operation, Request, Response
-from .fields import LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
+from .fields import FLAG, LINE, whole_number
+from .task_fields import CONDITION, MESSAGE, WHAT, async_check, async_steps
 
 _MOST_RECENT = 10
+_MOST_RECENT_FOR_MODEL = 3
 _WATCH_FOR = timedelta(hours=24)
-_EVERYONE = frozenset({"everyone", "everybody", "all", "us", "household", "family"})
-
-
-async def async_plan(request: Request, action: str, target: Any, data: Any) -> Plan:
-    """Put an action through the guard."""
-    fields = {} if data is None else yaml_input.load(data)
-    if not isinstance(fields, dict):
-        raise RefusedError(
-            "data_invalid", action=action, reason=Phrase("write it as `key: value`")
-        )
-    return await request.runtime.guard.async_plan(
-        request.caller, action, target, fields
-    )
 
 
 def task_item(runtime: Runtime, task: Task, language: str | None = None) -> Response:
     """Return a task as responses, lists and the sensor show it."""
-    times = {"due": task.due, "expires": task.expires, "finished": task.finished}
-    return {
+    trigger, end = task.trigger, task.end
+    times = {
+        "due": task.next_time if task.run and not (end or task.repeats) else task.due,
+        "starts": trigger.starts if isinstance(trigger, OnChange) else None,
+        "expires": task.expires,
+        "until": trigger.until if isinstance(trigger, At) else None,
+        "finished": end and end.time,
+    }
+    item: Response = {
         "id": task.id,
         "status": task.status.value,
-        "summary": task.outcome or runtime.tasks.describe(task, language),
-    } | {key: local_time(time) for key, time in times.items() if time}
+        "summary": (end and end.text) or runtime.tasks.describe(task, language),
+    }
+    if isinstance(trigger, At) and trigger.repeat:
+        item["repeat"] = describe_repeat(trigger.repeat, runtime.translations(language))
+    elif task.repeats:
+        item["repeat"] = True
+    return item | {key: local_time(time) for key, time in times.items() if time}
 
 
 async def async_add_task(request: Request, task: Task, notes: list[str]) -> Response:
     """Store a task, and tell the caller what there is to know about it."""
-    runtime = request.runtime
+    runtime, language = request.runtime, request.caller.language
     task, is_new = await runtime.tasks.async_add(task)
     if not is_new:
-        notes.append("This task exists already, so no second one was made.")
+        notes.append("note_task_exists")
     audience = task.recipient or Audience.of(task.asker)
-    if task.message and not await runtime.outbox.routes.async_for(audience):
-        notes.append(
-            "There is no private way to reach this person. When it is due, a notice without"
-            " the text appears in Home Assistant, and status (tasks) has the text."
-        )
-    response = task_item(runtime, task, request.caller.language)
-    return response | ({"note": " ".join(notes)} if notes else {})
+    if task.tell and not await runtime.outbox.routes.async_for(audience):
+        notes.append("note_no_private_way")
+    note = " ".join(map(runtime.translations(language), notes))
+    return task_item(runtime, task, language) | ({"note": note} if note else {})
 
 
-async def _draft(
+async def _async_set(
     request: Request,
-    *,
-    action: str | None = None,
-    target: Any = None,
-    data: Any = None,
-    message: str | None = None,
-    recipient: str | None = None,
-) -> Task:
-    """Return a task that knows what to do, but not yet when."""
-    if action is None and (message is None or target or data):
-        raise RefusedError("nothing_to_do")
-    return Task(
+    trigger: Trigger,
+    notes: list[str],
+    only_if: str | None = None,
+    **what: Any,
+) -> Response:
+    """Make a task, or for an action that repeats an automation."""
+    task = Task(
         asker=request.caller.as_owner(),
         created=dt_util.utcnow(),
-        plan=await async_plan(request, action, target, data) if action else None,
-        message=message,
-        recipient=await _recipient(request, recipient) if recipient else None,
+        trigger=trigger,
+        steps=await async_steps(request, **what),
+        only_if=await async_check(request, only_if) if only_if else None,
     )
+    if isinstance(trigger, Now) and task.act and not task.act.undo_seconds:
+        raise RefusedError("time_missing")
+    if not (task.repeats and task.act):
+        return await async_add_task(request, task, notes)
+    response = await _async_propose(request, task.with_steps(task.act))
+    if task.tell:  # The reminder needs nobody's approval.
+        response["reminder"] = await async_add_task(
+            request, task.with_steps(task.tell), notes
+        )
+    return response
 
 
-async def _recipient(request: Request, name: str) -> Audience | None:
-    caller = request.caller
-    if name_key(name) in ("me", "myself"):
-        return None
-    if name_key(name) in _EVERYONE:
-        return HOUSEHOLD
-    member = await request.runtime.household.async_named(name)
-    if member.key == caller.reader:
-        return None
-    if caller.is_private and not (member.user or member.notify):
-        # They have no account in which the text could wait for them.
-        raise RefusedError("member_unreachable", name=member.name)
-    return Audience(member=member.key, private=caller.is_private)
+async def _async_propose(request: Request, task: Task) -> Response:
+    runtime, words = request.runtime, request.runtime.translations()
+    trigger = task.trigger
+    if isinstance(trigger, At) and trigger.repeat:
+        when = describe_repeat(trigger.repeat, words)
+        alias = f"{runtime.describer.calls(task.calls, words)} {when}"
+    else:
+        alias = runtime.tasks.describe(task)
+    config = as_automation(
+        runtime.hass, task, shorten(alias[0].upper() + alias[1:], 100)
+    )
+    response = await automations.async_propose(request, config=config)
+    item = task_item(runtime, task, request.caller.language)
+    return response | {key: item[key] for key in ("repeat", "due") if key in item}
 
 
 async def _schedule(
-    request: Request, *, delay_seconds: int = 0, at: str | None = None, **what: Any
+    request: Request,
+    *,
+    delay_seconds: int = 0,
+    at: str | None = None,
+    repeat: str | None = None,
+    until: str | None = None,
+    **what: Any,
 ) -> Response:
-    if bool(delay_seconds) == bool(at):
+    clock, now = request.runtime.clock, dt_util.utcnow()
+    if (delay_seconds and (at or repeat)) or (until and not repeat):
         raise RefusedError("time_missing")
-    task = await _draft(request, **what)
-    if at:
-        due = future_time(at)
-    elif delay_seconds > FURTHEST.total_seconds():
-        raise RefusedError("time_too_far")
-    else:
-        due = task.created + timedelta(seconds=delay_seconds)
-    return await async_add_task(
-        request, replace(task, due=due, delay_seconds=delay_seconds), []
-    )
+    trigger: Trigger = Now()
+    if repeat:
+        rule, end = clock.repeat(repeat, at), clock.end(until) if until else None
+        trigger = At(due=clock.first(rule, end), repeat=rule, until=end)
+    elif delay_seconds:
+        delay = timedelta(seconds=min(delay_seconds, 2 * FURTHEST.total_seconds()))
+        trigger = At(due=within_reach(now + delay), delay_seconds=delay_seconds)
+    elif at:
+        due = clock.moment(at)
+        trigger = At(due=due, delay_seconds=clock.delay_in(at))
+    return await _async_set(request, trigger, [], **what)
 
 
 async def _watch(
-    request: Request, *, watch: str, expires: str | None = None, **fields: Any
+    request: Request,
+    *,
+    watch: str,
+    repeat: bool = False,
+    starts: str | None = None,
+    expires: str | None = None,
+    **fields: Any,
 ) -> Response:
     runtime, caller = request.runtime, request.caller
     state = await runtime.entities.async_find_one(caller, watch, hidden=caller.is_admin)
     wanted = {str(key): fields.pop(str(key)) for key in CONDITION if str(key) in fields}
     condition = await async_make_condition(runtime.hass, state, **wanted)
-    if condition.to:
-        condition = replace(
-            condition, label=runtime.entities.label(state.entity_id, condition.to)
-        )
-    task = await _draft(request, **fields)
-    held_for = timedelta(seconds=condition.for_seconds)
-    until = deadline(expires) if expires else task.created + _WATCH_FOR + held_for
-    notes = []
-    may_know = not caller.is_model or (
-        await runtime.entities.async_readable_by(caller)
-    )(state.entity_id)
-    if may_know and condition.holds(state):
-        notes.append(
-            "This is so already. The task waits until it stops and starts again."
-        )
-    task = replace(task, watch=state.entity_id, condition=condition, expires=until)
-    return await async_add_task(request, task, notes)
+    start = runtime.clock.start(starts) if starts else None
+    usual = (
+        (start or dt_util.utcnow())
+        + _WATCH_FOR
+        + timedelta(seconds=condition.for_seconds)
+    )
+    trigger = OnChange(
+        entity_id=state.entity_id,
+        condition=condition,
+        repeats=repeat,
+        starts=start,
+        expires=runtime.clock.end(expires, start)
+        if expires
+        else None
+        if repeat
+        else usual,
+    )
+    readable = await runtime.entities.async_readable_by(caller)
+    may_know = not caller.is_model or readable(state.entity_id)
+    holds = may_know and not start and condition.holds(state)
+    return await _async_set(
+        request, trigger, ["note_holds_already"] if holds else [], **fields
+    )
+
+
+async def _change(
+    request: Request,
+    *,
+    id: str,  # noqa: A002
+    done: bool = False,
+    **fields: Any,
+) -> Response:
+    runtime, caller, tasks = request.runtime, request.caller, request.runtime.tasks
+    if (change := Change(**fields)) == Change() and not done:
+        raise RefusedError("change_missing")
+    try:
+        found = tasks.find(caller, id)
+    except RefusedError:
+        if not (done and (item := await _async_close_pending_item(runtime, id))):
+            raise
+        return item
+    if len(found) > 1 and replace(change, pause_until=None) != Change():
+        raise RefusedError("change_one_only")
+    items = []
+    for task in (tasks.records[task.id] for task in found):
+        if done:
+            after = await tasks.async_mark_done(caller, task)
+        else:
+            after = await tasks.async_change(caller, task, change)
+        seen = tasks.access.for_caller(caller, after) or after.with_steps()
+        items.append(task_item(runtime, seen, caller.language))
+    return items[0] if len(items) == 1 else {"items": items}
+
+
+async def _async_close_pending_item(runtime: Runtime, said: str) -> Response | None:
+    """Close the one pending item that some words name."""
+    wanted = stems(said)
+    items = pending_items(runtime.folder).items()
+    if (
+        not wanted
+        or len(found := [item for item in items if wanted <= stems(item[1])]) != 1
+    ):
+        return None
+    item_id, text = found[0]
+    await async_close_pending(runtime.folder, item_id)
+    return {"id": item_id, "status": Status.DONE.value, "summary": text}
 
 
 async def _cancel(request: Request, *, id: str) -> Response:  # noqa: A002
-    task_id = id.lower().removeprefix("task").strip(" #").removesuffix(".0")
-    await request.runtime.tasks.async_cancel(request.caller, task_id)
-    return {"id": task_id, "status": "cancelled"}
+    tasks = request.runtime.tasks
+    if len(found := tasks.find(request.caller, id)) > 1:
+        raise RefusedError("change_one_only")
+    await tasks.async_cancel(request.caller, found[0])
+    return {"id": found[0].id, "status": Status.CANCELLED.value}
 
 
 async def async_list(request: Request) -> Response:
-    """Return the tasks and the undelivered messages that a caller may see."""
+    """Return the tasks, in order of time, and the undelivered messages that a caller may see."""
     runtime, caller = request.runtime, request.caller
     mine = runtime.tasks.seen_by(caller)
-    over = sorted(
-        (t for t in mine if t.finished), key=lambda t: t.finished or t.created
-    )
-    waiting = [
-        {"id": message.id, "time": local_time(message.time), "text": message.text}
-        for message in await runtime.outbox.async_waiting_for(caller)
-    ]
+    over = sorted(((t.end.time, int(t.id), t) for t in mine if t.end), reverse=True)
+    recent = [task_item(runtime, t, caller.language) for *_, t in over[:_MOST_RECENT]]
+    if caller.is_model:
+        recent = [
+            {key: shorten(item[key], 100) for key in ("id", "status", "summary")}
+            for item in recent[:_MOST_RECENT_FOR_MODEL]
+        ]
     return {
-        "items": [
-            task_item(runtime, t, caller.language) for t in mine if not t.finished
+        "items": [task_item(runtime, t, caller.language) for t in mine if not t.end],
+        "undelivered": [
+            {"id": message.id, "time": local_time(message.time), "text": message.text}
+            for message in reversed(await runtime.outbox.async_waiting_for(caller))
         ],
-        "undelivered": waiting[::-1],
-        "recent": [
-            task_item(runtime, t, caller.language) for t in over[::-1][:_MOST_RECENT]
-        ],
+        "recent": recent,
     }
 
-
-TARGET: dict[Any, Any] = {
-    Optional("target", description="Entity, name or area"): STRUCTURED,
-    Optional("data", description="YAML fields"): STRUCTURED,
-}
-CONDITION: dict[Any, Any] = {
-    Optional("to", description="A state"): STATE,
-    Optional("above"): NUMBER,
-    Optional("below"): NUMBER,
-    Optional("for_seconds"): whole_number(0, 30 * 86400),
-}
-_WHAT: dict[Any, Any] = {
-    Optional("action", description="Such as light.turn_off"): LINE,
-    **TARGET,
-    Optional("message", description="A reminder"): All(TEXT, Length(max=2000)),
-    Optional("recipient", description="If not the speaker"): LINE,
-}
 
 OPERATIONS = (
     Operation(
         name="task_schedule",
-        description="Run an action or send a reminder once, after a delay or at a time.",
+        description="Send a message or run an action, at a time or now.",
         schema=Schema(
             {
+                Optional("at", description="As said: Friday 5 pm, in 20 minutes"): LINE,
                 Optional("delay_seconds"): whole_number(0),
-                Optional("at", description="Local HH:MM or YYYY-MM-DD HH:MM"): LINE,
-                **_WHAT,
+                Optional("repeat", description="As said: every other Tuesday"): LINE,
+                Optional("until"): LINE,
+                **WHAT,
             }
         ),
         handler=_schedule,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
+        not_offered=("delay_seconds",),
     ),
     Operation(
         name="task_watch",
-        description="Run an action or send a reminder once, when an entity changes.",
+        description="Like task_schedule, when an entity changes.",
         schema=Schema(
             {
-                Required(
-                    "watch", description='Entity or name; "me" is the speaker'
-                ): LINE,
+                Required("watch", description='A name; "me" is the speaker'): LINE,
                 **CONDITION,
-                Optional(
-                    "expires", description="Such as 07:00 or 3 days; default 24 h"
-                ): LINE,
-                **_WHAT,
+                Optional("repeat", description="Every time"): FLAG,
+                Optional("starts"): LINE,
+                Optional("expires", description="Default 24 h"): LINE,
+                **{Optional(str(key)): field for key, field in WHAT.items()},
             }
         ),
         handler=_watch,
+        annotations=ACTS,
+        groups=(ToolGroup.TASKS,),
+    ),
+    Operation(
+        name="task_change",
+        description="Change a task, or mark it done.",
+        schema=Schema(
+            {
+                Required("id", description="Or words from it, last or all"): LINE,
+                Optional("at"): LINE,
+                Optional("repeat"): LINE,
+                Optional("message"): MESSAGE,
+                Optional("skip", description="The next one"): FLAG,
+                Optional("pause_until"): LINE,
+                Optional("done"): FLAG,
+            }
+        ),
+        handler=_change,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
     ),

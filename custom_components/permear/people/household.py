@@ -113,6 +113,14 @@ class Household:
             had_company=await self.async_only_resident() is None,
         )
 
+    async def async_entity_caller(self, context: Context | None) -> Caller:
+        """Identify who uses one of PERMEAR's entities. Whoever leaves no trace is a guest."""
+        if (log := current_chat_log.get()) and log.llm_api:
+            return await self.async_tool_caller(log.llm_api.llm_context)
+        if context is None:
+            return Caller(context=Context(), via=VIA_ACTION)
+        return await self.async_service_caller(context)
+
     async def async_tool_caller(self, llm_context: llm.LLMContext) -> Caller:
         """Identify the person behind a model's request."""
         context = llm_context.context or Context()

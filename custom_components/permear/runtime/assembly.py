@@ -5,6 +5,7 @@ from functools import partial
 from homeassistant.core import HomeAssistant
 
 from ..actions.approvals import Approvals
+from ..actions.describe import Describer
 from ..actions.exposure import Exposure
 from ..actions.guard import Guard
 from ..actions.runner import Runner
@@ -19,6 +20,7 @@ from ..cycles.parts import Parts
 from ..errors import NewerDataError
 from ..house.causes import Causes
 from ..house.entities import Entities
+from ..house.sun import sun_of
 from ..journal.conversations import Conversations
 from ..journal.entries import Event
 from ..journal.journal import Journal
@@ -45,11 +47,11 @@ from ..recall.indexer import Indexer
 from ..recall.ranking import Recall
 from ..storage.numbers import Numbers
 from ..storage.records import async_refuse_newer
-from ..tasks.buttons import answer_reminder_buttons
-from ..tasks.execution import Execution
-from ..tasks.manager import Tasks
+from ..tasks.access import Access
+from ..tasks.assembly import build_tasks
 from ..tasks.model import Status, Task
 from ..util.translations import Translations
+from ..util.when import Clock
 from .parts import PermearConfigEntry, Runtime
 
 
@@ -71,6 +73,8 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         runtime.cycles,
     ):
         await part.async_load()
+    languages = (words.language for words in runtime.translations.all())
+    entry.async_on_unload(await runtime.describer.async_load(languages))
     await runtime.numbers.async_load(
         runtime.tasks.records, runtime.approvals.waiting, runtime.automations.proposals
     )
@@ -98,28 +102,20 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         on_change=indexer.memories_changed,
     )
     journal = Journal(hass, entry, path, translations)
-    entities, causes = Entities(hass, entry, household), Causes(hass, entry)
+    entities = Entities(hass, entry, household, translations)
+    causes = Causes(hass, entry)
     outbox = Outbox(hass, entry, household, translations)
     guard, runner = Guard(hass, entities), Runner(hass)
     approvals = Approvals(hass, entry, outbox, translations)
 
     numbers = Numbers(hass)
-    execution = Execution(household, entities, guard, runner, outbox)
-    tasks = Tasks(
-        hass,
-        entry,
-        entities=entities,
-        execution=execution,
-        approvals=approvals,
-        numbers=numbers,
-        translations=translations,
-    )
+    describer = Describer(hass, entities)
     automations = Automations(
         hass,
         entry,
         reviewer=Reviewer(hass, entities, guard),
+        describer=describer,
         household=household,
-        entities=entities,
         approvals=approvals,
         numbers=numbers,
         outbox=outbox,
@@ -133,14 +129,28 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         household=household,
         entities=entities,
         causes=causes,
+        describer=describer,
         runner=runner,
         own_automations=lambda: (state.entity_id for state in automations.own()),
         outbox=outbox,
         translations=translations,
     )
-    entry.async_on_unload(answer_reminder_buttons(outbox, tasks))
-    entry.async_on_unload(
-        tasks.register_listener(partial(_note_outcome, journal, caretaker, tasks))
+    tasks = build_tasks(
+        hass,
+        entry,
+        household=household,
+        entities=entities,
+        causes=causes,
+        guard=guard,
+        runner=runner,
+        approvals=approvals,
+        outbox=outbox,
+        describer=describer,
+        numbers=numbers,
+        translations=translations,
+        on_outcome=partial(
+            _note_outcome, journal=journal, caretaker=caretaker, access=Access(entities)
+        ),
     )
     conversations = Conversations(hass, entry, journal)
 
@@ -183,6 +193,8 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         causes=causes,
         outbox=outbox,
         guard=guard,
+        describer=describer,
+        clock=Clock(sun_of(hass)),
         runner=runner,
         approvals=approvals,
         numbers=numbers,
@@ -202,7 +214,7 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
 def _may_redact_task(task: Task, forgotten: Forgotten) -> bool:
     """Spare a task that is pending: it is a promise."""
     owner = task.asker.reader if task.is_private else None
-    return task.finished is not None and owner in forgotten.scopes
+    return task.end is not None and owner in forgotten.scopes
 
 
 def _may_redact_message(message: Message, forgotten: Forgotten) -> bool:
@@ -212,20 +224,21 @@ def _may_redact_message(message: Message, forgotten: Forgotten) -> bool:
 
 
 def _note_outcome(
-    journal: Journal, caretaker: Caretaker, tasks: Tasks, task: Task
+    task: Task,
+    status: Status,
+    text: str,
+    *,
+    journal: Journal,
+    caretaker: Caretaker,
+    access: Access,
 ) -> None:
-    is_shared = tasks.is_shared(task)
+    is_shared = access.is_shared(task)
     if is_shared or task.asker.reader:
-        journal.async_add(
-            Event(
-                type="task",
-                detail=task.outcome or "",
-                private=None if is_shared else task.asker.reader,
-            )
-        )
-    if task.status is Status.FAILED:
-        text = task.outcome if is_shared and task.outcome else f"Task {task.id} failed"
-        caretaker.health.errors.async_note(TASKS_SOURCE, text, reported=True)
+        private = None if is_shared else task.asker.reader
+        journal.async_add(Event(type="task", detail=text, private=private))
+    if status is Status.FAILED:
+        said = text if is_shared else f"#{task.id}"
+        caretaker.health.errors.async_note(TASKS_SOURCE, said, reported=True)
 
 
 async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:

@@ -6,6 +6,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
 
 from ..actions.approvals import Approvals
+from ..actions.describe import Describer
 from ..actions.guard import Guard
 from ..actions.runner import Runner
 from ..automations.manager import Automations
@@ -27,6 +28,7 @@ from ..recall.ranking import Recall
 from ..storage.numbers import Numbers
 from ..tasks.manager import Tasks
 from ..util.translations import Translations
+from ..util.when import Clock
 
 type PermearConfigEntry = ConfigEntry[Runtime]
 
@@ -47,6 +49,8 @@ class Runtime:
     outbox: Outbox
     guard: Guard
     runner: Runner
+    describer: Describer
+    clock: Clock
     approvals: Approvals
     numbers: Numbers
     tasks: Tasks

@@ -44,10 +44,43 @@ def _message_with_fallbacks(message: Data) -> Data:
     }
 
 
+def _task_with_trigger_and_steps(task: Data) -> Data:
+    """In version 1, a task was one flat record of fields that could be empty."""
+    trigger: Data = {"kind": "now"}
+    if task["due"]:
+        trigger = {
+            "kind": "at",
+            "due": task["due"],
+            "delay_seconds": task["delay_seconds"],
+        }
+    elif task["watch"]:
+        trigger = {"kind": "change", "entity_id": task["watch"]}
+        trigger |= {key: task[key] for key in ("condition", "expires", "held_since")}
+    steps: list[Data] = []
+    if task["plan"]:
+        report_to = None if task["message"] else task["recipient"]
+        steps.append({"kind": "act", "plan": task["plan"], "report_to": report_to})
+    if task["message"]:
+        steps.append({"kind": "tell"} | {k: task[k] for k in ("message", "recipient")})
+    status, finished = task["status"], task["finished"]
+    started = task["due"] or task["created"]
+    return {key: task[key] for key in ("id", "asker", "created")} | {
+        "trigger": trigger,
+        "steps": steps,
+        "needs_approval": status == "awaiting_approval",
+        "run": {"started": started, "due": task["due"]}
+        if status == "running"
+        else None,
+        "end": finished
+        and {"status": status, "time": finished, "text": task["outcome"]},
+    }
+
+
 MIGRATIONS: Mapping[str, tuple[Callable[[Data], Data], ...]] = {
     "alerts": (_alert_with_listeners,),
     "messages": (_message_with_fallbacks,),
     "mutes": (_mute_with_owner,),
+    "tasks": (_task_with_trigger_and_steps,),
 }
 """By the records' folder. The first version is 1, and each migration adds one."""
 

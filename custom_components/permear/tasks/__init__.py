@@ -1,1 +1,1 @@
-"""One-shot tasks: something to do or say, once, at a time or on a change."""
+"""Tasks: something to do or say, at a time or on a change, once or again and again."""

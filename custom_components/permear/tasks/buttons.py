@@ -10,20 +10,28 @@ from ..outbox.message import Press
 from ..outbox.outbox import Outbox
 from .manager import Tasks
 from .model import Task
+from .runs import Runs
+from .triggers import At
 
 _SNOOZE = timedelta(minutes=15)
 
 
-def answer_reminder_buttons(outbox: Outbox, tasks: Tasks) -> CALLBACK_TYPE:
+def answer_reminder_buttons(outbox: Outbox, tasks: Tasks, runs: Runs) -> CALLBACK_TYPE:
     """Tell the outbox what the buttons do."""
 
-    async def done(_subject: str, press: Press) -> str:
+    async def close(subject: str) -> Task | None:
+        """Close the run that a button is for. In the first release it named only the task."""
+        task = tasks.records.get(subject.removeprefix("task_").partition("_")[0])
+        if task and task.run_id == subject:
+            await runs.async_close(task)
+        return task
+
+    async def done(subject: str, press: Press) -> str:
+        await close(subject)
         return press.words("marked_done")
 
     async def snooze(subject: str, press: Press) -> str:
-        # A task's id may be given out again, so only buttons of older releases hold it.
-        found = (t for t in tasks.records.all() if subject in (t.message_id, t.id))
-        if (task := next(found, None)) is None or task.message is None:
+        if not ((task := await close(subject)) and task.tell):
             raise RefusedError("button_outdated")
         now = dt_util.utcnow()
         # Only the words come back; an action has run already.
@@ -31,9 +39,8 @@ def answer_reminder_buttons(outbox: Outbox, tasks: Tasks) -> CALLBACK_TYPE:
             Task(
                 asker=task.asker,
                 created=now,
-                due=now + _SNOOZE,
-                message=task.message,
-                recipient=task.recipient,
+                trigger=At(due=now + _SNOOZE),
+                steps=[task.tell],
             )
         )
         return press.words("snoozed_until", time=press.words.when(now + _SNOOZE))

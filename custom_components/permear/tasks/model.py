@@ -1,27 +1,33 @@
-"""What a task is."""
+"""What a task is, and what one run of it is."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
+from typing import Literal
+
+from homeassistant.util import dt as dt_util
 
 from ..actions.owners import party_of
 from ..actions.plan import Call, Plan
-from ..house.conditions import Condition
 from ..outbox.message import Audience
 from ..people.callers import Owner
-from ..util.translations import Words
+from .triggers import At, Check, OnChange, StateCheck, Trigger, Undisclosed
+
+OPEN_FOR = timedelta(days=1)
+"""How long after its run a reminder can be marked as done."""
 
 _ASKED_AGAIN_WITHIN = timedelta(minutes=5)
 
 
 class Status(StrEnum):
-    """Where a task is in its life."""
+    """Where a task is in its life, or how it or a run ended."""
 
     AWAITING_APPROVAL = "awaiting_approval"
     SCHEDULED = "scheduled"
     RUNNING = "running"
     DONE = "done"
+    SKIPPED = "skipped"
     FAILED = "failed"
     MISSED = "missed"
     EXPIRED = "expired"
@@ -29,35 +35,130 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
 
 
-PENDING = frozenset({Status.AWAITING_APPROVAL, Status.SCHEDULED})
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Act:
+    """The step that runs actions."""
+
+    kind: Literal["act"] = "act"
+    plan: Plan
+    undo_seconds: int = 0
+    """How long after them they are undone."""
+    undoes: list[Call] | None = None
+    """For an undo, the calls that it reverses."""
+    report_to: Audience | None = None
+    """Who asked to be told that they ran."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tell:
+    """The step that sends a reminder."""
+
+    kind: Literal["tell"] = "tell"
+    message: str
+    recipient: Audience | None = None
+    """Whom it is for, if not the asker."""
+    nags: bool = False
+
+
+type Step = Act | Tell
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    """One firing of a task. It is stored before anything happens, so none happens twice."""
+
+    started: datetime
+    due: datetime | None = None
+    is_finished: bool = False
+    is_open: bool = False
+    """Its reminder was sent, and nobody has said that it is done."""
+    nags: int = 0
+    next_nag: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """How and when a task ended."""
+
+    status: Status
+    time: datetime
+    text: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Task:
-    """It runs at `due`, when `watch` meets `condition`, or with neither, once approved."""
+    """What somebody asked for: a trigger and some steps. It carries its latest run."""
 
     id: str = ""
     asker: Owner
     created: datetime
-    status: Status = Status.SCHEDULED
+    trigger: Trigger
+    steps: list[Step]
+    only_if: Check | None = None
+    needs_approval: bool = False
+    runs: int = 0
+    run: Run | None = None
+    end: End | None = None
 
-    due: datetime | None = None
-    delay_seconds: int = 0
-    """Set if `due` was asked for as a delay."""
-    watch: str | None = None
-    condition: Condition | None = None
-    expires: datetime | None = None
-    held_since: datetime | None = None
-    shares_trigger: bool = False
-    """Whether the household could know of `watch` when the task was made."""
+    @property
+    def act(self) -> Act | None:
+        """Return the step that runs actions."""
+        return next((step for step in self.steps if isinstance(step, Act)), None)
 
-    plan: Plan | None = None
-    message: str | None = None
-    recipient: Audience | None = None
-    """Whom the message is for, if not the asker."""
+    @property
+    def tell(self) -> Tell | None:
+        """Return the step that reminds."""
+        return next((step for step in self.steps if isinstance(step, Tell)), None)
 
-    finished: datetime | None = None
-    outcome: str | None = None
+    @property
+    def calls(self) -> list[Call]:
+        """Return the actions that it runs."""
+        return act.plan.calls if (act := self.act) else []
+
+    @property
+    def recipient(self) -> Audience | None:
+        """Return whom it is for, if not the asker."""
+        tell, act = self.tell, self.act
+        return tell.recipient if tell else act.report_to if act else None
+
+    @property
+    def due(self) -> datetime | None:
+        """Return its next time, if it has one."""
+        return self.trigger.due if isinstance(self.trigger, At) else None
+
+    @property
+    def expires(self) -> datetime | None:
+        """Return when it stops waiting for a change."""
+        trigger = self.trigger
+        return trigger.expires if isinstance(trigger, OnChange | Undisclosed) else None
+
+    @property
+    def repeats(self) -> bool:
+        """Tell whether it can run more than once."""
+        trigger = self.trigger
+        if isinstance(trigger, At):
+            return trigger.repeat is not None
+        return isinstance(trigger, OnChange) and trigger.repeats
+
+    @property
+    def is_armed(self) -> bool:
+        """Tell whether its trigger can still set it off."""
+        return self.status is Status.SCHEDULED and (self.repeats or self.run is None)
+
+    @property
+    def status(self) -> Status:
+        """Return where it is. One that only nags is still scheduled."""
+        if self.end:
+            return self.end.status
+        if self.needs_approval:
+            return Status.AWAITING_APPROVAL
+        is_running = self.run and not (self.run.is_finished or self.repeats)
+        return Status.RUNNING if is_running else Status.SCHEDULED
+
+    @property
+    def is_pending(self) -> bool:
+        """Tell whether it has something left to do that can be changed."""
+        return self.status in (Status.AWAITING_APPROVAL, Status.SCHEDULED)
 
     @property
     def is_private(self) -> bool:
@@ -65,28 +166,45 @@ class Task:
         return (self.recipient or Audience.of(self.asker)).private
 
     @property
-    def message_id(self) -> str:
-        """Return the id of its reminder, which keeps that from being sent twice."""
-        return f"task_{self.id}_{self.created:%Y%m%d%H%M%S}"
-
-    @property
-    def calls(self) -> list[Call]:
-        """Return the actions that it runs."""
-        return self.plan.calls if self.plan else []
+    def run_id(self) -> str:
+        """Return the id of its latest run's reminder, which keeps that from being sent twice."""
+        first = f"task_{self.id}_{self.created:%Y%m%d%H%M%S}"
+        return first if self.runs < 2 else f"{first}_{self.runs}"
 
     @property
     def entity_ids(self) -> list[str]:
         """Return the entities that its description names."""
+        parts = (self.trigger, self.only_if)
         return [
-            *filter(None, [self.watch]),
+            *(p.entity_id for p in parts if isinstance(p, OnChange | StateCheck)),
             *(i for call in self.calls for i in call.entity_ids),
         ]
+
+    @property
+    def next_time(self) -> datetime:
+        """Return what a list in order of time goes by."""
+        nag = self.run and self.run.next_nag
+        starts = self.trigger.starts if isinstance(self.trigger, OnChange) else None
+        return nag or self.due or starts or self.expires or self.created
+
+    def is_open(self, now: datetime) -> bool:
+        """Tell whether its last reminder still waits for somebody's "done"."""
+        return bool(self.run and self.run.is_open and now - self.run.started < OPEN_FOR)
+
+    def is_undone(self, now: datetime) -> bool:
+        """Tell whether it is a reminder that can be done. A repeat is that only on its day."""
+        if self.is_open(now) or not (self.tell and self.is_pending):
+            return self.is_open(now)
+        today = dt_util.as_local(now).date()
+        return not self.repeats or bool(
+            self.due and dt_util.as_local(self.due).date() == today
+        )
 
     def is_addressed_to(self, reader: str | None) -> bool:
         """Tell whether a reader is its recipient."""
         return bool(reader and self.recipient and self.recipient.member == reader)
 
-    def is_open_to(self, reader: str | None) -> bool:
+    def is_readable_by(self, reader: str | None) -> bool:
         """Tell whether its words are no secret from a reader."""
         return (
             not self.is_private
@@ -94,45 +212,69 @@ class Task:
             or self.is_addressed_to(reader)
         )
 
+    def with_steps(self, *steps: Step | None) -> Task:
+        """Return it with these steps in place of its own."""
+        return replace(self, steps=[step for step in steps if step])
+
+    def with_calls(self, calls: list[Call]) -> Task:
+        """Return it with other actions, or with none."""
+        act = self.act
+        changed = (
+            replace(act, plan=replace(act.plan, calls=calls)) if act and calls else None
+        )
+        return self.with_steps(changed, self.tell)
+
+    def without_targets(self, entity_ids: Collection[str]) -> Task:
+        """Return it without its actions on some entities."""
+        return self.with_calls(
+            [
+                call.on(left)
+                for call in self.calls
+                if (left := [i for i in call.entity_ids if i not in entity_ids])
+                or not call.entity_ids
+            ]
+        )
+
     def without_data(self) -> Task:
         """Return it as it is kept once over: an action's fields may hold a code."""
-        calls = [replace(call, data={}) for call in self.calls]
-        return replace(self, plan=self.plan and replace(self.plan, calls=calls))
+        bare = self.with_calls([replace(call, data={}) for call in self.calls])
+        return bare.with_steps(bare.act and replace(bare.act, undoes=None), bare.tell)
 
-    def repeats(self, earlier: Task) -> bool:
+    def duplicates(self, earlier: Task) -> bool:
         """Tell whether this is an earlier task, asked for again."""
-        if self._essence() != earlier._essence():
+        if (
+            earlier.run and not earlier.repeats
+        ) or self._essence() != earlier._essence():
             return False
-        if self.expires and earlier.expires and self.plan and self.plan.concerns:
-            # What an admin approved for an hour must not be stretched to a year.
-            return self.expires - earlier.expires < _ASKED_AGAIN_WITHIN
-        # "In ten minutes", said again after an answer that never came.
-        same_delay = 0 < self.delay_seconds == earlier.delay_seconds
-        soon_after = self.created - earlier.created < _ASKED_AGAIN_WITHIN
-        return self.due == earlier.due or (same_delay and soon_after)
-
-    def describe(self, words: Words, name_of: Callable[[str], str]) -> str:
-        """Say what it does and when."""
-        parts = [self.plan.describe(words, name_of)] if self.plan else []
-        if self.message:
-            parts.append(words("reminder", text=self.message))
-        what = "; ".join(parts)
-        if self.due:
-            return words("task_at", what=what, time=words.when(self.due))
-        if self.watch and self.condition:
-            condition = self.condition.describe(words, name_of(self.watch))
-            return words("task_when", what=what, condition=condition)
-        return words("task_private_trigger", what=what) if self.expires else what
+        match self.trigger, earlier.trigger:
+            case At() as new, At() as old:
+                # "In ten minutes", said again after an answer that never came.
+                is_same_delay = 0 < new.delay_seconds == old.delay_seconds
+                soon_after = self.created - earlier.created < _ASKED_AGAIN_WITHIN
+                return replace(new, delay_seconds=old.delay_seconds) == old or (
+                    is_same_delay and soon_after
+                )
+            case OnChange() as new, OnChange() as old:
+                if _watched(new) != _watched(old):
+                    return False
+                # What an admin approved for an hour must not be stretched to a year.
+                if self.act and self.act.plan.concerns and new.expires and old.expires:
+                    return new.expires - old.expires < _ASKED_AGAIN_WITHIN
+                return (new.expires is None) == (old.expires is None)
+        return self.trigger == earlier.trigger
 
     def _essence(self) -> tuple[object, ...]:
+        act, tell = self.act, self.tell
         return (
             party_of(self.asker),
             self.is_private,
-            self.watch,
-            self.condition,
-            self.plan and self.plan.calls,
-            self.message and self.message.casefold().strip(".! "),
-            self.message
-            and (self.recipient or (self.asker.device_id, self.asker.route)),
+            self.only_if,
             self.recipient,
+            act and (act.plan.calls, act.undo_seconds),
+            tell and (tell.message.casefold().strip(".! "), tell.nags),
+            tell and not tell.recipient and (self.asker.device_id, self.asker.route),
         )
+
+
+def _watched(trigger: OnChange) -> tuple[object, ...]:
+    return trigger.entity_id, trigger.condition, trigger.repeats, trigger.starts

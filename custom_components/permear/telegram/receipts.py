@@ -71,7 +71,10 @@ def _receipt(
         "awaiting_approval",
     ):
         return None
-    request_id, is_automation = response["id"], operation.startswith("automation")
+    request_id, is_automation = (
+        response["id"],
+        response["id"] not in runtime.tasks.records,
+    )
     undo = Undo(
         undo_id,
         "automation_remove" if is_automation else "task_cancel",

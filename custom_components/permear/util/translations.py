@@ -11,7 +11,7 @@ from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
 from ..errors import Phrase
-from .text import one_line, shorten
+from .text import name_key, one_line, shorten
 
 _FOLDER = Path(__file__).parents[1] / "translations"
 _MOST_NAMES = 5
@@ -30,6 +30,14 @@ class Words:
 
     def __contains__(self, key: str) -> bool:
         return key in self._messages
+
+    def means(self, key: str, said: str) -> bool:
+        """Tell whether what was said is one of a message's comma-separated expressions."""
+        return name_key(said) in self.keys(key)
+
+    def keys(self, key: str) -> list[str]:
+        """Return the name keys of a message's comma-separated expressions."""
+        return [name_key(expression) for expression in self(key).split(",")]
 
     def pick(self, texts: Mapping[str, str]) -> str:
         """Return this language's text, of one that was worded in each language earlier."""

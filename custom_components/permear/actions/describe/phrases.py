@@ -21,9 +21,10 @@ from homeassistant.helpers import (
 import probatio
 
 from ...house.entities import Entities
+from ...house.places import area_of
 from ...util.text import one_line
 from ...util.translations import Words
-from ..plan import Call
+from ..plan import masked
 from ..steps import TARGET_KEYS, as_list, is_template
 from .catalog import Catalog, Labels, spaced
 
@@ -119,8 +120,8 @@ class Phrases:
         return name if is_plain and name.isprintable() else self.quoted(name)
 
     def _area(self, entity_id: str) -> str | None:
-        area_id = self._entities.area_id(entity_id)
-        return self._place_name("area_id", area_id) if area_id else None
+        area = area_of(self.hass, entity_id)
+        return self._place_name("area_id", area.id) if area else None
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -265,7 +266,7 @@ class Phrases:
         say_value: Callable[[str, Any], str] | None = None,
     ) -> list[str]:
         """Say each field as "label: value", without the codes."""
-        shown = Call("", [], dict(values)).as_step().get("data", {})
+        shown = masked(dict(values))
         say_value = say_value or self.field_value
         return [
             "{}: {}".format(
