@@ -43,7 +43,7 @@ _RAM_NEEDED = {"english": 1.5e9, "multilingual": 3e9}
 
 
 class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
-    """Asks where the memory lives."""
+    """The set-up form, which asks where the memory lives."""
 
     # Above the version of the unrelated integration that had this domain.
     VERSION = 3

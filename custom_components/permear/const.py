@@ -71,7 +71,7 @@ class ToolGroup(StrEnum):
 
 
 class CycleName(StrEnum):
-    """What PERMEAR does by itself, at set times."""
+    """The name of a job that PERMEAR runs by itself, at set times."""
 
     DISCOVERY = "discovery"
     PREBRIEFING = "prebriefing"

@@ -71,25 +71,25 @@ class PermearError(HomeAssistantError):
 
 
 class RefusedError(PermearError, ServiceValidationError):
-    """The request is not allowed or makes no sense. Nothing was changed."""
+    """A request that is not allowed or makes no sense. Nothing was changed."""
 
 
 class StorageError(PermearError):
-    """The disk did not take a write. The old content is still there."""
+    """A write that the disk did not take. The old content is still there."""
 
     def __init__(self, cause: OSError) -> None:
         super().__init__("storage_failed", reason=disk_trouble(cause))
 
 
 class NewerDataError(PermearError, ConfigEntryError):
-    """Stored data is from a newer release, so PERMEAR does not start and leaves it alone."""
+    """Stored data from a newer release. PERMEAR does not start, and leaves it alone."""
 
     def __init__(self, place: object) -> None:
         super().__init__("newer_data", place=place)
 
 
 class BrokenFileError(Exception):
-    """A file cannot be understood, so it is left alone."""
+    """A file that cannot be understood, and so is left alone."""
 
     def __init__(self, reason: str, line: int = 1) -> None:
         super().__init__(reason)

@@ -22,7 +22,7 @@ _MOST_CONVERSATIONS = 100
 
 
 class PermearAPI(llm.API):
-    """Gives an agent the prompt and the tools."""
+    """The LLM API, which gives an agent the prompt and the tools."""
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(hass=runtime.hass, id=DOMAIN, name=NAME)

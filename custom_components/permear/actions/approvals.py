@@ -33,7 +33,7 @@ _RETRY_AFTER = timedelta(minutes=1)
 
 
 class Decision(StrEnum):
-    """How a request ended."""
+    """The outcome of a request."""
 
     APPROVED = "approved"
     DECLINED = "declined"
@@ -42,7 +42,7 @@ class Decision(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Approval:
-    """What an admin is asked. Code builds `summary` and `exact` from what will run."""
+    """A request to an admin. Code builds `summary` and `exact` from what will run."""
 
     id: str
     kind: str
@@ -63,7 +63,7 @@ type Outcome = Callable[[Approval, Decision], Awaitable[str | None]]
 
 
 class Approvals:
-    """Keeps requests, shows them to admins and hands decisions to their owners."""
+    """The requests that wait for an admin. Each decision goes to the request's owner."""
 
     def __init__(
         self,

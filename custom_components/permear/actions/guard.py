@@ -38,7 +38,10 @@ _MEANT = {
 
 
 class Guard:
-    """A refusal is raised. Otherwise the plan's concerns say whether to ask an admin."""
+    """The permission check for actions.
+
+    A refusal is raised. Otherwise the plan's concerns say whether to ask an admin.
+    """
 
     def __init__(self, hass: HomeAssistant, entities: Entities) -> None:
         self._hass = hass

@@ -53,7 +53,7 @@ def masked(value: Any) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """`concerns` names each entity or action for which an admin has to say yes."""
+    """The calls that will run. `concerns` names each entity or action that needs an admin."""
 
     calls: list[Call]
     concerns: list[str]

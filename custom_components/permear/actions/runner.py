@@ -29,7 +29,7 @@ class Result:
 
 
 class Runner:
-    """Calls actions in the asker's name, marked as PERMEAR's doing."""
+    """The executor of plans. It calls actions in the asker's name, marked as PERMEAR's doing."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self.last_action: str | None = None

@@ -51,7 +51,7 @@ _ANY_ACTION = "*"
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """What an action is seen to open, and the entities whose steps could not be checked."""
+    """The result of a check: what an action opens, and whose steps could not be read."""
 
     opens: set[str] = field(default_factory=set)
     unchecked: set[str] = field(default_factory=set)
@@ -59,7 +59,7 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class _Path:
-    """How the search came to a step."""
+    """The route by which the search came to a step."""
 
     via: str
     """The script, scene, automation or template entity that the step belongs to."""
@@ -78,7 +78,7 @@ def opened_by(
 
 
 class Wiring:
-    """What drives what in Home Assistant's configuration, at one moment."""
+    """A snapshot of what drives what in Home Assistant's configuration."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass

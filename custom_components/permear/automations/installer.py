@@ -33,12 +33,14 @@ _TRIES = 5
 
 @dataclass(frozen=True, slots=True)
 class _Edit:
+    """A file's text before and after a change."""
+
     before: str | None
     after: str
 
 
 class Installer:
-    """What does not load is taken out again."""
+    """The writer of automations' files. What does not load is taken out again."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass

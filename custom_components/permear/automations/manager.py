@@ -39,7 +39,10 @@ _MOST_KEPT = 500
 
 
 class Automations:
-    """PERMEAR's automations are those with its id, so an edit in the editor changes nothing."""
+    """PERMEAR's automations, and the proposals for them.
+
+    They are known by their ids, so an edit in the editor changes nothing.
+    """
 
     def __init__(
         self,

@@ -16,7 +16,7 @@ ID_PREFIX = "permear_agent_"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Proposal:
-    """What was asked for once, and what came of it."""
+    """A request about an automation, and what came of it."""
 
     id: str
     alias: str

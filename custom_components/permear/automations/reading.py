@@ -37,7 +37,7 @@ _NOT_READ = frozenset({"zone", "alias", "id", "trigger", "condition"})
 
 
 class Reading:
-    """One proposal's triggers, conditions and templates."""
+    """The access check on one proposal's triggers, conditions and templates."""
 
     def __init__(
         self,

@@ -52,7 +52,7 @@ class Reviewed:
 
 
 class Reviewer:
-    """A refusal says how to correct the proposal."""
+    """The validator of proposals. A refusal says how to correct one."""
 
     def __init__(self, hass: HomeAssistant, entities: Entities, guard: Guard) -> None:
         self._hass = hass

@@ -38,7 +38,7 @@ _INDIRECT = frozenset({"map", "select", "reject", "selectattr", "rejectattr"})
 
 
 class TemplateReader:
-    """Reads templates as Home Assistant parses them."""
+    """A finder of the entities in templates, which it parses as Home Assistant does."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self._environment = environment = TemplateEnvironment(hass)

@@ -41,7 +41,7 @@ _CONDITION_KEYS = {
 
 
 class NotReplayableError(Exception):
-    """Something is not covered, so any count would be a guess."""
+    """An error for what a replay does not cover, where any count would be a guess."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,7 +32,7 @@ _NOT_CLAIMABLE = re.compile(rf"_.*|{HOUSEHOLD_PROFILE}|[0-9a-f]{{32}}")
 
 
 class MemberFlow(ConfigSubentryFlow):
-    """Members are read afresh each time, so a change needs no reload."""
+    """The form for a member. Members are read afresh each time, so a change needs no reload."""
 
     async def async_step_user(
         self, user_input: dict[str, Any] | None = None

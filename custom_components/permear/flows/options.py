@@ -44,7 +44,7 @@ def schema_of(fields: Mapping[str, Any], current: Mapping[str, Any]) -> probatio
 
 
 class PermearOptionsFlow(OptionsFlowWithReload):
-    """One form for all of them."""
+    """The form for all options."""
 
     async def async_step_init(
         self, user_input: dict[str, Any] | None = None

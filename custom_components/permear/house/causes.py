@@ -30,7 +30,7 @@ KIND_OF_EVENT = {
 
 @dataclass(frozen=True, slots=True)
 class Cause:
-    """What made a change, with the automation's entity id and the user, where known."""
+    """The cause of a change, with the automation's entity id and the user, where known."""
 
     kind: CauseKind
     entity_id: str | None = None
@@ -47,7 +47,7 @@ def cause_from(
 
 
 class Causes:
-    """Remembers which recent contexts belong to automations, scripts and PERMEAR."""
+    """A record of which recent contexts belong to automations, scripts and PERMEAR."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self._runs: LRU[str, Cause] = LRU(_REMEMBERED_RUNS)

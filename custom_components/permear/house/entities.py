@@ -33,7 +33,7 @@ _LONGEST_NAME = 255
 
 @dataclass(frozen=True, slots=True)
 class _Search:
-    """Who looks for a name, and what may be found."""
+    """A search by name: who looks, and what may be found."""
 
     caller: Caller
     visible: EntityFilter

@@ -15,7 +15,7 @@ _AT_A_TIME = 500
 
 
 class NameIndex:
-    """Built when it is first asked, and from then on follows what is renamed."""
+    """An index of entities by name. It is built on first use, and then follows renames."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self._hass = hass

@@ -38,6 +38,8 @@ _REPLY_WITHIN = timedelta(minutes=1)
 
 @dataclass(slots=True)
 class _Thread:
+    """A conversation that is under way, with its latest turn."""
+
     log: chat_logs.ChatLog
     caller: Caller
     prompt: str

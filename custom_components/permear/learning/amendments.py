@@ -47,7 +47,7 @@ class Amendment:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What was done to a file, and why."""
+    """A record of what was done to a file, and why."""
 
     file: str
     kind: str

@@ -19,7 +19,7 @@ _TIMES_A_DAY = 2
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Line:
-    """Everything that happened in the same way, or one thing that a person said."""
+    """A line of evidence: all that happened in the same way, or one thing that was said."""
 
     text: str
     shown: str
@@ -32,7 +32,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """Shared data only."""
+    """The week as lines that a model can cite. It holds shared data only."""
 
     lines: dict[str, Line]
     events: list[Event]

@@ -31,7 +31,10 @@ _KNOWN = 0.75
 
 
 class Extractor:
-    """Saves a fact only if a person said it, and it is lasting, new and not forgotten."""
+    """The filter for facts that a model heard.
+
+    It saves one only if a person said it, and it is lasting, new and not forgotten.
+    """
 
     def __init__(
         self,

@@ -113,7 +113,7 @@ def _is_trace(forgotten: Forgotten, entry: Entry) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class ProfileTraces:
-    """What the compiles learned, in the profile's lists."""
+    """A memory's words in the profile's lists, where the compiles put them."""
 
     folder: MemoryFolder
 

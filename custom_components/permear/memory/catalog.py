@@ -49,7 +49,7 @@ def _check_no_conflict(path: str, text: str) -> None:
 
 
 class Catalog:
-    """Looks memories up without touching the disk.
+    """The folder's memories in RAM, so that a lookup does not touch the disk.
 
     One thread at a time may reload; lookups are safe from any.
     """

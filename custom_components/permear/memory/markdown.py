@@ -26,7 +26,7 @@ _OURS = _WORDS | _ORIGIN | {"name", "description"}
 
 
 class _Values:
-    """What some front matter says under our keys. Of two alike, the first counts."""
+    """The values under our keys in some front matter. Of two alike, the first counts."""
 
     def __init__(self, entries: list[Entry]) -> None:
         self._entries = {entry.key: entry for entry in reversed(entries)}

@@ -15,7 +15,7 @@ _SUMMARY_CHARS = 240
 
 
 class MemoryType(StrEnum):
-    """What a memory is about."""
+    """The category of a memory: what it is about."""
 
     USER = "user"
     FEEDBACK = "feedback"
@@ -26,7 +26,7 @@ class MemoryType(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """Who saved a memory, from where and when."""
+    """A memory's source: who saved it, from where and when."""
 
     user: str | None = None
     device: str | None = None

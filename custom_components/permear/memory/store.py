@@ -43,7 +43,7 @@ class Draft:
 
 @dataclass(frozen=True, slots=True)
 class Saved:
-    """What a save did. `changed` is false when the fact was already there."""
+    """The result of a save. `changed` is false when the fact was already there."""
 
     memory: Memory
     replaced: bool

@@ -18,7 +18,7 @@ _RETRY_SECONDS = 3
 
 
 class FolderWatcher(threading.Thread):
-    """Reports changed paths, relative to the folder, or None for "anything".
+    """A thread that reports changed paths, relative to the folder, or None for "anything".
 
     While the folder cannot be watched, it reports None every few seconds.
     """

@@ -11,7 +11,7 @@ VIA_ACTION = "action"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Owner:
-    """What is stored about a caller, to act for them and answer them later."""
+    """The stored form of a caller, to act for them and answer them later."""
 
     user_id: str | None = None
     account_id: str | None = None
@@ -31,7 +31,7 @@ class Owner:
 
 @dataclass(slots=True)
 class TurnLog:
-    """What PERMEAR did in one turn of a chat, for its receipts."""
+    """A log of what PERMEAR did in one turn of a chat, for its receipts."""
 
     was_prompted: bool = False
     done: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
@@ -40,7 +40,7 @@ class TurnLog:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Caller:
-    """Who is asking now."""
+    """The person or automation that is asking now."""
 
     context: Context
     via: str

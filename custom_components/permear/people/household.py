@@ -84,7 +84,7 @@ def member_with(members: list[Member], key: str | None) -> Member | None:
 
 
 class Household:
-    """Reads accounts, persons and member subentries afresh, so it is never stale."""
+    """The home's members, read afresh each time from accounts, persons and subentries."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self._hass = hass

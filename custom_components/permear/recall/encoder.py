@@ -25,7 +25,7 @@ _WORD_TABLE = "embeddings.word_embeddings.weight"
 
 
 class _Weights:
-    """Reads tensors, or single rows of one, from a safetensors file.
+    """A reader of tensors, or single rows of one, from a safetensors file.
 
     The safetensors library and mmap both map the file, which kills the whole process
     if someone overwrites it, and makes the unused rows of the word table resident.
@@ -68,6 +68,8 @@ class _Weights:
 
 @dataclass(frozen=True, slots=True)
 class _Layer:
+    """The weights and biases of one transformer layer."""
+
     query: tuple[Matrix, Matrix]
     key: tuple[Matrix, Matrix]
     value: tuple[Matrix, Matrix]

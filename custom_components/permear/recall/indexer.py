@@ -40,14 +40,14 @@ _LOAD_ERRORS = (OSError, ValueError, LookupError, TypeError, ArithmeticError)
 
 
 class Step(StrEnum):
-    """What is being done in the background."""
+    """The stage that background indexing is at."""
 
     DOWNLOADING = "downloading"
     INDEXING = "indexing"
 
 
 class Indexer:
-    """Keeps `Recall` supplied with vectors, and watches the prompt's budget."""
+    """The background job that supplies `Recall` with vectors, and watches the prompt's budget."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry, recall: Recall) -> None:
         self.step: Step | None = None

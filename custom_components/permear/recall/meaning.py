@@ -28,7 +28,7 @@ def meaning_text(memory: Memory) -> str:
 
 
 class MeaningIndex:
-    """Links rows to their vectors. Rows are only added; callers mask those that are gone."""
+    """A vector index of rows. Rows are only added; callers mask those that are gone."""
 
     def __init__(self, vectors: Vectors) -> None:
         self.vectors = vectors

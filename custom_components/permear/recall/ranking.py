@@ -36,7 +36,7 @@ _MOST_WAITING = 0.1
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """What was said, by whom and where."""
+    """A search: what was said, by whom and where."""
 
     text: str
     reader: str | None = None

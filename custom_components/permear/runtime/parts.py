@@ -35,7 +35,7 @@ type PermearConfigEntry = ConfigEntry[Runtime]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Runtime:
-    """What the ways in and the operations work with."""
+    """The running parts, which the ways in and the operations work with."""
 
     hass: HomeAssistant
     tool_groups: tuple[ToolGroup, ...]

@@ -24,7 +24,7 @@ def _only(kind: type) -> dict[str, Any]:
 
 
 class _Strict(Dialect):
-    """Refuses a damaged value, which mashumaro would otherwise convert."""
+    """A dialect that refuses a damaged value, which mashumaro would otherwise convert."""
 
     serialization_strategy = {  # noqa: RUF012
         date: {"serialize": date.isoformat, "deserialize": date.fromisoformat},

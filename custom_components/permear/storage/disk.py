@@ -22,7 +22,7 @@ _MAX_JSON_BYTES = 16 * 1024 * 1024
 
 
 class ChangedMeanwhileError(Exception):
-    """Someone else wrote the file since it was read."""
+    """A write conflict: someone else wrote the file since it was read."""
 
 
 @contextmanager

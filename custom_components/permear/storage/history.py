@@ -22,7 +22,7 @@ _VERSION_FILE = re.compile(r"(\d+)_(\d{8}T\d{6}Z)\.md")
 
 @dataclass(frozen=True, slots=True, order=True)
 class Version:
-    """What a memory said until `replaced_at`. Numbers count up from 1."""
+    """A memory's text as it was until `replaced_at`. Numbers count up from 1."""
 
     number: int
     replaced_at: datetime

@@ -10,6 +10,8 @@ from .records import Records
 
 @dataclass(frozen=True, slots=True)
 class _Last:
+    """The last number that was given out."""
+
     id: str
     number: int
 

@@ -32,6 +32,8 @@ _RETRY_AFTER = timedelta(seconds=30)
 
 
 class _Record(Protocol):
+    """Anything with an id."""
+
     @property
     def id(self) -> str: ...
 

@@ -18,6 +18,8 @@ _CHECK_EVERY = timedelta(minutes=1)
 
 
 class _Timer(NamedTuple):
+    """A pending call, with its time and the way to cancel it."""
+
     when: datetime
     action: Action
     cancel: CALLBACK_TYPE
@@ -25,7 +27,7 @@ class _Timer(NamedTuple):
 
 
 class Timers:
-    """At most one timer for each key."""
+    """A set of timers, with at most one for each key."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self._hass = hass

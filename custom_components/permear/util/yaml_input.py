@@ -17,7 +17,7 @@ _FENCE = re.compile(r"\A```\w*\n(.*)```\Z", re.DOTALL)
 
 
 class _Loader(yaml.CSafeLoader):
-    """Leaves `off`, `07:30` and `0123` as the text that their writer meant."""
+    """A YAML loader that leaves `off`, `07:30` and `0123` as the text that was meant."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
@@ -66,7 +66,7 @@ def load(source: str | Mapping[str, Any] | list[Any]) -> Any:
 
 
 class _Dumper(yaml.SafeDumper):
-    """Keeps each text on one line, so that indenting the result cannot change it."""
+    """A YAML dumper that keeps each text on one line, so that indenting cannot change it."""
 
 
 _Dumper.add_representer(

@@ -58,7 +58,7 @@ class Clock:
 
 @dataclass(frozen=True)
 class Phrase:
-    """The things that one text says. Each can be said only once."""
+    """The parsed parts of one text about time. Each can be said only once."""
 
     now: bool = False
     ahead: Length | None = None  # in 20 minutes
