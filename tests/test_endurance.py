@@ -119,7 +119,7 @@ async def test_what_the_disk_refused_is_written_once_it_works(house, clock):
         await clock.tick(minutes=1)
     await clock.tick(minutes=1)
     file = stored(house, "tasks") / f"{task['id']}.json"
-    assert json.loads(file.read_bytes())["data"]["status"] == "done"
+    assert json.loads(file.read_bytes())["data"]["end"]["status"] == "done"
     await house.restart()
     await clock.tick(minutes=1)
     assert len(house.told("reminder")) == 1

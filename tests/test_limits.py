@@ -95,18 +95,18 @@ async def test_the_number_of_memories(bare_home):
 
 async def test_how_far_ahead_a_task_may_be(clock, house):
     watch = {"watch": "Door", "to": "on", "message": "Door"}
-    leap_year = 366 * 86400
-    await house.call("task_schedule", delay_seconds=leap_year, message="One")
-    await house.call("task_schedule", at="2028-03-01 18:00", message="Two")
-    await house.call("task_watch", expires="366 days", **watch)
+    ten_years = 3653 * 86400
+    await house.call("task_schedule", delay_seconds=ten_years, message="One")
+    await house.call("task_schedule", at="2037-03-01 18:00", message="Two")
+    await house.call("task_watch", expires="3653 days", **watch)
     for operation, fields in (
-        ("task_schedule", {"delay_seconds": leap_year + 1, "message": "Three"}),
-        ("task_schedule", {"at": "2028-03-01 18:01", "message": "Four"}),
-        ("task_watch", {"expires": "367 days", **watch}),
+        ("task_schedule", {"delay_seconds": ten_years + 1, "message": "Three"}),
+        ("task_schedule", {"at": "2037-03-01 18:01", "message": "Four"}),
+        ("task_watch", {"expires": "3654 days", **watch}),
     ):
         with refused("time_too_far", "year"):
             await house.call(operation, **fields)
-    await clock.tick(seconds=leap_year)
+    await clock.tick(seconds=ten_years)
     assert len(house.told("reminder")) == 2
 
 

@@ -76,7 +76,7 @@ def test_the_manifest_is_in_hassfests_order():
 def test_every_action_field_has_a_valid_selector_with_translated_options():
     english = json.loads((COMPONENT / "translations" / "en.json").read_text())
     for action in yaml.safe_load((COMPONENT / "services.yaml").read_text()).values():
-        for field in action["fields"].values():
+        for field in (action or {}).get("fields", {}).values():
             if select := validate_selector(field["selector"]).get("select"):
                 labels = english["selector"][select["translation_key"]]["options"]
                 assert labels.keys() == set(select["options"])

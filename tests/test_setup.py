@@ -127,6 +127,7 @@ def test_every_error_has_a_message():
     raised = set(
         re.findall(r'(?:RefusedError|PermearError|__init__)\(\s*"(\w+)"', source)
     )
+    raised |= {f"attribute_is_{kind}" for kind in ("list", "number", "text")}
     assert raised == ENGLISH["exceptions"].keys()
 
 

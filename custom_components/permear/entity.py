@@ -1,6 +1,7 @@
 """What PERMEAR's entities have in common."""
 
 from abc import abstractmethod
+from asyncio import Task
 from datetime import datetime
 from typing import override
 
@@ -20,7 +21,7 @@ class PermearEntity(Entity):
 
     _attr_has_entity_name = True
     _attr_should_poll = False
-    _refresh_queued = False
+    _refresh: Task[None] | None = None
     _unrecorded_attributes = frozenset({MATCH_ALL})
 
     def __init__(
@@ -52,6 +53,12 @@ class PermearEntity(Entity):
         )
         self._read_if_loaded()
 
+    @override
+    async def async_will_remove_from_hass(self) -> None:
+        await super().async_will_remove_from_hass()
+        if self._refresh:
+            self._refresh.cancel()
+
     @abstractmethod
     def _read(self) -> None:
         """Set the entity's values from the runtime."""
@@ -59,12 +66,13 @@ class PermearEntity(Entity):
     @callback
     def _async_refresh(self, _: datetime | None = None) -> None:
         # One refresh for a burst of changes, and after the work that caused it.
-        if not self._refresh_queued:
-            self._refresh_queued = True
-            self.hass.async_create_task(self._async_write(), eager_start=False)
+        if not self._refresh:
+            self._refresh = self.hass.async_create_task(
+                self._async_write(), eager_start=False
+            )
 
     async def _async_write(self) -> None:
-        self._refresh_queued = False
+        self._refresh = None
         self._read_if_loaded()
         self.async_write_ha_state()
 

@@ -32,12 +32,12 @@ async def test_approving_through_the_websocket(home, connect):
     assert not (await as_ann("permear/decide", **decision))["success"]
     assert home.acted == [("lock.unlock", "lock.front")]
     assert home.calls[0].data["code"] == "4711"
-    assert phone[-1]["message"].startswith("Done: unlock Front door")
+    assert phone[-1]["message"].startswith("Front door unlocked")
     assert not home.repairs("approval")
 
 
 @pytest.mark.parametrize(
-    ("choice", "told"), [("approve", "Done"), ("decline", "Declined")]
+    ("choice", "told"), [("approve", "Front door unlocked"), ("decline", "Declined")]
 )
 async def test_deciding_needs_no_set_up(home, connect, choice, told):
     await home.tool("action_run", **UNLOCK)
@@ -138,5 +138,5 @@ async def test_the_event_leaves_out_what_was_said_in_private(home):
         action="notify.sister",
         data={"message": "I bought the ring"},
     )
-    assert "notify.sister" in home.told("approval")[0]
+    assert "notify: sister" in home.told("approval")[0]
     assert "ring" not in home.told("approval")[0]

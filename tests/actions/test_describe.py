@@ -185,7 +185,7 @@ async def test_codes_are_hidden_however_deep(readers):
         ("person.ann", "not_home", ["away", "abwesend", "ausente"]),
         ("person.ann", "Work", ["Work"] * 3),
         ("sensor.outside", "21.5", ["21.5 °C", "21,5 °C", "21,5 °C"]),
-        ("sensor.outside", "-0.30000000000000004", ["−0.3 °C", "−0,3 °C", "−0,3 °C"]),
+        ("sensor.outside", "-0.30000000000000004", ["-0.3 °C", "-0,3 °C", "-0,3 °C"]),
         (
             "sensor.lux",
             "unavailable",
@@ -208,9 +208,9 @@ async def test_a_reading_is_rounded_as_the_frontend_rounds_it(home, readers):
 async def test_conditions(readers):
     thaw = Condition(above=-10, for_seconds=300)
     assert in_each(readers, "condition", "sensor.freezer", thaw) == [
-        "Freezer is above −10 °C for 5 minutes",
-        "Freezer ist über −10 °C (5 Minuten lang)",
-        "Freezer está acima de −10 °C por 5 minutos",
+        "Freezer is above -10 °C for 5 minutes",
+        "Freezer ist über -10 °C (5 Minuten lang)",
+        "Freezer está acima de -10 °C por 5 minutos",
     ]
     say = readers["en"].condition
     assert say("cover.garage", Condition(to="open", for_seconds=5400)) == (

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 import itertools
 import json
 import random
@@ -14,7 +14,6 @@ from demo import flows
 from demo.waiting import wait_for
 
 _NAMES = 8
-_PENDING = ("scheduled", "running", "awaiting_approval")
 _AUTOMATION = """
 alias: {alias}
 triggers: [{{trigger: state, entity_id: binary_sensor.front_door, to: "on"}}]
@@ -38,6 +37,7 @@ class Killer:
         self._memories = {}  # For each name, what it may say now. None is "deleted".
         self._tones = set()
         self._tasks = {}  # For each acknowledged id, its word.
+        self._repeats = {}  # For each acknowledged id, its first time.
         self._undecided = set()
         self._deciding = set()
         self._automations = {}  # For each alias, whether it may be there.
@@ -67,6 +67,8 @@ class Killer:
         steps = (
             self._save,
             self._schedule,
+            self._remind_daily,
+            self._switch_on_briefly,
             self._approve_task,
             self._approve_automation,
             self._compile,
@@ -85,6 +87,7 @@ class Killer:
         await self._home.start()
         await self._check_memories()
         await self._check_approvals()
+        await self._check_repeats()
         await self._check_tasks()
         await self._check_automations()
         assert await self._api.repairs("broken_file", "broken_record") == []
@@ -135,6 +138,29 @@ class Killer:
 
     async def _schedule(self):
         await self._add_task("task_schedule", self._free, delay_seconds=1)
+
+    async def _remind_daily(self):
+        first = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=2)
+        task = await self._api.operate(
+            "task_schedule",
+            message=self._word(),
+            at=first.isoformat(),
+            repeat="daily",
+            nag=True,
+        )
+        self._repeats[task["id"]] = datetime.fromisoformat(task["due"])
+        self.counts["repeats that nag"] += 1
+        await asyncio.sleep(0.2)
+
+    async def _switch_on_briefly(self):
+        await self._api.operate(
+            "task_schedule",
+            action="switch.turn_on",
+            target="Heater",
+            undo_after="1 second",
+        )
+        self.counts["undos"] += 1
+        await asyncio.sleep(0.2)
 
     async def _approve_task(self):
         task = await self._add_task("action_run", self._guarded)
@@ -222,17 +248,33 @@ class Killer:
         for approval_id in waiting:
             await self._decide(approval_id)
 
+    def _stored_task(self, task_id):
+        file = self._home.folder / ".storage" / "permear" / "tasks" / f"{task_id}.json"
+        return json.loads(file.read_bytes())["data"]
+
+    async def _check_repeats(self):
+        async def all_ran():
+            runs = (self._stored_task(i)["run"] for i in self._repeats)
+            return all(run and run["is_finished"] for run in runs)
+
+        await wait_for(all_ran, "the repeats to fire")
+        for task_id, first in self._repeats.items():
+            task = self._stored_task(task_id)
+            moved = datetime.fromisoformat(task["trigger"]["due"]) - first
+            assert (task["runs"], round(moved / timedelta(days=1))) == (1, 1), task
+            assert task["run"]["next_nag"], task
+        self._repeats.clear()
+        for task in (await self._api.operate("status", topic="tasks"))["items"]:
+            if "repeat" in task:
+                await self._api.operate("task_cancel", id=task["id"])
+
     async def _check_tasks(self):
         async def settled():
             return not (await self._api.operate("status", topic="tasks"))["items"]
 
         async def stored():
-            folder = self._home.folder / ".storage" / "permear" / "tasks"
-            files = {i: folder / f"{i}.json" for i in self._tasks}
-            tasks = {i: json.loads(f.read_bytes())["data"] for i, f in files.items()}
-            return (
-                None if any(t["status"] in _PENDING for t in tasks.values()) else tasks
-            )
+            ends = {i: self._stored_task(i)["end"] for i in self._tasks}
+            return ends if all(ends.values()) else None
 
         await wait_for(settled, "the tasks to fire")
         tasks = await wait_for(stored, "the tasks' outcomes")
@@ -249,7 +291,7 @@ class Killer:
             else:
                 # Killed between its claim and its end: it owns up, and is not repeated.
                 assert task["status"] == "failed", task
-                assert "stopped" in task["outcome"], task
+                assert "stopped" in task["text"], task
                 self.counts["tasks reported as interrupted"] += 1
         self._deciding.clear()
         self._tasks.clear()

@@ -67,7 +67,11 @@ async def test_the_vacuum_while_i_am_out(bot, home, model):
     assert "Dock it when I'm back" in model.requests[-1].system_prompt
 
     await go("not_home")
-    assert (await bot.next_message(ANN)).text == "Done: vacuum.start: Vacuum."
+
+    async def is_cleaning():
+        return (await home.api.state("vacuum.vacuum"))["state"] == "cleaning"
+
+    await wait_for(is_cleaning, "the vacuum")
     await ask(
         "How is the cleaning going?",
         ToolCall("entity_inspect", {"target": "Vacuum"}),
@@ -80,6 +84,85 @@ async def test_the_vacuum_while_i_am_out(bot, home, model):
     await go("home")
     assert await ask("/tasks") == "No tasks are pending."
     assert (await home.api.state("vacuum.vacuum"))["state"] == "cleaning"
+    assert (bot.refusals, home.process.complaints()) == ([], [])
+
+
+async def test_each_kind_of_task_takes_one_call(bot, home, model):
+    fan = {"action": "switch.turn_on", "target": "Heater"}
+    for tool, fields, receipt in (
+        (
+            "task_schedule",
+            {"message": "Recycling", "repeat": "every other Tuesday", "at": "7 am"},
+            "Tuesday",
+        ),
+        (
+            "task_schedule",
+            {"message": "Pills", "at": "in an hour and a half", "nag": True},
+            "until it is done",
+        ),
+        (
+            "task_watch",
+            {"watch": "Front door", "to": "open", "repeat": True, "message": "Door"},
+            "whenever",
+        ),
+        (
+            "task_watch",
+            {"watch": "me", "to": "home", "starts": "in 3 days", "message": "Plants"},
+            "from",
+        ),
+        (
+            "task_schedule",
+            {
+                "at": "in 5 hours",
+                "action": "vacuum.start",
+                "target": "Vacuum",
+                "only_if": "nobody home",
+            },
+            "nobody",
+        ),
+        ("task_schedule", {"undo_after": "20 minutes", **fan}, "Heater"),
+        (
+            "task_schedule",
+            {
+                "at": "in 6 hours",
+                "action": "turn_off",
+                "target": "Coffee maker, Porch and Kitchen",
+            },
+            "Porch",
+        ),
+        ("task_change", {"id": "recycling", "repeat": "Wednesdays"}, "Wednesday"),
+        ("task_change", {"id": "pills", "done": True}, "Fine."),
+        (
+            "task_schedule",
+            {
+                "repeat": "daily",
+                "at": "sunset",
+                "action": "light.turn_on",
+                "target": "Porch",
+            },
+            "sunset",
+        ),
+    ):
+        model.script(ToolCall(tool, fields), "Fine.")
+        bot.say(ANN, ANN, "Do as I said")
+        while not (reply := (await bot.next_message(ANN)).text).startswith("Fine."):
+            pass
+        (result,) = model.requests[-1].tool_results
+        assert not result["error"], result
+        assert receipt in reply
+    assert (await home.api.state("switch.heater"))["state"] == "on"
+    model.script(
+        ToolCall("task_schedule", {"recipient": "everyone", "message": "I'll be late"}),
+        "Told.",
+    )
+    bot.say(ANN, ANN, "Do as I said")
+    await bot.until(
+        lambda: any("I'll be late" in m.text for m in bot.sent(FAMILY)), "the message"
+    )
+    events = await home.api.ask(
+        "calendar.get_events", entity_id="calendar.permear", duration={"days": 1}
+    )
+    assert len(events["calendar.permear"]["events"]) == 3
     assert (bot.refusals, home.process.complaints()) == ([], [])
 
 

@@ -264,3 +264,10 @@ class Home:
                 return
             await self.hass.async_add_executor_job(time.sleep, 0.05)
         pytest.fail(f"It did not happen within {seconds} seconds")
+
+
+def shown(phone):
+    """Return the texts that a phone showed, without the pushes that only clear one."""
+    return [
+        push["message"] for push in phone if push["message"] != "clear_notification"
+    ]

@@ -74,6 +74,7 @@ async def test_a_critical_mute_is_named_and_lasts_a_day(home, clock, danger, ann
     assert "a day at most" in mute["note"]
     await clock.tick(hours=23)
     await home.restart()
+    await clock.tick(seconds=1)
     assert len(anns) == 1
     await clock.tick(hours=1)
     assert len(anns) == 2

@@ -45,7 +45,11 @@ async def test_a_private_reminder_goes_to_the_app_and_can_be_snoozed(
     await home.press(home.ann, bobs[0], "Snooze")
     await home.press(home.bob, bobs[0], "Snooze")
     await clock.tick(minutes=15)
-    assert [sent["message"] for sent in bobs] == ["Reminder: Buy a ring"] * 2
+    assert [sent["message"] for sent in bobs] == [
+        "Reminder: Buy a ring",
+        "clear_notification",
+        "Reminder: Buy a ring",
+    ]
     assert "ring" not in str([anns, home.messages, home.notifications])
 
 

@@ -7,7 +7,7 @@ from homeassistant.setup import async_setup_component
 import pytest
 
 from tests.helpers.bot_api import ANN, BotApi, install_in_hass
-from tests.helpers.home import refused
+from tests.helpers.home import refused, shown
 
 UNLOCK = {"action": "lock.unlock", "target": "lock.front"}
 
@@ -177,7 +177,7 @@ async def test_the_approvers_phone_says_what_failed(home, doomed):
     anns, bobs = home.add_phone(home.ann), home.add_phone(home.bob)
     await ask()
     await home.press(home.ann, anns[0], "Approve")
-    assert [failure in sent["message"] for sent in (*anns[1:], *bobs)] == [True, True]
+    assert [failure in text for text in shown([*anns[1:], *bobs])] == [True, True]
 
 
 async def test_telegram_says_what_failed(home, bot, doomed):

@@ -238,7 +238,7 @@ async def test_a_code_that_an_older_release_kept_goes_at_the_start(home):
     await home.call("task_schedule", at="19:00", data={"code": "k4711"}, **OFF)
     file = Path(home.hass.config.path(".storage/permear/tasks/1.json"))
     record = json.loads(file.read_text())
-    record["data"] |= {"status": "cancelled", "finished": record["data"]["created"]}
+    record["data"]["end"] = {"status": "cancelled", "time": record["data"]["created"]}
     file.write_text(json.dumps(record))
     await home.restart()
     assert "k4711" not in stored(home)

@@ -41,7 +41,9 @@ async def test_a_timer_fires_once_when_due_with_no_model(home, clock):
     await clock.tick(days=1)
     assert home.acted[1:] == [("switch.turn_off", "switch.heater")]
     assert home.calls[1].context.user_id == home.bob.id
-    assert [sent["message"] for sent in phone] == ["Done: turn off Heater."]
+    assert phone == []
+    recent = (await home.call("status", home.bob, topic="tasks"))["recent"]
+    assert [task["summary"] for task in recent] == ["Heater turned off."]
     assert len(home.agent.turns) == 1
     assert home.sensor("tasks").state == "0"
 
@@ -64,7 +66,10 @@ async def test_after_downtime(home, clock):
         ("switch.turn_on", "switch.heater"),
     ]
     told = "\n".join(home.notifications)
-    assert "Missed, because Home Assistant was not running: turn on Porch light" in told
+    assert (
+        "Too late to run, as Home Assistant or the device was away: turn on Porch light"
+        in told
+    )
     assert "Reminder: Call Gran (Late; it was due at 18:30.)" in told
     await clock.until("23:00", step=10)
     assert home.acted[2:] == [("light.turn_on", "light.porch")]
@@ -103,7 +108,8 @@ async def test_a_watcher_expires_and_says_so(home, clock):
     await clock.until("07:00")
     await home.change("sensor.temperature", "16")
     assert not home.acted
-    assert "Expired without running" in home.notifications[0]
+    assert "Expired without running" in home.told("task")[0]
+    assert "Expired without running" not in str(home.notifications)
 
 
 @pytest.mark.parametrize(
@@ -177,11 +183,11 @@ async def test_code_does_the_time_arithmetic(home, clock, now, at, due):
             "time_in_past",
             "2027-03-01",
         ),
-        ("task_schedule", {"at": "10", **OFF}, "time_invalid", "HH:MM"),
+        ("task_schedule", {"at": "10", **OFF}, "time_ambiguous", "HH:MM"),
         (
             "task_schedule",
             {"at": "04/05/2027 10:00", **OFF},
-            "time_invalid",
+            "time_ambiguous",
             "day first",
         ),
         ("task_schedule", {"delay_seconds": 1e18, **OFF}, "time_too_far", "year"),
@@ -255,7 +261,9 @@ async def test_the_outcome_is_what_really_happened(home, clock):
     def fail(call):
         raise HomeAssistantError("The bulb is gone")
 
-    await home.call("task_schedule", delay_seconds=10, **OFF)
+    await home.call(
+        "task_schedule", delay_seconds=10, action="switch.turn_on", target="heater"
+    )
     await home.call("task_schedule", delay_seconds=20, **PORCH)
     home.put("switch.heater", "unavailable")
     home.hass.services.async_register("light", "turn_on", fail)
@@ -273,7 +281,7 @@ async def test_a_task_caught_by_a_crash_is_not_run_again(home, clock):
         "switch", "turn_off", lambda call: at_the_crash.append(file.read_text())
     )
     await clock.tick(seconds=10)
-    assert json.loads(at_the_crash[0])["data"]["status"] == "running"
+    assert json.loads(at_the_crash[0])["data"]["run"]["is_finished"] is False
 
     file.write_text(at_the_crash[0])
     await home.restart()
@@ -348,9 +356,9 @@ async def test_an_end_is_read_as_it_was_meant(home, said, meant):
         "task_watch", watch="door", to="on", expires=said, message="Door"
     )
     assert task["expires"].startswith(meant)
-    with refused("duration_invalid"):
+    with refused("time_invalid"):
         await home.call(
-            "task_watch", watch="door", to="on", expires="1 mes", message="Door"
+            "task_watch", watch="door", to="on", expires="1 moon", message="Door"
         )
 
 

@@ -58,6 +58,8 @@ class Guard:
     ) -> Plan:
         """Work out the exact calls behind a request, and judge them."""
         action = action.strip().lower()
+        if (generic := f"homeassistant.{action}") in _GENERIC:
+            action = generic
         service = self._service(action)
         data = dict(data)
         selection = _take_targets(

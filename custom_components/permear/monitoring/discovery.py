@@ -10,6 +10,7 @@ from typing import Any
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import device_registry as dr
 
+from ..const import DOMAIN
 from ..house.entities import Entities
 from ..util.text import name_key
 from .findings import DOORS, WINDOWS
@@ -35,11 +36,13 @@ async def async_discover(
 ) -> dict[str, int]:
     """Bring the file up to date, and return how many entries came and went."""
     present, wanted = {}, []
+    own = {f"todo.{DOMAIN}", f"calendar.{DOMAIN}"}
     for states in batched(hass.states.async_all(), 200, strict=False):
         for state in states:
             present[state.entity_id] = state
-            if monitors.is_offered(state.entity_id) or entities.is_exposed(
-                state.entity_id
+            if state.entity_id not in own and (
+                monitors.is_offered(state.entity_id)
+                or entities.is_exposed(state.entity_id)
             ):
                 wanted.append(state)
         await asyncio.sleep(0)

@@ -57,6 +57,7 @@ def task_item(runtime: Runtime, task: Task, language: str | None = None) -> Resp
 async def async_add_task(request: Request, task: Task, notes: list[str]) -> Response:
     """Store a task, and tell the caller what there is to know about it."""
     runtime, language = request.runtime, request.caller.language
+    calls = task.calls
     task, is_new = await runtime.tasks.async_add(task)
     if not is_new:
         notes.append("note_task_exists")
@@ -64,7 +65,13 @@ async def async_add_task(request: Request, task: Task, notes: list[str]) -> Resp
     if task.tell and not await runtime.outbox.routes.async_for(audience):
         notes.append("note_no_private_way")
     note = " ".join(map(runtime.translations(language), notes))
-    return task_item(runtime, task, language) | ({"note": note} if note else {})
+    response = task_item(runtime, task, language) | ({"note": note} if note else {})
+    if task.end and (undo := runtime.tasks.undo_of(calls)):
+        response |= {
+            "due": local_time(undo.next_time),
+            "undo": task_item(runtime, undo, language),
+        }
+    return response
 
 
 async def _async_set(

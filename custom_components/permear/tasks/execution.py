@@ -16,7 +16,7 @@ from ..people.callers import Caller
 from ..people.household import Household
 from .model import Act, Status, Task
 from .notices import Notices, Report
-from .triggers import At
+from .triggers import At, Now
 
 GRACE = timedelta(minutes=10)
 
@@ -68,7 +68,8 @@ class Execution:
         missing = self.missing(task)
         away = (c.on([i for i in c.entity_ids if i in missing]) for c in task.calls)
         calls = [c for c in away if c.entity_ids and self.is_worth_waiting([c], due)]
-        if not (task.act and calls):
+        # Whoever asked for something now, or approved it, waits to hear how it went.
+        if not (task.act and calls) or isinstance(task.trigger, Now):
             return None
         act = replace(task.act, plan=Plan(calls, task.act.plan.concerns))
         return Task(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from homeassistant.util import dt as dt_util
 
 from ..actions.owners import is_owner, owner_to_tell
+from ..actions.plan import Call
 from ..errors import PermearError, RefusedError
 from ..people.callers import Caller
 from ..util.text import shorten
@@ -71,6 +72,12 @@ class Tasks:
     def pending(self) -> list[Task]:
         """Return the tasks that have something left to do, the next first."""
         return sorted(self._store.pending(), key=lambda task: task.next_time)
+
+    def undo_of(self, calls: list[Call]) -> Task | None:
+        """Return the pending task that will reverse some calls."""
+        return next(
+            (t for t in self._store.pending() if t.act and t.act.undoes == calls), None
+        )
 
     def shared(self) -> list[Task]:
         """Return the pending tasks as the household sees them."""
@@ -230,7 +237,8 @@ class Tasks:
         if (seen := self.access.for_caller(caller, task)) is None:
             raise RefusedError("task_unknown", id=task.id, ids="-")
         if not task.is_pending:
-            raise RefusedError("task_over", id=task.id)
+            status = self._translations(caller.language)(f"panel_status_{task.status}")
+            raise RefusedError("task_over", id=task.id, status=status.lower())
         return seen
 
     async def _async_extend(self, earlier: Task, again: Task) -> Task:

@@ -66,6 +66,7 @@ def _receipt(
             text=shorten(memory.description, 120),
         )
         return line, words("button_undo"), undo
+    response = response.get("undo", response)
     if "id" not in response or response.get("status") not in (
         "scheduled",
         "awaiting_approval",

@@ -173,7 +173,7 @@ class Phrases:
             if self.is_entity(value):
                 return self.words("value_of", name=self.name(value))
             return self.value(value)
-        text = text.replace("-", "−").replace(".", self.words("decimal_mark"))
+        text = text.replace(".", self.words("decimal_mark"))
         return f"{text} {unit}".strip()
 
     def range(self, above: Any, below: Any, unit: str) -> str:
