@@ -3,74 +3,21 @@
 import argparse
 import asyncio
 from collections import Counter, defaultdict
-from functools import cache
-import math
 from pathlib import Path
-import re
 import statistics
 
-import numpy as np
-
-from custom_components.permear.recall.encoder import Encoder
-from tests.helpers import models
-
 from .harness import empty_home, meaning_options
+from .simple_search import FUSION, hits, in_prompt, rankings
 from .stores import HOUSEHOLD, LOOKALIKES, Store, household, locomo, lookalikes
 
 type Tally = defaultdict[str, list[bool]]
 
 
-def bm25(memories: list[str], questions: list[str]) -> np.ndarray:
-    """Score every memory for every question with plain Okapi BM25."""
-    counts = [Counter(re.findall(r"\w+", text.lower())) for text in memories]
-    lengths = np.array([count.total() for count in counts])
-    damping = 1.5 * (0.25 + 0.75 * lengths / lengths.mean())
-    scores = np.zeros((len(questions), len(memories)))
-    for row, question in enumerate(questions):
-        for word in re.findall(r"\w+", question.lower()):
-            found = np.array([count[word] for count in counts])
-            having = np.count_nonzero(found)
-            rarity = math.log(1 + (len(memories) - having + 0.5) / (having + 0.5))
-            scores[row] += rarity * found * 2.5 / (found + damping)
-    return scores
-
-
-@cache
-def _encoder(model: str) -> Encoder:
-    return Encoder(models.fetch(model))
-
-
 def baselines(store: Store, model: str, tally: Tally) -> None:
     """Count the hits of the simple methods."""
-    questions = [question.text for question in store.questions]
-    words = bm25(store.memories, questions)
-    vectors = [
-        np.concatenate(
-            [
-                _encoder(model).encode(texts[n : n + 16])
-                for n in range(0, len(texts), 16)
-            ]
-        )
-        for texts in (questions, store.memories)
-    ]
-    cosines = vectors[0] @ vectors[1].T
-    lines = [f"- [m{n}](m{n}.md): {text}\n" for n, text in enumerate(store.memories)]
-    listed = int(
-        np.searchsorted(np.cumsum([len(line) for line in lines]), 8000, "right")
-    )
-    for name, scores in (
-        ("BM25", words),
-        ("cosine", cosines),
-        ("simple fusion", cosines + 0.4 * words / (words + 12)),
-    ):
-        for question, row in zip(store.questions, scores, strict=True):
-            top = np.argsort(-row, kind="stable")[:10]
-            tally[f"baseline {name}, hit@10"].append(
-                bool(set(top) & set(question.answers))
-            )
-    tally["baseline index cut at 8,000, in prompt"] += [
-        min(question.answers) < listed for question in store.questions
-    ]
+    for name, orders in rankings(store, model).items():
+        tally[f"{name}, hit@10"] += hits(store, orders)
+        tally[f"{name}, in prompt"] += in_prompt(store, orders)
 
 
 async def measure(store: Store, model: str, tally: Tally) -> None:
@@ -105,15 +52,27 @@ async def measure(store: Store, model: str, tally: Tally) -> None:
 
 
 async def report(title: str, stores: list[Store]) -> None:
-    """Print the share of hits for each method."""
+    """Print the share of hits for each method, and of the fusions only the best."""
     tally: Tally = defaultdict(list)
     for store in stores:
         await measure(
             store, "english" if store.language == "en" else "multilingual", tally
         )
     print(f"\n{title}")
-    for name, hits in sorted(tally.items()):
-        print(f"  {name:48} {statistics.mean(hits):.3f} of {len(hits)}")
+    fusions = [name for name in tally if name.startswith(FUSION)]
+    best = [
+        max((n for n in fusions if n.endswith(kind)), key=lambda n: sum(tally[n]))
+        for kind in ("hit@10", "in prompt")
+    ]
+    for name, found in sorted(tally.items()):
+        if name in best or name not in fusions:
+            print(f"  {name:72} {statistics.mean(found):.3f} of {len(found)}")
+    for name, kind in zip(best, ("hit@10", "in prompt"), strict=True):
+        pairs = Counter(zip(tally[f"meaning, {kind}"], tally[name], strict=True))
+        print(
+            f"  {kind}: only PERMEAR finds {pairs[True, False]},"
+            f" only the best fusion {pairs[False, True]}"
+        )
 
 
 async def main() -> None:

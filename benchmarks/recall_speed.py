@@ -117,7 +117,7 @@ async def times(size: int, keep_in: Path) -> None:
         ]
         reread, prompt, warm = map(statistics.median, zip(*rounds, strict=True))
         print(f"  baseline, reading each file: {reread:.1f} ms")
-        print(f"  prompt: {prompt:.1f} ms, {reread / prompt:.1f} times faster")
+        print(f"  prompt: {prompt:.1f} ms")
         print(f"  warm start: {warm:.0f} ms, {warm / reread:.1f} times the baseline")
         print(f"  save, with meaning: {await _save_ms(home, new[100:]):.1f} ms")
         async with _longest_hold("warm start"):

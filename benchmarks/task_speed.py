@@ -1,11 +1,15 @@
-"""From a state change to its action with 500 tasks pending, and what other changes cost."""
+"""A watcher's reaction beside an automation's, and the cost of tasks that finish together."""
 
 import asyncio
-import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+import os
 import statistics
 import time
+from unittest.mock import patch
 
 from homeassistant.core import ServiceCall, callback
+from homeassistant.setup import async_setup_component
 
 from custom_components.permear.tasks.manager import MAX_PENDING
 from tests.helpers.home import Home
@@ -14,14 +18,14 @@ from .harness import empty_home
 
 _RUNS = 100
 _CHANGES = 10_000
-_POLL_SECONDS = 5
 _LIGHT = {"action": "light.turn_on", "target": "light.porch"}
 
 
 class Light:
-    """Stands in for the device, and notes when its action is called."""
+    """A stand-in for the device, which notes when its action is called."""
 
     def __init__(self, home: Home) -> None:
+        self._home = home
         self._calls: asyncio.Queue[float] = asyncio.Queue()
         home.put("light.porch", "off")
         home.hass.services.async_register("light", "turn_on", self._called)
@@ -30,13 +34,21 @@ class Light:
     def _called(self, _: ServiceCall) -> None:
         self._calls.put_nowait(time.perf_counter())
 
-    async def next_call(self) -> float:
-        """Wait for the action, and return when it came."""
-        return await asyncio.wait_for(self._calls.get(), 2 * _POLL_SECONDS)
+    async def reaction_ms(self, entity_id: str) -> float:
+        """Turn an entity on, and return how much later the action came."""
+        start = time.perf_counter()
+        self._home.hass.states.async_set(entity_id, "on")
+        called = await asyncio.wait_for(self._calls.get(), 10)
+        await self._home.settle()
+        return 1000 * (called - start)
 
 
 def _door(number: int) -> str:
     return f"binary_sensor.door_{number}"
+
+
+def _window(number: int) -> str:
+    return f"binary_sensor.window_{number}"
 
 
 async def _watch(home: Home, number: int) -> None:
@@ -44,36 +56,23 @@ async def _watch(home: Home, number: int) -> None:
     await home.call("task_watch", watch=_door(number), to="on", **_LIGHT)
 
 
-async def _reaction_ms(home: Home, light: Light) -> list[float]:
-    times = []
-    for number in range(_RUNS):
-        start = time.perf_counter()
-        home.hass.states.async_set(_door(number), "on")
-        times.append(1000 * (await light.next_call() - start))
-        await home.settle()
-        await _watch(home, number)
-        await home.settle()
-    return times
-
-
-async def _polling_ms(home: Home) -> list[float]:
-    """Time the baseline: a bare loop that looks at the doors every five seconds."""
-    changed: dict[str, float] = {}
-    times: list[float] = []
-
-    def open_door(door: str) -> None:
-        changed[door] = time.perf_counter()
-        home.hass.states.async_set(door, "on")
-
-    closed = {_door(number) for number in range(MAX_PENDING)}
-    for door in closed:
-        home.hass.loop.call_later(random.uniform(0, _POLL_SECONDS), open_door, door)
-    while closed:
-        await asyncio.sleep(_POLL_SECONDS)
-        for door in [d for d in closed if home.hass.states.is_state(d, "on")]:
-            closed.remove(door)
-            times.append(1000 * (time.perf_counter() - changed[door]))
-    return times
+async def _automate(home: Home) -> None:
+    """Set up the baseline: as many plain automations as there are watchers."""
+    windows = [_window(number) for number in range(MAX_PENDING)]
+    for window in windows:
+        home.put(window, "off")
+    action = {"action": "light.turn_on", "target": {"entity_id": "light.porch"}}
+    automations = [
+        {
+            "triggers": {"trigger": "state", "entity_id": window, "to": "on"},
+            "actions": action,
+        }
+        for window in windows
+    ]
+    assert await async_setup_component(
+        home.hass, "automation", {"automation": automations}
+    )
+    await home.settle()
 
 
 async def _unwatched_us(home: Home) -> float:
@@ -87,14 +86,9 @@ async def _unwatched_us(home: Home) -> float:
     return statistics.median(rounds)
 
 
-async def main() -> None:
-    """Measure everything."""
+async def _reactions() -> None:
     async with empty_home() as home:
         light = Light(home)
-        polling = await _polling_ms(home)
-        print(
-            f"baseline, polling every {_POLL_SECONDS} s: mean {statistics.mean(polling):.0f} ms"
-        )
         print(f"unwatched change, no PERMEAR: {await _unwatched_us(home):.2f} µs")
         await home.start()
         for pending in (1, MAX_PENDING):
@@ -102,13 +96,71 @@ async def main() -> None:
                 await _watch(home, number)
             cost = await _unwatched_us(home)
             print(f"unwatched change, {pending} pending: {cost:.2f} µs")
-        times = sorted(await _reaction_ms(home, light))
+        await _automate(home)
+        watchers, automations = [], []
+        # In turns, so that a busy moment slows both alike.
+        for number in range(_RUNS):
+            automations.append(await light.reaction_ms(_window(number)))
+            watchers.append(await light.reaction_ms(_door(number)))
+            await _watch(home, number)
+            await home.settle()
+        for name, times in (
+            (f"{home.sensor('tasks').state} watchers pending", sorted(watchers)),
+            (f"baseline, {MAX_PENDING} automations", sorted(automations)),
+        ):
+            print(
+                f"change to action, {name}: median {statistics.median(times):.1f} ms,"
+                f" 95th percentile {times[int(0.95 * _RUNS) - 1]:.1f} ms,"
+                f" worst {times[-1]:.1f} ms"
+            )
+
+
+@contextmanager
+def _counted_fsyncs() -> Iterator[list[int]]:
+    """Collect each fsync's descriptor. `atomicwrites` keeps its own name for the call."""
+    real, descriptors = os.fsync, []
+
+    def fsync(descriptor: int) -> None:
+        descriptors.append(descriptor)
+        real(descriptor)
+
+    with patch("os.fsync", fsync), patch("atomicwrites._proper_fsync", fsync):
+        yield descriptors
+
+
+async def _finish_together(count: int, kind: str) -> None:
+    async with empty_home() as home:
+        home.device_action("light.turn_on")
+        phone = home.add_phone(home.ann)
+        home.put(_door(0), "off")
+        await home.start()
+        for number in range(count):
+            home.put(light := f"light.lamp_{number}", "off")
+            step = {"action": "light.turn_on", "target": light}
+            if kind == "reminders":
+                step = {"message": f"Chore {number}"}
+            await home.call("task_watch", home.ann, watch=_door(0), to="on", **step)
+        await home.settle()
+        with _counted_fsyncs() as fsyncs:
+            start = time.process_time()
+            home.put(_door(0), "on")
+            await home.settle()
+            seconds = time.process_time() - start
+        assert len(phone if kind == "reminders" else home.calls) == count
+        assert home.sensor("tasks").state == "0"
         print(
-            f"change to action, {home.sensor('tasks').state} pending:"
-            f" median {statistics.median(times):.1f} ms,"
-            f" 95th percentile {times[int(0.95 * _RUNS) - 1]:.1f} ms,"
-            f" worst {times[-1]:.1f} ms"
+            f"{count} {kind} together: {seconds:.2f} s of CPU"
+            f" ({1000 * seconds / count:.1f} ms each),"
+            f" {len(fsyncs)} fsyncs ({len(fsyncs) / count:.1f} each)"
         )
+
+
+async def main() -> None:
+    """Measure everything."""
+    await _reactions()
+    for kind in ("actions", "reminders"):
+        for count in (10, 100, MAX_PENDING):
+            await _finish_together(count, kind)
 
 
 if __name__ == "__main__":

@@ -51,12 +51,10 @@ async def prepare(house: House, operation: str, given: Fields) -> Fields:
         if operation == "memory_restore":
             await home.call("memory_delete", name=unique)
         return {"name": unique}
-    if operation == "task_cancel":
-        return {
-            "id": (
-                await home.call("task_schedule", delay_seconds=9000, message=unique)
-            )["id"]
-        }
+    if operation in ("task_cancel", "task_change"):
+        task = await home.call("task_schedule", delay_seconds=9000, message=unique)
+        change = {"at": "in 5 hours"} if operation == "task_change" else {}
+        return {"id": task["id"], **change}
     if operation == "automation_remove":
         return {"id": (await home.call("automation_propose", config=config))["id"]}
     if operation == "memory_import":
