@@ -8,8 +8,10 @@ import statistics
 import tempfile
 import time
 from typing import Any
+from unittest.mock import patch
 
 from homeassistant import loader
+from homeassistant.components.http.server import HomeAssistantHTTP
 from homeassistant.helpers import frame
 from pytest_homeassistant_custom_component.common import async_test_home_assistant
 
@@ -17,11 +19,18 @@ from tests.helpers import models
 from tests.helpers.home import Home
 
 
+async def _do_nothing(_: HomeAssistantHTTP) -> None:
+    """Leave port 8123 alone, which `http` would take on every address."""
+
+
 @asynccontextmanager
 async def empty_home(language: str = "en") -> AsyncIterator[Home]:
     """Run a home in a temporary folder, with PERMEAR not set up yet."""
     logging.getLogger("homeassistant.loader").setLevel(logging.ERROR)
-    with tempfile.TemporaryDirectory() as folder:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.multiple(HomeAssistantHTTP, async_bind=_do_nothing, start=_do_nothing),
+    ):
         async with async_test_home_assistant(config_dir=folder) as hass:
             frame.async_setup(hass)
             hass.data.pop(loader.DATA_CUSTOM_COMPONENTS)

@@ -1,11 +1,13 @@
 """For each thing that is timed: its operation, and fresh fields for one call."""
 
+from dataclasses import replace
 import json
 from typing import Any
 
 from custom_components.permear.const import CycleName
 from custom_components.permear.operations import OPERATIONS
 from custom_components.permear.operations.status import TOPICS
+from tests.helpers.home import Home
 
 from .house import House
 
@@ -22,6 +24,16 @@ def all_cases() -> list[tuple[str, Fields]]:
         for key, values in [_VARIANTS.get(operation.name, (None, ()))]
         for fields in [{key: str(value)} for value in values] or [{}]
     ]
+
+
+async def _undelivered(home: Home, text: str) -> str:
+    """Return the id of a new message, stored as if no channel had taken it."""
+    await home.call("task_schedule", message=text)
+    await home.settle()
+    messages = home.entry.runtime_data.outbox.messages
+    lost = replace(messages.all()[-1], deliveries=[], dismissed=False)
+    await messages.async_put(lost)
+    return lost.id
 
 
 async def prepare(house: House, operation: str, given: Fields) -> Fields:
@@ -55,6 +67,8 @@ async def prepare(house: House, operation: str, given: Fields) -> Fields:
         task = await home.call("task_schedule", delay_seconds=9000, message=unique)
         change = {"at": "in 5 hours"} if operation == "task_change" else {}
         return {"id": task["id"], **change}
+    if operation == "message_dismiss":
+        return {"id": await _undelivered(home, unique)}
     if operation == "automation_remove":
         return {"id": (await home.call("automation_propose", config=config))["id"]}
     if operation == "memory_import":
