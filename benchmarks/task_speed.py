@@ -26,21 +26,21 @@ class Light:
 
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._calls: asyncio.Queue[float] = asyncio.Queue()
+        self._calls: asyncio.Queue[tuple[float, float]] = asyncio.Queue()
         home.put("light.porch", "off")
         home.hass.services.async_register("light", "turn_on", self._called)
 
     @callback
     def _called(self, _: ServiceCall) -> None:
-        self._calls.put_nowait(time.perf_counter())
+        self._calls.put_nowait((time.perf_counter(), time.process_time()))
 
-    async def reaction_ms(self, entity_id: str) -> float:
-        """Turn an entity on, and return how much later the action came."""
-        start = time.perf_counter()
+    async def reaction_ms(self, entity_id: str) -> tuple[float, float]:
+        """Turn an entity on, and return the time and the CPU time until the action."""
+        start, cpu_start = time.perf_counter(), time.process_time()
         self._home.hass.states.async_set(entity_id, "on")
-        called = await asyncio.wait_for(self._calls.get(), 10)
+        called, cpu_called = await asyncio.wait_for(self._calls.get(), 10)
         await self._home.settle()
-        return 1000 * (called - start)
+        return 1000 * (called - start), 1000 * (cpu_called - cpu_start)
 
 
 def _door(number: int) -> str:
@@ -104,14 +104,15 @@ async def _reactions() -> None:
             watchers.append(await light.reaction_ms(_door(number)))
             await _watch(home, number)
             await home.settle()
-        for name, times in (
-            (f"{home.sensor('tasks').state} watchers pending", sorted(watchers)),
-            (f"baseline, {MAX_PENDING} automations", sorted(automations)),
+        for name, runs in (
+            (f"{home.sensor('tasks').state} watchers pending", watchers),
+            (f"baseline, {MAX_PENDING} automations", automations),
         ):
+            times, cpu = (sorted(column) for column in zip(*runs, strict=True))
             print(
                 f"change to action, {name}: median {statistics.median(times):.1f} ms,"
                 f" 95th percentile {times[int(0.95 * _RUNS) - 1]:.1f} ms,"
-                f" worst {times[-1]:.1f} ms"
+                f" worst {times[-1]:.1f} ms; median CPU time {statistics.median(cpu):.1f} ms"
             )
 
 
