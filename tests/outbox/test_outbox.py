@@ -1,25 +1,7 @@
 """Messages reach the right person, and private ones nobody else."""
 
 from homeassistant.exceptions import HomeAssistantError
-import pytest
 from pytest_homeassistant_custom_component.common import async_mock_service
-
-
-@pytest.fixture
-def remind(clock, home):
-    async def remind(user=None, device_id=None, message="Buy a ring", **fields):
-        result = await home.tool(
-            "task_schedule",
-            user,
-            device_id,
-            delay_seconds=60,
-            message=message,
-            **fields,
-        )
-        await clock.tick(minutes=1)
-        return result.data
-
-    return remind
 
 
 async def test_a_satellite_speaks_what_it_was_asked(home, remind):
@@ -38,19 +20,16 @@ async def test_a_satellite_speaks_what_it_was_asked(home, remind):
 
 
 async def test_a_private_reminder_goes_to_the_app_and_can_be_snoozed(
-    home, remind, clock
+    home, anns, bobs, remind, clock
 ):
-    anns, bobs = home.add_phone(home.ann), home.add_phone(home.bob)
     await remind(home.bob)
-    await home.press(home.ann, bobs[0], "Snooze")
-    await home.press(home.bob, bobs[0], "Snooze")
+    await home.press(home.ann, bobs.pushes[0], "Snooze")
+    assert bobs.screen
+    await home.press(home.bob, bobs.pushes[0], "Snooze")
+    assert not bobs.screen
     await clock.tick(minutes=15)
-    assert [sent["message"] for sent in bobs] == [
-        "Reminder: Buy a ring",
-        "clear_notification",
-        "Reminder: Buy a ring",
-    ]
-    assert "ring" not in str([anns, home.messages, home.notifications])
+    assert bobs.texts == ["Reminder: Buy a ring"] * 2
+    assert "ring" not in str([anns.texts, home.messages, home.notifications])
 
 
 async def test_phones_that_share_a_name_are_not_trusted(home, remind):

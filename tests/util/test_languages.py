@@ -127,3 +127,22 @@ async def test_a_topic_is_muted_in_peoples_own_words(clock, home, topic, is_mute
     home.put("binary_sensor.bell", "on", device_class="battery", friendly_name="Bell")
     await home.cycle("prebriefing")
     assert home.told() == ([] if is_muted else ["Low battery: Bell."])
+
+
+async def test_the_model_writes_in_each_readers_language_in_one_call(
+    clock, home, model
+):
+    anns, bobs = home.add_phone(home.ann), home.add_phone(home.bob)
+    home.add_member(home.bob, language="de")
+    await home.restart(
+        notify_targets=["notify.mobile_app_ann_phone", "notify.mobile_app_bob_phone"]
+    )
+    alert = {"finding": "1", "message": "Charge it.", "message_de": "Bitte laden."}
+    model.answers["prebriefing"] = {"alerts": [alert]}
+    model.answers["briefing"] = {"text": "Calm.", "text_de": "Ruhig.", "memories": []}
+    home.put("binary_sensor.bell", "on", device_class="battery", friendly_name="Bell")
+    await home.cycle("prebriefing")
+    await home.cycle("briefing")
+    assert [sent["message"] for sent in anns] == ["Charge it.", "Calm."]
+    assert [sent["message"] for sent in bobs] == ["Bitte laden.", "Ruhig."]
+    assert len(model.tasks) == 2

@@ -51,7 +51,8 @@ class Runner:
         if unavailable and len(unavailable) == sum(
             len(c.entity_ids) for c in plan.calls
         ):
-            raise PermearError("target_unavailable", name=", ".join(unavailable))
+            names = ", ".join(map(self._name, unavailable))
+            raise PermearError("target_unavailable", name=names)
         context = Context(user_id=asked_in.user_id, parent_id=asked_in.id)
         response: dict[str, Any] = {}
         for call in plan.calls:
@@ -61,6 +62,10 @@ class Runner:
             )
             response |= await self._async_call(call, context) or {}
         return Result(response, unavailable)
+
+    def _name(self, entity_id: str) -> str:
+        state = self._hass.states.get(entity_id)
+        return str((state and state.attributes.get("friendly_name")) or entity_id)
 
     async def _async_call(self, call: Call, context: Context) -> dict[str, Any] | None:
         domain, _, name = call.action.partition(".")

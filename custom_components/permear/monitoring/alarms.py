@@ -115,9 +115,7 @@ class Alarms:
         if (alert := self._incidents.records.get(alert_id)) is None or alert.is_closed:
             raise RefusedError("button_outdated")
         if not alert.acknowledged:
-            self._arm(
-                alert := self._incidents.async_keep(replace(alert, acknowledged=True))
-            )
+            self._arm(self._incidents.async_keep(replace(alert, acknowledged=True)))
             await self._async_tell(
                 alert,
                 lambda words: words("alarm_taken", who=member.name, name=alert.name),
@@ -125,14 +123,18 @@ class Alarms:
         return press.words("alarm_acknowledged")
 
     async def _async_tell(self, alert: Alert, say: Say) -> None:
-        """Put a quieter message in the alarm's place, for those who got it."""
+        """Put a quieter message in the alarm's place, for those who got it.
+
+        Satellites say only what ends the ringing, since people may be asleep again later.
+        """
         if reach := (await self._listeners()).reach(alert.as_finding()):
+            spoken = [] if alert.acknowledged else self._outbox.routes.satellites
             await self._outbox.async_send(
                 Kind.ALERT,
                 say,
                 HOUSEHOLD,
-                Urgency.URGENT,
+                Urgency.AFTERMATH,
                 tag=f"alarm_{alert.id}",
                 is_follow_up=True,
-                routes=reach.routes,
+                routes=[*reach.routes, *spoken],
             )

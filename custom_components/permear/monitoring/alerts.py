@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Coroutine, Iterable, Mapping
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
+from homeassistant.util import dt as dt_util
 from homeassistant.util.ulid import ulid_now
 
 from ..journal.entries import Event
@@ -36,6 +38,7 @@ type _Line = tuple[Alert, Worded | None]
 """An alert, with the model's words for it."""
 
 _MOST_LINES = 15
+_TEST_TRIED_FOR = timedelta(minutes=5)
 
 
 class Alerts:
@@ -128,6 +131,7 @@ class Alerts:
             lambda words: words("test_alert", name=name),
             HOUSEHOLD,
             Urgency.CRITICAL,
+            tried_until=dt_util.utcnow() + _TEST_TRIED_FOR,
         )
 
     @callback

@@ -15,9 +15,9 @@ from ..util.text import safe_reason
 from ..util.timers import Timers
 from ..util.translations import Translations
 from .channels import SATELLITE, Channel
-from .message import Delivery, DeliveryState, Message, Urgency
+from .message import OVERDUE_AFTER_ROUNDS, Delivery, DeliveryState, Message, Urgency
 from .routes import Routes
-from .timing import next_round
+from .timing import QuietHours, next_round
 
 _LOGGER = logging.getLogger(__name__)
 _SEND_SECONDS = 180
@@ -47,6 +47,7 @@ class Courier:
         self._routes = routes
         self._translations = translations
         self._on_change = on_change
+        self._quiet = QuietHours.of(entry)
         self._timers = Timers(hass, entry)
 
     @callback
@@ -70,7 +71,15 @@ class Courier:
             or message.deliveries[position].state is not DeliveryState.PENDING
         ):
             return
-        delivery = await self._async_try(message, message.deliveries[position])
+        delivery, key = message.deliveries[position], f"{message_id} {position}"
+        retry = partial(self._async_round, message_id, position)
+        # An outage that ends at night must not bring the evening's messages with it.
+        if delivery.rounds >= OVERDUE_AFTER_ROUNDS and (
+            morning := self._quiet.hold(message.urgency)
+        ):
+            self._timers.async_set(key, morning, retry)
+            return
+        delivery = await self._async_try(message, delivery)
         # Other deliveries may have finished meanwhile, or the message been withdrawn.
         message = self._messages.get(message_id, message)
         if not delivery.sent_by:
@@ -83,8 +92,7 @@ class Courier:
             if again is None or is_stale or was_ended:
                 delivery = replace(delivery, state=DeliveryState.FAILED)
             else:
-                retry = partial(self._async_round, message_id, position)
-                self._timers.async_set(f"{message_id} {position}", again, retry)
+                self._timers.async_set(key, again, retry)
         await self._messages.async_note(_with_delivery(message, position, delivery))
         await self._async_reroute(message_id)
         self._on_change()
@@ -118,7 +126,7 @@ class Courier:
         return type(error).__name__ if message.audience.private else safe_reason(error)
 
     async def _async_reroute(self, message_id: str) -> None:
-        """Turn to the household's other channels, once, if all its own stay down."""
+        """Turn to the household's other channels, once, if its own stay down."""
         if not ((message := self._messages.get(message_id)) and _is_stuck(message)):
             return
         tried = {route for delivery in message.deliveries for route in delivery.routes}
@@ -139,10 +147,11 @@ class Courier:
 
 
 def _is_stuck(message: Message) -> bool:
+    vital = (message.deliveries[position] for position in message.vital)
     return (
         message.rerouted_from is None
-        and not (message.was_sent or message.answered)
-        and all(d.rounds >= _ROUNDS_BEFORE_REROUTING for d in message.deliveries)
+        and not (message.answered or message.dismissed)
+        and all(not d.sent_by and d.rounds >= _ROUNDS_BEFORE_REROUTING for d in vital)
     )
 
 
@@ -159,11 +168,9 @@ def _with_delivery(message: Message, position: int, delivery: Delivery) -> Messa
         and delivery.sent_by
         and message.urgency is not Urgency.CRITICAL
     ):
-        deliveries = [
-            replace(other, state=DeliveryState.FAILED)
-            if other.state is DeliveryState.PENDING
-            and (n < split) != (position < split)
-            else other
-            for n, other in enumerate(deliveries)
-        ]
+        vital, stand_ins = message.vital, range(split, len(deliveries))
+        ended = stand_ins if position in vital else vital if position >= split else ()
+        for n in ended:
+            if deliveries[n].state is DeliveryState.PENDING:
+                deliveries[n] = replace(deliveries[n], state=DeliveryState.FAILED)
     return replace(message, deliveries=deliveries)

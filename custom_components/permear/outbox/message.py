@@ -30,6 +30,8 @@ class Urgency(StrEnum):
 
     CRITICAL = "critical"
     """Smoke, gas or a leak: it rings on every phone and satellite."""
+    AFTERMATH = "aftermath"
+    """What became of an alarm: it takes the alarm's place everywhere, without ringing."""
     ASKED = "asked"
     """Someone asked for it, or waits for it."""
     URGENT = "urgent"
@@ -73,7 +75,7 @@ ADMINS = Audience(admins=True)
 
 @dataclass(frozen=True, slots=True)
 class Button:
-    """`verb` picks the label and the handler, which is given `subject`."""
+    """A button under a message. `verb` picks its label and its handler, which gets `subject`."""
 
     verb: str
     subject: str
@@ -129,6 +131,8 @@ class Delivery:
     routes: list[str]
     text: str
     language: str
+    is_shared: bool = False
+    """It is for a place, such as a group or a room, and not for one person."""
     state: DeliveryState = DeliveryState.PENDING
     rounds: int = 0
     sent_by: str | None = None
@@ -150,6 +154,8 @@ class Message:
     tag: str | None = None
     """On a phone, a message replaces an earlier one with its tag."""
     not_before: datetime | None = None
+    tried_until: datetime | None = None
+    """When it is given up, if that is sooner than usual."""
     buttons: list[Button] = field(default_factory=list)
     details: str | None = None
     """More than a notification has room for."""
@@ -163,6 +169,15 @@ class Message:
     def is_answered_by_each(self) -> bool:
         """Tell whether a press speaks only for whoever pressed, and uses nothing up."""
         return self.kind is Kind.ALERT
+
+    @property
+    def vital(self) -> list[int]:
+        """Return the positions of the deliveries that need stand-ins if they all stay down.
+
+        Those are the shared places, since people who read one get nothing of their own.
+        """
+        own = self.deliveries[: self.rerouted_from]
+        return [n for n, d in enumerate(own) if d.is_shared] or list(range(len(own)))
 
     @property
     def button_rows(self) -> list[list[Button]]:
@@ -186,8 +201,3 @@ class Message:
         """Tell whether somebody has yet to get it."""
         pending = any(d.state is DeliveryState.PENDING for d in self.deliveries)
         return pending or self.undelivered
-
-    @property
-    def was_sent(self) -> bool:
-        """Tell whether any route has taken it."""
-        return any(d.state is DeliveryState.SENT for d in self.deliveries)

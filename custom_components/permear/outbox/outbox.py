@@ -116,6 +116,7 @@ class Outbox:
         tag: str | None = None,
         is_follow_up: bool = False,
         useless_after: datetime | None = None,
+        tried_until: datetime | None = None,
         in_public: str | None = None,
         for_admins: Say | None = None,
         details: str | None = None,
@@ -124,16 +125,19 @@ class Outbox:
         """Queue a message. A second one with the same `once` is dropped.
 
         It replaces an earlier one with its `tag`. A follow-up, such as an alarm's repeat, fires
-        no event. `in_public` takes the text's place in the
-        event, which the recorder keeps, and `for_admins` in an admin's own channels.
-        `routes` take the place of the audience's usual ones.
+        no event. It does not wait out the quiet hours if it is `useless_after` their end.
+        `in_public` takes the text's place in the event, which the recorder keeps, and
+        `for_admins` in an admin's own channels. `routes` replace the audience's usual ones.
         """
 
         def delivery_to(recipient: Recipient) -> Delivery:
             words, member = self._translations(recipient.language), recipient.member
             say = for_admins if for_admins and member and member.is_admin else text
             return Delivery(
-                routes=recipient.routes, text=say(words), language=words.language
+                routes=recipient.routes,
+                text=say(words),
+                language=words.language,
+                is_shared=member is None,
             )
 
         recipients = await self.routes.async_for(audience, urgency, routes)
@@ -149,6 +153,7 @@ class Outbox:
             audience=audience,
             tag=f"{DOMAIN}_{tag or message_id}",
             not_before=self._quiet.hold(urgency, useless_after),
+            tried_until=tried_until,
             buttons=list(buttons),
             details=details,
             deliveries=list(map(delivery_to, recipients)),

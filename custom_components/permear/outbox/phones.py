@@ -32,6 +32,7 @@ _LOUDNESS: dict[Urgency, dict[str, Any]] = {
             "sound": {"name": "default", "critical": 1, "volume": 1.0},
         },
     },
+    Urgency.AFTERMATH: _AT_ONCE,
     Urgency.ASKED: _AT_ONCE,
     Urgency.URGENT: _AT_ONCE,
 }
@@ -75,7 +76,10 @@ async def async_push(
             failures.append(record.getMessage())
         return True
 
-    _PUSH_LOGGER.addFilter(note)
+    # The user's log settings must not hide a failure. Core's `setLevel` would obey them.
+    if not _PUSH_LOGGER.isEnabledFor(logging.WARNING):
+        logging.Logger.setLevel(_PUSH_LOGGER, logging.WARNING)
+    _PUSH_LOGGER.filters.insert(0, note)
     try:
         with _FAILURES.set(failures):
             await _async_call(

@@ -73,6 +73,15 @@ class Routes:
         routes += (r for f in self._finders.values() for r in f.private_routes(member))
         return list(dict.fromkeys(routes))
 
+    @property
+    def satellites(self) -> list[str]:
+        """Return the satellites that can speak now."""
+        return [
+            f"{SATELLITE}{entity_id}"
+            for entity_id in self._household.satellites()
+            if not self._hass.states.is_state(entity_id, STATE_UNAVAILABLE)
+        ]
+
     def is_home_of_one(self, members: list[Member]) -> bool:
         """Tell whether just one person can read the shared places."""
         return len(members) == 1 and not self._has_shared_accounts
@@ -104,6 +113,8 @@ class Routes:
             chosen = await self._async_usual(audience, urgency, member, members)
         language = (member.language if member else None) or audience.language
         if urgency is Urgency.CRITICAL:
+            return self._everywhere([*chosen, *self.satellites], members, language)
+        if urgency is Urgency.AFTERMATH:
             return self._everywhere(chosen, members, language)
         # An admin is also asked in person, since a group's message is everybody's and nobody's.
         return self._once_each(chosen, members, language, by_group=not audience.admins)
@@ -115,9 +126,10 @@ class Routes:
         if audience.private or audience.admins:
             return []
         members = await self._household.async_members()
-        others = [route for route in self.shared if route not in tried] or [
-            route for m in members for route in self.private(m) if route not in tried
-        ]
+        own = [r for m in members for r in self.private(m) if r not in tried]
+        others = [route for route in self.shared if route not in tried]
+        if set(others) <= set(own):  # No place is left that everybody reads.
+            others += own
         return self._once_each(others, members, None, but=tried)
 
     async def _async_usual(
@@ -189,18 +201,14 @@ class Routes:
     def _everywhere(
         self, routes: Sequence[str], members: list[Member], language: str | None
     ) -> list[Recipient]:
-        """Reach every phone, shared place and satellite, since any may be the one heard."""
+        """Make each route a recipient of its own, since any may be the one heard."""
         owners = {route: m for m in members for route in self.private(m)}
         recipients = []
         for route in dict.fromkeys(routes):
             owner = owners.get(route)
             spoken = (owner.language if owner else None) or language
             recipients.append(Recipient([route], spoken, owner))
-        return recipients + [
-            Recipient([f"{SATELLITE}{entity_id}"], None)
-            for entity_id in self._household.satellites()
-            if not self._hass.states.is_state(entity_id, STATE_UNAVAILABLE)
-        ]
+        return recipients
 
     def _notify(self, target: str) -> str:
         target = target if "." in target else f"notify.{target}"

@@ -29,8 +29,10 @@ class QuietHours:
         options = DEFAULTS | entry.options
         return cls(cv.time(options[CONF_QUIET_START]), cv.time(options[CONF_QUIET_END]))
 
-    def hold(self, urgency: Urgency, useless_after: datetime | None) -> datetime | None:
-        """Return until when a new message waits, if it does."""
+    def hold(
+        self, urgency: Urgency, useless_after: datetime | None = None
+    ) -> datetime | None:
+        """Return until when a message waits, if it does."""
         now = dt_util.now()
         is_quiet = (
             self.start <= now.time() < self.end
@@ -47,7 +49,8 @@ class QuietHours:
 def next_round(message: Message, rounds: int) -> datetime | None:
     """Return when a delivery is tried again after some failed rounds, or None to give up."""
     now = dt_util.utcnow()
-    if (age := now - (message.not_before or message.time)) >= _GIVE_UP_AFTER:
+    start = message.not_before or message.time
+    if now >= (message.tried_until or start + _GIVE_UP_AFTER):
         return None
     pause = _PAUSES[min(rounds, len(_PAUSES)) - 1]
-    return now + (_SLOW_PAUSE if age > _SLOW_AFTER else pause)
+    return now + (_SLOW_PAUSE if now - start > _SLOW_AFTER else pause)
