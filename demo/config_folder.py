@@ -13,7 +13,7 @@ _INTEGRATION = _HERE.parent / "custom_components" / "permear"
 
 def create_config_folder(folder: Path, port: int) -> None:
     """Fill the folder with the demo house and a link to this checkout's PERMEAR."""
-    (folder / "custom_components").mkdir(parents=True)
+    (folder / "custom_components").mkdir(parents=True, exist_ok=True)
     (folder / "custom_components" / "permear").symlink_to(_INTEGRATION)
     for name in ("configuration.yaml", "house.yaml"):
         shutil.copy(_HERE / name, folder)

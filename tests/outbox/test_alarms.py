@@ -148,7 +148,8 @@ async def test_an_error_never_rings_and_waits_for_the_morning(
     await clock.until("07:00")
     (push,) = anns.pushes
     assert "Stick is gone" in push["message"]
-    assert not (rings(push) or bobs.texts or kitchen.said)
+    assert not rings(push)
+    assert bobs.texts == kitchen.said == []
 
 
 async def test_an_admins_test_alert_rings_once(home, anns, bobs, kitchen, chat, clock):

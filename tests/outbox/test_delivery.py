@@ -71,7 +71,7 @@ async def test_an_hour_offline_and_a_restart(home, bobs, remind, clock):
     await home.restart()
     await clock.tick(step=5, minutes=30)
     assert bobs.texts == [RING]
-    assert not (home.repairs("delivery_failed") or home.notifications)
+    assert home.repairs("delivery_failed") == home.notifications == []
 
 
 async def test_one_phones_failure_is_not_anothers(home, anns, bobs, clock):

@@ -89,10 +89,8 @@ class Runner:
                 return await asyncio.shield(running)
         except Exception as err:
             if not running.done():
-                raise PermearError("action_slow", action=call.action) from err
+                raise PermearError("action_slow") from err
             if not isinstance(err, HomeAssistantError | probatio.Invalid):
                 _LOGGER.exception("Unexpected error in %s", call.action)
             reason = call.without_secrets(safe_reason(err, 300))
-            raise PermearError(
-                "action_failed", action=call.action, reason=reason
-            ) from err
+            raise PermearError("action_failed", reason=reason) from err

@@ -22,7 +22,7 @@ _LONGEST_TEXT = 2000
 
 @dataclass(frozen=True, slots=True)
 class LastBriefing:
-    """The one that was sent last."""
+    """The briefing that was sent last."""
 
     id: str
     time: datetime
@@ -31,7 +31,7 @@ class LastBriefing:
 
 
 class Briefing:
-    """One call gives the text and the household's memories. Private talk gets its own."""
+    """The evening's cycle. One call gives text and memories, and private talk gets its own."""
 
     def __init__(self, parts: Parts, extractor: Extractor, digests: Digests) -> None:
         self.records = Records(parts.hass, "briefing", LastBriefing)

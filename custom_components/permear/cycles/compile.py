@@ -41,7 +41,7 @@ class Compiled:
 
 
 class Compile:
-    """The model proposes changes. Code checks each against the journal and applies it."""
+    """The weekly cycle. The model proposes changes, and code checks and applies them."""
 
     def __init__(self, parts: Parts, automations: Automations) -> None:
         self.records = Records(parts.hass, "compiles", Compiled)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from homeassistant.util import dt as dt_util
@@ -15,12 +15,14 @@ from ..monitoring.incidents import Outcome
 from ..profile.files import ProfileFile
 from ..storage.keys import texts
 from ..tasks.manager import Tasks
+from ..tasks.model import Status
 from ..util.text import one_line, shorten
 from ..util.translations import Words
 from .parts import Parts
 
 _MOST_LINES = 3
 _MOST_TASKS = 20
+_NOT_DONE = (Status.FAILED, Status.MISSED, Status.EXPIRED)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,6 +32,10 @@ class Digest:
     events: list[str]
     busiest: list[str]
     notes: list[str]
+    outcomes: list[str]
+    """The journal's lines about tasks, which are in the home's language."""
+    done: list[str]
+    not_done: list[str]
     alerts: list[str]
     ongoing: list[str]
     learned: list[str]
@@ -46,7 +52,7 @@ class Digest:
         return {
             "Most active today": self.busiest,
             "Events, latest first": self.events[::-1],
-            "Notes and finished tasks": self.notes,
+            "Notes and finished tasks": [*self.notes, *self.outcomes],
             "Alerts today": self.alerts,
             "Still unresolved": self.ongoing,
             "Learned today": self.learned,
@@ -72,11 +78,13 @@ class Digest:
                 shown = words("and_more", names=shown, count=more)
             return words(key, items=shown) if items else ""
 
-        is_quiet = not (self.events or self.alerts or self.notes)
+        is_quiet = not (self.events or self.alerts or self.notes or self.outcomes)
         lines = (
             words("briefing_quiet" if is_quiet else "briefing_greeting"),
             listed("briefing_busiest", self.busiest[:_MOST_LINES]),
             listed("briefing_notes", self.notes[::-1]),
+            listed("briefing_done", self.done),
+            listed("briefing_not_done", self.not_done),
             listed("briefing_alerts", self.alerts[::-1]),
             listed("briefing_ongoing", self.ongoing),
             listed("briefing_learned", self.learned),
@@ -91,7 +99,7 @@ class Digest:
 
 @dataclass(frozen=True, slots=True)
 class Digests:
-    """Makes a day's digest."""
+    """The maker of a day's digest."""
 
     parts: Parts
     tasks: Tasks
@@ -115,23 +123,22 @@ class Digests:
             for alert in alerts.records.all()
             if not (alert.problem.is_for_admins or alert.name in muted)
         ]
-        batteries = [b for b in report["batteries"] if b["name"] not in muted]
-
-        def details(*kinds: str) -> list[str]:
-            return [entry.detail for entry in entries if entry.type in kinds]
+        told = [a for a in for_all if a.message and _is_on(a.time, when)]
+        known = muted | {a.name for a in told if a.problem is Problem.BATTERY}
+        batteries = [b for b in report["batteries"] if b["name"] not in known]
 
         return Digest(
             events=[f"{entry.time:%H:%M} {entry.detail}" for entry in changes[-200:]],
             busiest=[
                 f"{parts.entities.name(what)} ({count}×)"
                 for what, count in busiest.most_common(10)
+                if count > 1
             ],
-            notes=details("note", "task"),
-            alerts=[
-                words.pick(a.text)
-                for a in for_all
-                if a.message and dt_util.as_local(a.time).date() == when
-            ],
+            notes=[entry.detail for entry in entries if entry.type == "note"],
+            outcomes=[entry.detail for entry in entries if entry.type == "task"],
+            done=self._actions(when, words, Status.DONE),
+            not_done=self._actions(when, words, *_NOT_DONE),
+            alerts=[words.pick(alert.text) for alert in told],
             ongoing=[
                 words(f"problem_{alert.problem}", name=alert.name)
                 for alert in for_all
@@ -157,6 +164,23 @@ class Digests:
         del report["batteries"], report["updates"]
         problems = "; ".join(_problems(report, words))
         return problems and words("briefing_health", items=problems)
+
+    def _actions(self, day: date, words: Words, *ends: Status) -> list[str]:
+        """Return the household's actions that ended so. Reminders have been heard already."""
+        tasks = self.tasks
+        return [
+            tasks.describe(task.with_steps(task.act), words.language)
+            for task in reversed(tasks.records.all())
+            if task.act
+            and task.end
+            and task.end.status in ends
+            and _is_on(task.end.time, day)
+            and tasks.access.is_shared(task)
+        ]
+
+
+def _is_on(time: datetime, day: date) -> bool:
+    return dt_util.as_local(time).date() == day
 
 
 def _problems(report: dict[str, Any], words: Words) -> list[str]:

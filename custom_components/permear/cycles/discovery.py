@@ -20,7 +20,7 @@ class Devices:
 
 
 class Discovery:
-    """Needs no model."""
+    """The morning's cycle, which looks for new entities and devices. It needs no model."""
 
     def __init__(self, parts: Parts) -> None:
         self.records = Records(parts.hass, "devices", Devices)

@@ -74,7 +74,7 @@ def _reason(error: Exception) -> str:
 
 
 class Gateway:
-    """Answers None whenever there is no usable answer, so every cycle has a plain way."""
+    """The one way to the background model. With no usable answer it gives None."""
 
     def __init__(
         self, hass: HomeAssistant, entry: ConfigEntry, outbox: Outbox, errors: ErrorLog

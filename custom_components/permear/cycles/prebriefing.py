@@ -16,7 +16,7 @@ _LONGEST_MESSAGE = 400
 
 
 class Prebriefing:
-    """Code finds and sifts. The model only chooses among what is left, and words it."""
+    """The daytime cycle. Code finds and sifts, and the model only chooses and words."""
 
     def __init__(self, parts: Parts) -> None:
         self._parts = parts

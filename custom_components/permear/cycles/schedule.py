@@ -16,7 +16,7 @@ class Schedule(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Daily:
-    """Once a day, or on one weekday. Moving the time does not give a day a second slot."""
+    """A daily or weekly schedule. Moving its time does not give a day a second slot."""
 
     at: time
     weekday: int | None = None
@@ -31,7 +31,7 @@ class Daily:
 
 @dataclass(frozen=True, slots=True)
 class Every:
-    """At a fixed step, from a start to an end, which may be after midnight."""
+    """A schedule with a fixed step, from a start to an end, which may be after midnight."""
 
     step: timedelta
     start: time

@@ -29,7 +29,7 @@ from .scan import Scan
 
 
 class Caretaker:
-    """Needs no model: it only finds, sifts and tells."""
+    """The parts that watch the house. They find, sift and tell, with no model."""
 
     def __init__(
         self,

@@ -58,7 +58,7 @@ def source_of(logger: str) -> str:
 
 
 class ErrorLog(logging.Handler):
-    """Needs no log file, and is told of each error as it happens."""
+    """A logging handler that counts errors as they happen. It needs no log file."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         super().__init__(logging.ERROR)

@@ -22,7 +22,7 @@ _MOST_OFFERED = 8
 
 
 class Feedback:
-    """Finds the alert that a person means, and answers the buttons under alerts."""
+    """The handler of what people say of alerts, in words or with a button."""
 
     def __init__(
         self,

@@ -64,7 +64,7 @@ SAME_INCIDENT_WITHIN = {
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`things` are entity ids, device ids or a log source."""
+    """Something that may be worth telling. `things` are entity ids, device ids or a log source."""
 
     problem: Problem
     things: tuple[str, ...]

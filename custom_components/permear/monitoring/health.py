@@ -35,7 +35,7 @@ _CHANNELS = frozenset({"telegram_bot", "notify", "mobile_app"})
 
 
 class Health:
-    """Errors are live. The rest is as the last survey found it."""
+    """The system's health. Errors are live, and the rest is as the last survey found it."""
 
     def __init__(
         self,

@@ -51,7 +51,7 @@ class Edited:
 
 
 class Monitors:
-    """Follows the file, and changes it."""
+    """The list of monitored entities. It follows its file, and changes it."""
 
     def __init__(
         self,

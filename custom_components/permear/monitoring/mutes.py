@@ -30,7 +30,7 @@ _LONGEST_CRITICAL = timedelta(days=1)
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Mute:
-    """Exactly some alerts, or broadly everything about some entities or a topic."""
+    """A wish not to hear of some alerts, or of anything about some entities or a topic."""
 
     id: str = ""
     text: str

@@ -42,7 +42,7 @@ class ObserverParts:
 
 
 class Observer:
-    """Follows one entity. A gap in which it is unavailable ends only a critical alert."""
+    """The follower of one entity. A gap in which it is unavailable ends only a critical alert."""
 
     def __init__(
         self,
@@ -228,7 +228,7 @@ def _key(entity_id: str, rule: Rule, condition: Condition) -> Key:
 
 
 class Observers:
-    """One observer for each entry. Those whose entry is unchanged keep their memory."""
+    """The observers, one for each entry. Those whose entry is unchanged keep their memory."""
 
     def __init__(
         self, entry: ConfigEntry, monitors: Monitors, around: ObserverParts

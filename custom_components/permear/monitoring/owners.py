@@ -36,7 +36,7 @@ class Actor:
 
 
 class Actors:
-    """Identifies actors, and sends owners their notices."""
+    """The source of actors, and the sender of their notices."""
 
     def __init__(self, household: Household, outbox: Outbox) -> None:
         self._household = household

@@ -32,7 +32,7 @@ class Down:
 
 @dataclass(frozen=True, slots=True)
 class Battery:
-    """One that is low, or has not been replaced since it was."""
+    """A battery that is low, or has not been replaced since it was."""
 
     entity_id: str
     name: str

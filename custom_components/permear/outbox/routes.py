@@ -143,8 +143,10 @@ class Routes:
             return []
         routes = self._origin(audience, urgency, member)
         if audience.admins:
-            admins = (m for m in members if m.user and m.user.is_admin)
-            routes += [route for admin in admins for route in self.private(admin)]
+            # An admin may read the group that asked, but not somebody else's own chat.
+            others = {r for m in members if not m.is_admin for r in self.private(m)}
+            routes = [route for route in routes if route not in others]
+            routes += [r for m in members if m.is_admin for r in self.private(m)]
             return routes or (self.shared if self.is_home_of_one(members) else [])
         if routes := routes or (self.private(member) if member else []):
             return routes

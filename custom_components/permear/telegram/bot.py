@@ -26,7 +26,7 @@ _LONGEST_ANSWER = 190
 
 
 class Bots:
-    """Every bot's chats. It never relies on a bot's own parse mode."""
+    """The sender to every bot's chats. It never relies on a bot's own parse mode."""
 
     def __init__(self, hass: HomeAssistant, memory: ChatMemory) -> None:
         self._hass = hass

@@ -41,7 +41,7 @@ def is_ours(data: object) -> bool:
 
 
 class Buttons:
-    """Answers the buttons of the outbox and of receipts."""
+    """The handler of presses on the outbox's buttons and on receipts."""
 
     def __init__(self, runtime: Runtime, bots: Bots, memory: ChatMemory) -> None:
         self._runtime = runtime

@@ -35,7 +35,7 @@ _STALE_AFTER = timedelta(minutes=10)
 
 
 class Telegram:
-    """The way in, and the outbox's channel. It needs no bot to be there."""
+    """Telegram as a way in, and as the outbox's channel. It needs no bot to be there."""
 
     def __init__(self, runtime: Runtime, entry: ConfigEntry) -> None:
         hass = runtime.hass

@@ -63,7 +63,7 @@ class Turn:
 
 
 class ChatMemory:
-    """Threads are in RAM only. The journal keeps conversations, if that is wanted."""
+    """What is known of each chat. Threads are in RAM only: keeping talk is up to the journal."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self.records = Records(hass, "chats", Traces)

@@ -17,7 +17,7 @@ MOST_QUEUED = 20
 
 
 class Queues:
-    """Jobs wait until Home Assistant has started, since the agent may not be there before."""
+    """Each chat's jobs. They wait for Home Assistant's start, since the agent may come late."""
 
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self._hass = hass

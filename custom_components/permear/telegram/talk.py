@@ -38,7 +38,7 @@ _LONGEST_REPLY = 40_000
 
 
 class Talk:
-    """Passes a message to the chosen agent, and its answer back."""
+    """The relay between a chat and the chosen agent."""
 
     def __init__(
         self, runtime: Runtime, entry: ConfigEntry, bots: Bots, memory: ChatMemory

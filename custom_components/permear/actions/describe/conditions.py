@@ -15,7 +15,7 @@ _SIDES = ("after", "before")
 
 
 class Conditions:
-    """Words the conditions of one automation. Every group of them is in brackets."""
+    """The describer of one automation's conditions. Every group of them is in brackets."""
 
     def __init__(self, say: Phrases, triggers: Sequence[Mapping[str, Any]]) -> None:
         self._say = say

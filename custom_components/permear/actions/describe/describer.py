@@ -17,7 +17,7 @@ from .states import current_state, state_text, subject, unit_of
 
 
 class Describer:
-    """Words things with names and units, in the language of the `words` that it is given."""
+    """The describer of actions, states and automations, in the language of given `words`."""
 
     def __init__(self, hass: HomeAssistant, entities: Entities) -> None:
         self._hass = hass

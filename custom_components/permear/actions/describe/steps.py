@@ -31,7 +31,7 @@ def numbered(items: list[Item], prefix: str = "") -> Iterator[str]:
 
 
 class Steps:
-    """Words the steps of one automation."""
+    """The describer of one automation's steps."""
 
     def __init__(self, say: Phrases, conditions: Conditions, *, with_ids: bool) -> None:
         self._say = say
