@@ -7,7 +7,13 @@ Loaded with `-p`, because conftest.py comes too late.
 from homeassistant.components import logger
 from homeassistant.components.logger import helpers
 
+# isort: split
+import habluetooth.util
+
 # The plugin looks for this function where 2026.10 kept it.
 _MOVED = "_clear_logger_overwrites"
 if not hasattr(logger, _MOVED):
     setattr(logger, _MOVED, getattr(helpers, _MOVED))
+
+# It also replaces this one with a mock, which newer releases of the library no longer have.
+vars(habluetooth.util).setdefault("recover_adapter", None)
