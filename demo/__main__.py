@@ -2,8 +2,6 @@
 
 import argparse
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 import os
 from pathlib import Path
 import signal
@@ -14,16 +12,12 @@ import aiohttp
 from homeassistant.const import RESTART_EXIT_CODE
 
 from . import flows, isolation
-from .agents import Integration, add_provider, use_in_assist
+from .agents import add_provider, use_in_assist
 from .client import ApiError
 from .home import Home, run_home
-from .model.pass_through import PassThrough
-from .model.server import RecordingServer
-from .model.stand_in import MODEL, StandIn
-from .story import tell_story
+from .model.choice import API_KEY_VARIABLE, model_server, parse_with_server
+from .story import tell_story, tell_story_without_model
 from .week import fill_week
-
-_API_KEY_VARIABLE = "PERMEAR_DEMO_API_KEY"
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -31,53 +25,14 @@ def _parse_arguments() -> argparse.Namespace:
         prog="scripts/demo",
         description=__doc__,
         epilog="With no server given, a scripted stand-in plays the model. "
-        f"If your server needs a key, put it in {_API_KEY_VARIABLE}.",
+        f"If your server needs a key, put it in {API_KEY_VARIABLE}.",
     )
     parser.add_argument(
         "--check",
         action="store_true",
         help="exit after the story, with 0 only if the fact reached the model server",
     )
-    server = parser.add_mutually_exclusive_group()
-    server.add_argument(
-        "--ollama", metavar="URL", help="your Ollama, such as http://localhost:11434"
-    )
-    server.add_argument(
-        "--openai",
-        metavar="URL",
-        help="your OpenAI-compatible server, such as http://localhost:8080/v1",
-    )
-    parser.add_argument(
-        "--model", help="a model there that can call tools (default: its first)"
-    )
-    arguments = parser.parse_args()
-    arguments.upstream = arguments.ollama or arguments.openai
-    if arguments.model and not arguments.upstream:
-        parser.error("--model needs --ollama or --openai")
-    return arguments
-
-
-@asynccontextmanager
-async def _model_server(
-    arguments: argparse.Namespace,
-) -> AsyncIterator[tuple[RecordingServer, str]]:
-    """Yield the server that Home Assistant will talk to, and the model's name."""
-    if not (upstream := arguments.upstream):
-        print("Model: a scripted stand-in, not a language model. See --help for yours.")
-        async with StandIn() as stand_in:
-            yield stand_in, MODEL
-        return
-
-    async with PassThrough(upstream, os.environ.get(_API_KEY_VARIABLE)) as relay:
-        try:
-            models = await relay.models(ollama=bool(arguments.ollama))
-        except aiohttp.ClientError as error:
-            raise ApiError(f"Cannot list the models at {upstream}: {error}") from error
-        model = arguments.model or next(iter(models), "")
-        if model not in models:
-            raise ApiError(f"{upstream} has no model {model!r}. It has: {models}")
-        print(f"Model: {model} at {upstream}")
-        yield relay, model
+    return parse_with_server(parser)
 
 
 async def _stay_up(home: Home) -> None:
@@ -94,13 +49,15 @@ async def _stay_up(home: Home) -> None:
 
 
 async def _run(arguments: argparse.Namespace, folder: Path) -> bool:
-    integration: Integration = "ollama" if arguments.ollama else "llama_cpp"
-    async with _model_server(arguments) as (server, model):
+    async with model_server(arguments) as (server, model):
         print("Starting Home Assistant...")
         async with run_home(folder) as home:
             try:
                 entry_id = await flows.add_entry(home.api, "permear")
-                provider = await add_provider(home.api, integration, server.url, model)
+                understood = await tell_story_without_model(home)
+                provider = await add_provider(
+                    home.api, arguments.integration, server.url, model
+                )
                 agent = await provider.add_agent()
                 await use_in_assist(home.api, agent)
                 recalled = await tell_story(home, agent, server)
@@ -109,7 +66,7 @@ async def _run(arguments: argparse.Namespace, folder: Path) -> bool:
             if not arguments.check:
                 await fill_week(home, entry_id)
                 await _stay_up(home)
-            return recalled
+            return understood and recalled
 
 
 def _isolate() -> None:

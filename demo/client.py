@@ -8,6 +8,8 @@ from typing import Any
 
 import aiohttp
 
+_LONGEST_ANSWER_SECONDS = 900
+
 
 class ApiError(Exception):
     """Home Assistant refused a request."""
@@ -19,6 +21,8 @@ class Answer:
 
     speech: str
     conversation_id: str
+    is_local: bool = False
+    """True if no model was asked."""
 
 
 class Client:
@@ -203,3 +207,33 @@ class Client:
         if result["response"]["response_type"] == "error":
             raise ApiError(f"{agent}: {speech}")
         return Answer(speech, result["conversation_id"])
+
+    async def assist(self, text: str, conversation_id: str | None = None) -> Answer:
+        """Say something to the preferred Assist pipeline."""
+        async with self._socket() as socket:
+            await socket.send_json(
+                {
+                    "id": 1,
+                    "type": "assist_pipeline/run",
+                    "start_stage": "intent",
+                    "end_stage": "intent",
+                    "input": {"text": text},
+                    "conversation_id": conversation_id,
+                    "timeout": _LONGEST_ANSWER_SECONDS,
+                }
+            )
+            while True:
+                reply = await socket.receive_json()
+                event = reply.get("event", {})
+                if reply.get("error") or event.get("type") == "error":
+                    raise ApiError(f"Assist: {reply.get('error') or event['data']}")
+                if event.get("type") == "intent-end":
+                    output = event["data"]["intent_output"]
+                    speech = (
+                        output["response"]["speech"].get("plain", {}).get("speech", "")
+                    )
+                    return Answer(
+                        speech,
+                        output["conversation_id"],
+                        event["data"]["processed_locally"],
+                    )

@@ -1,12 +1,34 @@
-"""The demo's story: remember, restart, recall."""
+"""The demo's stories: sentences that need no model; then remember, restart, recall."""
 
 from .home import Home
 from .model.chat import ChatRequest
 from .model.server import RecordingServer
+from .waiting import wait_for
 
 _DOG = "Spot"
 _WISH = f"Remember that my dog's name is {_DOG}."
 _QUESTION = "What is my dog's name?"
+
+
+async def tell_story_without_model(home: Home) -> bool:
+    """Return whether the built-in agent recalled a fact, and its reminder came."""
+
+    async def say(text: str) -> str:
+        print(f"  You:    {text}")
+        answer = await home.api.assist(text)
+        print(f"  Assist: {answer.speech}")
+        return answer.speech
+
+    async def reminder() -> str | None:
+        waiting = (await home.api.operate("status", topic="tasks"))["undelivered"]
+        return waiting[0]["text"] if waiting else None
+
+    print("\nWith no model: Home Assistant's built-in agent")
+    await say("Remember that the spare key is under the blue pot.")
+    await say("Remind me in two seconds to stretch.")
+    recalled = await say("What do you remember about the spare key?")
+    print(f"  In the panel: {await wait_for(reminder, 'the reminder')}")
+    return "blue pot" in recalled
 
 
 async def tell_story(home: Home, agent: str, model: RecordingServer) -> bool:
@@ -40,7 +62,7 @@ def _evidence(requests: list[ChatRequest]) -> list[str]:
     return [
         line
         for request in requests
-        for text in request.texts("system", "tool")
+        for text in (request.prompt, *request.texts("tool"))
         for line in text.splitlines()
         if _DOG in line
     ]

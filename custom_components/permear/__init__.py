@@ -17,8 +17,13 @@ from .memory.location import folder_of
 from .panel import async_serve_files, async_show_panel
 from .runtime.assembly import async_assemble, async_start
 from .runtime.parts import PermearConfigEntry
+from .sentences.commands import Commands
+from .sentences.grammar import load_grammar
+from .sentences.listener import Sentences
+from .sentences.promises import Promises
 from .services import async_setup_services
 from .telegram.inbox import Telegram
+from .util.chat_logs import async_on_utterance
 from .util.repairs import async_withdraw_all
 from .websocket import async_setup_websocket
 
@@ -37,9 +42,14 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
     """Wire the parts together."""
     runtime = entry.runtime_data = await async_assemble(hass, entry)
-    telegram = Telegram(runtime, entry)
+    commands = Commands(runtime, await hass.async_add_executor_job(load_grammar))
+    sentences = Sentences(runtime, entry, commands)
+    promises = Promises(runtime, entry, commands)
+    telegram = Telegram(runtime, entry, sentences, promises)
     await telegram.async_listen()
-    entry.async_on_unload(llm.async_register_api(hass, PermearAPI(runtime)))
+    api = PermearAPI(runtime, promises)
+    entry.async_on_unload(llm.async_register_api(hass, api))
+    entry.async_on_unload(async_on_utterance(hass, api.async_refresh))
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     await async_show_panel(hass, entry)
 
@@ -49,6 +59,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> b
 
     async def async_begin(*, after_boot: bool) -> None:
         await async_start(entry, after_boot=after_boot)
+        await sentences.async_start()
         telegram.async_start()
 
     if hass.state is CoreState.running:

@@ -21,6 +21,7 @@ from .const import (
     CONF_FOLDER,
     CONF_MEANING_SEARCH,
     CONF_MONITOR_PEOPLE,
+    CONF_SENTENCES,
     DEFAULT_FOLDER,
     DOMAIN,
     MEANING_OFF,
@@ -76,11 +77,13 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
             CONF_MEANING_SEARCH: _suggested_meaning(self.hass),
             CONF_AI_TASK_ENTITY: _suggested_model(self.hass),
             CONF_MONITOR_PEOPLE: True,
+            CONF_SENTENCES: True,
         }
         fields = {
             CONF_MEANING_SEARCH: MEANING_SELECTOR,
             CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
             CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
+            CONF_SENTENCES: selector.BooleanSelector(),
         }
         schema = _folder_schema(chosen).extend(schema_of(fields, chosen).schema)
         return self.async_show_form(step_id="user", data_schema=schema, errors=errors)

@@ -28,6 +28,7 @@ CONF_PROMPT_BUDGET: Final = "prompt_budget"
 CONF_QUIET_END: Final = "quiet_end"
 CONF_QUIET_START: Final = "quiet_start"
 CONF_SELF_ERROR_SOURCES: Final = "self_error_sources"
+CONF_SENTENCES: Final = "sentences"
 CONF_SHARED_ACCOUNTS: Final = "shared_accounts"
 CONF_TELEGRAM_CHATS: Final = "telegram_chats"
 CONF_TOOL_GROUPS: Final = "tool_groups"
@@ -103,6 +104,7 @@ DEFAULTS: Final[dict[str, Any]] = {
         "notify",
         "mobile_app",
     ],
+    CONF_SENTENCES: False,  # Set-up offers it, ticked. So does a repair, after an upgrade.
     CONF_SHARED_ACCOUNTS: [],
     CONF_TELEGRAM_CHATS: [],
     CONF_TOOL_GROUPS: [group.value for group in ToolGroup],

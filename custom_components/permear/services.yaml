@@ -157,6 +157,9 @@ task_watch:
 
 task_change:
   fields:
+    snooze:
+      example: 10 minutes
+      selector: *text
     id:
       required: true
       example: "2"

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 import json
 from typing import Any
 
+_NOTE = "<permear_note>"
+
 
 @dataclass(frozen=True)
 class ChatRequest:
@@ -27,7 +29,12 @@ class ChatRequest:
     @property
     def utterance(self) -> str:
         """What the user said last."""
-        return self.texts("user")[-1]
+        return self.texts("user")[-1].partition(f"\n\n{_NOTE}")[0]
+
+    @property
+    def prompt(self) -> str:
+        """All that Home Assistant told the model: the system text, and the note on this turn."""
+        return self.system_prompt + self.texts("user")[-1].removeprefix(self.utterance)
 
     @property
     def tools(self) -> list[str]:

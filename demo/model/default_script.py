@@ -30,7 +30,7 @@ def answer(request: ChatRequest) -> Reply:
 
     asked = _keywords(request.utterance)
     closest = max(
-        _MEMORY_LINE.finditer(request.system_prompt),
+        _MEMORY_LINE.finditer(request.prompt),
         key=lambda line: len(asked & _keywords(line[0])),
         default=None,
     )

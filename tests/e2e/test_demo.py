@@ -33,11 +33,21 @@ async def test_the_check_passes_and_labels_the_stand_in():
 
     assert code == 0, output
     assert "scripted stand-in" in output
+    assert "Assist: The spare key is under the blue pot." in output
+    assert "In the panel: Reminder: stretch" in output
     assert "Spot" in output.partition("the model server received")[2]
 
 
-async def test_the_check_fails_on_a_model_that_only_claims_to_remember(model):
+async def test_the_check_passes_on_a_model_that_only_claims_to_remember(model):
     model.script("I will remember that.", "Your dog's name is Spot.")
+
+    code, output = await check("--ollama", model.url)
+
+    assert code == 0, output
+
+
+async def test_the_check_fails_on_a_model_that_refuses_and_then_guesses(model):
+    model.script("Sorry, I cannot store that.", "Your dog's name is Spot.")
 
     code, output = await check("--ollama", model.url)
 

@@ -15,10 +15,16 @@ class Turn:
     """What the model was given in one turn, and what its tool calls returned."""
 
     text: str
-    prompt: str
+    system_prompt: str
+    messages: list[str]
     tools: list[llm.Tool]
     conversation_id: str
     results: list[llm.ToolResult] = field(default_factory=list)
+
+    @property
+    def prompt(self):
+        """All that PERMEAR told the model: the system prompt, and this turn's note."""
+        return self.system_prompt + self.messages[-1].removeprefix(self.text)
 
 
 class ScriptedAgent(conversation.ConversationEntity):
@@ -44,6 +50,7 @@ class ScriptedAgent(conversation.ConversationEntity):
         turn = Turn(
             user_input.text,
             log.content[0].content,
+            [content.content for content in log.content if content.role == "user"],
             log.llm_api.tools if log.llm_api else [],
             log.conversation_id,
         )

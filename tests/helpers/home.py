@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import contextmanager
+import inspect
 import json
 from pathlib import Path
 import time
@@ -12,6 +13,7 @@ from homeassistant.config_entries import ConfigSubentry
 from homeassistant.core import Context, callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import (
+    chat_session,
     config_validation as cv,
     device_registry as dr,
     entity_registry as er,
@@ -67,7 +69,9 @@ class Home:
         return home
 
     async def start(self, **options):
-        self.entry = MockConfigEntry(domain="permear", version=3, options=options)
+        self.entry = MockConfigEntry(
+            domain="permear", version=3, options={"sentences": False} | options
+        )
         self.entry.add_to_hass(self.hass)
         assert await self.hass.config_entries.async_setup(self.entry.entry_id)
         await self.hass.async_block_till_done()
@@ -102,6 +106,27 @@ class Home:
             device_id=device_id,
         )
         return self.agent.turns[-1]
+
+    async def hear(self, text, user=None, device_id=None, language="en"):
+        """Look for a sentence trigger, as a pipeline does. None means that the agent gets it."""
+        heard = conversation.ConversationInput(
+            text=text,
+            context=Context(user_id=user.id if user else None),
+            conversation_id=None,
+            device_id=device_id,
+            satellite_id=None,
+            language=language,
+            agent_id=self.agent.entity_id,
+        )
+        takes = inspect.signature(chat_session.async_get_chat_session).parameters
+        whose = {"context": heard.context} if "context" in takes else {}
+        with (
+            chat_session.async_get_chat_session(self.hass, **whose) as session,
+            conversation.async_get_chat_log(self.hass, session, heard) as log,
+        ):
+            return await conversation.async_handle_sentence_triggers(
+                self.hass, heard, log
+            )
 
     async def tool(self, tool, /, user=None, device_id=None, **arguments):
         turn = await self.say(

@@ -1,31 +1,15 @@
 """People are written to in their own language, with or without a model."""
 
-import json
-from pathlib import Path
 import re
 from string import Formatter
 
 from homeassistant.setup import async_setup_component
 import pytest
 
-from custom_components.permear import const
+from tests.helpers.translations import LANGUAGES, strings
 
-TRANSLATIONS = Path(const.__file__).with_name("translations")
-LANGUAGES = sorted(file.stem for file in TRANSLATIONS.glob("*.json"))
 TRANSLATED = [language for language in LANGUAGES if language != "en"]
 LEAK, DOOR = "binary_sensor.leak", "binary_sensor.door"
-
-
-def strings(language):
-    def flatten(node, path):
-        for key, value in node.items():
-            if isinstance(value, dict):
-                yield from flatten(value, f"{path}{key}.")
-            else:
-                yield f"{path}{key}", value
-
-    text = (TRANSLATIONS / f"{language}.json").read_text(encoding="utf-8")
-    return dict(flatten(json.loads(text), ""))
 
 
 def placeholders(language):

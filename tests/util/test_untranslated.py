@@ -15,7 +15,7 @@ import pytest
 
 from custom_components.permear.errors import Phrase
 from custom_components.permear.util import translations
-from tests.util.test_languages import LANGUAGES, TRANSLATIONS, strings
+from tests.helpers.translations import LANGUAGES, TRANSLATIONS, strings
 
 # The calls that take a key, and where that key is.
 KEY_PATHS = {

@@ -108,6 +108,7 @@ class PermearOptionsFlow(OptionsFlowWithReload):
             const.CONF_FALLBACK_MODEL: MODEL_SELECTOR,
             const.CONF_DAILY_MODEL_CALLS: number(0, 200),
             const.CONF_CONVERSATION_MEMORY: selector.BooleanSelector(),
+            const.CONF_SENTENCES: selector.BooleanSelector(),
             const.CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
             const.CONF_SHARED_ACCOUNTS: labelled(accounts, multiple=True),
             const.CONF_TOOL_GROUPS: choice(

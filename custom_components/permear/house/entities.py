@@ -22,7 +22,7 @@ from ..people.household import Household
 from ..util.text import name_key, one_line, shorten
 from ..util.translations import Translations
 from .names import NameIndex
-from .places import area_of, in_place, nearest, of_kind_in_place
+from .places import area_of, in_place, is_kind, kinds_in, nearest, of_kind_in_place
 
 type EntityFilter = Callable[[str], bool]
 type _Match = Callable[[str, dict[str, set[str]]], list[str]]
@@ -137,6 +137,67 @@ class Entities:
             state.attributes.get("device_class") if state else None,
         )
 
+    async def async_prepare(self) -> None:
+        """Index the names, which `exactly` cannot wait for."""
+        await self._index.async_catch_up()
+
+    def exactly(self, said: str, fits: Callable[[State], bool]) -> list[State]:
+        """Return the exposed entities that some words name beyond doubt, or none."""
+        if found := self._exactly(name_key(said), fits):
+            return found
+        parts = [self._exactly(name_key(name), fits) for name in self._split(said)]
+        return [state for part in parts for state in part] if all(parts) else []
+
+    def person_called(self, said: str) -> str | None:
+        """Return the one person with a full name or a first name."""
+        key = self._without_article(name_key(said))
+        found = [
+            person.entity_id
+            for person in self._hass.states.async_all("person")
+            if key in (name := name_key(person.name), name.partition(" ")[0])
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def _exactly(self, key: str, fits: Callable[[State], bool]) -> list[State]:
+        def usable(entity_ids: list[str]) -> list[State]:
+            states = map(self._hass.states.get, filter(self.is_exposed, entity_ids))
+            return [state for state in states if state and fits(state)]
+
+        bare = self._without_article(key)
+        if called := self._index.called(key, bare, f"the {bare}"):
+            return found if len(found := usable(called)) == 1 else []
+        if found := usable(of_kind_in_place(self._hass, self._translations, key, None)):
+            return found
+        # "The porch light" is a light that is called Porch.
+        found = usable(
+            [
+                *{
+                    entity_id
+                    for kind, rest in kinds_in(self._translations, bare)
+                    for entity_id in self._index.called(rest)
+                    if is_kind(self._hass, entity_id, kind)
+                }
+            ]
+        )
+        return found if len(found) == 1 else []
+
+    def _without_article(self, key: str) -> str:
+        first, _, rest = key.partition(" ")
+        is_article = any(
+            words.means("words_article", first) for words in self._translations.all()
+        )
+        return rest if is_article and rest else key
+
+    def _split(self, said: str) -> list[str]:
+        """Return the names in a list."""
+        ands = "|".join(
+            re.escape(word.strip())
+            for words in self._translations.all()
+            for word in words("words_and").split(",")
+        )
+        names = re.split(rf",|\s(?:{ands})\s", said, flags=re.IGNORECASE)
+        return [*filter(None, map(str.strip, names))]
+
     async def async_find_one(self, caller: Caller, said: str, *, hidden: bool) -> State:
         """Find the one entity that is meant."""
         found = await self.async_find(caller, said, hidden=hidden)
@@ -165,13 +226,7 @@ class Entities:
         ]
         if same := [i for i in set.intersection(*aliases) if search.is_usable(i)]:
             return self._only(search, said, sorted(same))
-        ands = "|".join(
-            re.escape(word.strip())
-            for words in self._translations.all()
-            for word in words("words_and").split(",")
-        )
-        names = re.split(rf",|\s(?:{ands})\s", said, flags=re.IGNORECASE)
-        for name in filter(None, map(str.strip, names)):
+        for name in self._split(said):
             if name == said or not (named := await self._async_named(search, name)):
                 similar = await self._async_matching(search, _alike, name_key(name))
                 raise RefusedError(

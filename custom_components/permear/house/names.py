@@ -26,15 +26,22 @@ class NameIndex:
 
     async def async_called(self, *keys: str) -> list[str]:
         """Return the entities that have one of these name keys."""
-        await self._async_catch_up()
+        await self.async_catch_up()
+        return self.called(*keys)
+
+    def called(self, *keys: str) -> list[str]:
+        """Do the same without pausing, for which the index has to be built already."""
+        while self._stale:
+            self._index(self._stale.pop())
         return sorted({i for key in keys for i in self._entity_ids.get(key, ())})
 
     async def async_all(self) -> dict[str, set[str]]:
         """Return each entity's name keys, as a copy that another thread may read."""
-        await self._async_catch_up()
+        await self.async_catch_up()
         return dict(self._names)
 
-    async def _async_catch_up(self) -> None:
+    async def async_catch_up(self) -> None:
+        """Build the index, or take in what has changed."""
         if self._stale is None:
             self._stale = set(self._hass.states.async_entity_ids())
             bus = self._hass.bus

@@ -1,5 +1,7 @@
 """Areas and floors: what is in them, and what people mean by them."""
 
+from collections.abc import Iterator
+
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import (
     area_registry as ar,
@@ -13,7 +15,7 @@ from homeassistant.helpers.target import (
     async_extract_referenced_entity_ids,
 )
 
-from ..util.text import name_key
+from ..util.text import name_key, one_line
 from ..util.translations import Translations
 
 # Domains and device classes that have a `words_kind_…` message.
@@ -61,24 +63,35 @@ def of_kind_in_place(
     hass: HomeAssistant, translations: Translations, key: str, device_id: str | None
 ) -> list[str]:
     """Return what "study lights" means. With no place, it is the room of the device that heard it."""
+    around = {
+        word
+        for words in translations.all()
+        for word in words.keys("words_around_place")
+    }
+    articles = {
+        word for words in translations.all() for word in words.keys("words_article")
+    }
+    for kind, rest in kinds_in(translations, key):
+        place = rest.split()
+        inside = in_place(hass, rest)
+        while not inside and place and place[0] in around:
+            place = place[1:]
+            inside = in_place(hass, " ".join(place))
+        if set(rest.split()) <= articles and (area := _area_of_device(hass, device_id)):
+            inside = referenced(hass, {"area_id": area.id})
+        if found := [i for i in inside if is_kind(hass, i, kind)]:
+            return found
+    return []
+
+
+def kinds_in(translations: Translations, key: str) -> Iterator[tuple[str, str]]:
+    """Yield each kind of device that a name key mentions, with the rest of the key."""
     for words in translations.all():
-        around = set(words.keys("words_around_place"))
         for kind in _KINDS:
             for noun in words.keys(f"words_kind_{kind}"):
                 before, is_said, after = f" {key} ".partition(f" {noun} ")
-                if not is_said:
-                    continue
-                place = f"{before} {after}".split()
-                inside = in_place(hass, " ".join(place))
-                while not inside and place and place[0] in around:
-                    place = place[1:]
-                    inside = in_place(hass, " ".join(place))
-                is_here = set(key.split()) <= {noun, *words.keys("words_article")}
-                if is_here and (area := _area_of_device(hass, device_id)):
-                    inside = referenced(hass, {"area_id": area.id})
-                if found := [i for i in inside if _is_kind(hass, i, kind)]:
-                    return found
-    return []
+                if is_said:
+                    yield kind, one_line(f"{before} {after}")
 
 
 def nearest(
@@ -105,7 +118,8 @@ def _area_of_device(hass: HomeAssistant, device_id: str | None) -> ar.AreaEntry 
     return ar.async_get(hass).async_get_area(area_id or "")
 
 
-def _is_kind(hass: HomeAssistant, entity_id: str, kind: str) -> bool:
+def is_kind(hass: HomeAssistant, entity_id: str, kind: str) -> bool:
+    """Tell whether an entity is a light, a blind or the like."""
     state = hass.states.get(entity_id)
     if state is None or state.domain in ("sensor", "binary_sensor"):
         return False

@@ -19,6 +19,8 @@ from ..const import CONF_CONVERSATION_MEMORY, DEFAULTS
 from ..memory.model import Memory
 from ..memory.repeats import Repeats
 from ..people.callers import Caller
+from ..util.chat_logs import said_in
+from ..util.discretion import asks_for_privacy
 from ..util.secrets import mask_spoken_secrets
 from ..util.text import clean_text, shorten
 from ..util.timers import Timers
@@ -102,14 +104,15 @@ class Conversations:
 
     async def async_withhold(self, secret: str) -> None:
         """Keep neither this turn nor those before it that told something meant to be private."""
-        if not (request := self.current()):
+        if (log := chat_logs.current_chat_log.get()) is None:
             return
+        request = self.current()
         repeats = Repeats([secret[:_LONGEST_SAID]])
 
         def told_it(turn: Entry) -> bool:
-            return turn.id == request.id or (
+            return bool(request and turn.id == request.id) or (
                 isinstance(turn, Turn)
-                and turn.conversation == request.conversation
+                and turn.conversation == log.conversation_id
                 and repeats(turn.summary)
             )
 
@@ -175,11 +178,10 @@ class Conversations:
         self._note_reply(thread)
 
     def _note_utterance(self, thread: _Thread, position: int) -> None:
-        caller, said = (
-            thread.caller,
-            getattr(thread.log.content[position], "content", ""),
-        )
-        thread.position = position
+        caller, said = thread.caller, said_in(thread.log.content[position])
+        thread.position, thread.turn = position, None
+        if caller.reader is None and asks_for_privacy(said):
+            return
         thread.turn = Turn(
             channel=caller.via,
             summary=_kept(said, _LONGEST_SAID),

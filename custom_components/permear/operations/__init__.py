@@ -9,6 +9,7 @@ from . import (
     monitoring,
     overview,
     profile,
+    reminders,
     status,
     tasks,
 )
@@ -17,6 +18,7 @@ from .base import Operation
 OPERATIONS: tuple[Operation, ...] = (
     *memory.OPERATIONS,
     *browsing.OPERATIONS,
+    *reminders.OPERATIONS,
     *tasks.OPERATIONS,
     *control.OPERATIONS,
     *monitoring.OPERATIONS,

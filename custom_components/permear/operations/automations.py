@@ -64,12 +64,12 @@ async def async_list(request: Request) -> Response:
 OPERATIONS = (
     Operation(
         name="automation_propose",
-        description="Propose a lasting automation, for an admin to approve.",
+        description="If no task can do it. Tell its replay.",
         schema=Schema(
             {
                 Required(
                     "config",
-                    description="Home Assistant YAML: alias, triggers, conditions, actions. Names work as entity_id",
+                    description="YAML with alias",
                 ): STRUCTURED
             }
         ),
@@ -78,8 +78,8 @@ OPERATIONS = (
     ),
     Operation(
         name="automation_remove",
-        description="Ask to remove an automation that you proposed.",
-        schema=Schema({Required("id", description="Or its alias"): LINE}),
+        description="By id or alias.",
+        schema=Schema({Required("id"): LINE}),
         handler=_remove,
         groups=(ToolGroup.AUTOMATIONS,),
     ),

@@ -56,12 +56,29 @@ class Operation:
     """False for what only the panel and chat commands need."""
     not_offered: tuple[str, ...] = ()
     """The fields that a model is not shown, though it may send them."""
+    for_admins: tuple[str, ...] = ()
+    for_private: tuple[str, ...] = ()
+    """The fields that are shown only where they can be used."""
+    example: Mapping[str, Any] | None = None
+    """A call that works, which a model gets with a refusal."""
+
+    def tool_schema(self, caller: Caller) -> probatio.Schema:
+        """Return the fields that a caller's model is shown."""
+        hidden = (
+            *self.not_offered,
+            *(() if caller.is_admin else self.for_admins),
+            *(() if caller.reader else self.for_private),
+        )
+        if hidden not in self._tool_schemas:
+            fields = self.schema.schema.items()
+            self._tool_schemas[hidden] = probatio.Schema(
+                {key: field for key, field in fields if key not in hidden}
+            )
+        return self._tool_schemas[hidden]
 
     @cached_property
-    def tool_schema(self) -> probatio.Schema:
-        """Return the fields that a model is shown."""
-        fields = self.schema.schema.items()
-        return probatio.Schema({k: v for k, v in fields if k not in self.not_offered})
+    def _tool_schemas(self) -> dict[tuple[str, ...], probatio.Schema]:
+        return {}
 
     async def async_run(
         self,

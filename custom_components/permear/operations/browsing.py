@@ -159,7 +159,7 @@ async def _preview(request: Request, *, text: str = "") -> Response:
     prompt = await async_build_prompt(
         request.runtime, replace(request.caller, is_model=True), text, Seen()
     )
-    return {"prompt": prompt, "characters": len(prompt)}
+    return {"prompt": prompt.whole, "characters": len(prompt.whole)}
 
 
 _WHICH = Schema({Required("name"): LINE, Optional("private"): FLAG})

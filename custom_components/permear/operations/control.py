@@ -64,18 +64,21 @@ async def _inspect(request: Request, *, target: str) -> Response:
 OPERATIONS = (
     Operation(
         name="action_run",
-        description="Run a Home Assistant action now, and return its response.",
-        schema=Schema(
-            {Required("action", description="Such as vacuum.start"): LINE, **TARGET}
-        ),
+        description="Run any action now.",
+        schema=Schema({Required("action"): LINE, **TARGET}),
         handler=_run,
+        example={
+            "action": "climate.set_temperature",
+            "target": "Hall",
+            "data": "temperature: 20",
+        },
         annotations=ACTS,
         groups=(ToolGroup.CONTROL,),
     ),
     Operation(
         name="entity_inspect",
-        description="An entity's attributes, usable actions, and recent changes with causes.",
-        schema=Schema({Required("target", description="Entity or name"): LINE}),
+        description="Attributes, actions, why it changed.",
+        schema=Schema({Required("target"): LINE}),
         handler=_inspect,
         annotations=READS,
         groups=(ToolGroup.CONTROL,),

@@ -16,6 +16,8 @@ from ..memory.store import Draft
 from ..people.callers import Caller
 from ..profile.files import ProfileFile
 from ..recall.excerpt import excerpt
+from ..util.chat_logs import utterance
+from ..util.discretion import asks_for_privacy
 from ..util.times import end_of, parse_date
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, whole_number
@@ -56,6 +58,8 @@ async def _save(
 ) -> Response:
     runtime, caller, name = request.runtime, request.caller, fields.get("name")
     store, run = runtime.folder.store, runtime.hass.async_add_executor_job
+    if caller.is_model and asks_for_privacy(utterance()):
+        private = True  # Whatever the model made of it.
     if private and caller.reader is None:
         await runtime.conversations.async_withhold(fields["content"])
     draft = draft_of(caller, _owner(request, name, private), **fields)
@@ -241,51 +245,52 @@ def announce(request: Request, change: str, memory: Memory | None) -> None:
 OPERATIONS = (
     Operation(
         name="memory_save",
-        description="Remember one fact for good.",
+        description="Remember a fact.",
         schema=Schema(
             {
-                Required("content", description="The fact, in a full sentence"): TEXT,
-                Optional(
-                    "name", description="Short. An existing name replaces it"
-                ): LINE,
-                Optional(
-                    "description", description="For long content: the fact in one line"
-                ): All(LINE, Length(max=MAX_DESCRIPTION_CHARS)),
-                Optional("type", description="feedback: how you should behave"): one_of(
-                    MemoryType
-                ),
-                Optional("private", description="Only for this speaker"): FLAG,
-                Optional("pinned", description="Always keep in mind"): FLAG,
-                Optional("expires", description="Last day it holds, YYYY-MM-DD"): LINE,
+                Required("content"): TEXT,
+                Optional("name", description="To correct one"): LINE,
+                Optional("description"): All(LINE, Length(max=MAX_DESCRIPTION_CHARS)),
+                Optional("type"): one_of(MemoryType),
+                Optional("private"): FLAG,
+                Optional("pinned"): FLAG,
+                Optional("expires", description="Last day"): LINE,
             }
         ),
         handler=_save,
         groups=(ToolGroup.MEMORY,),
+        not_offered=("description",),
+        for_private=("private",),
+        example={"content": "Tom is allergic to cats"},
     ),
     Operation(
         name="memory_read",
-        description="Read a memory in full.",
+        description="In full.",
         schema=Schema({Required("name"): LINE}),
         handler=_read,
         groups=(ToolGroup.MEMORY,),
         annotations=READS,
+        example={"name": "tom_allergy"},
     ),
     Operation(
         name="memory_delete",
-        description="Forget a memory.",
+        description="Forget.",
         schema=Schema({Required("name"): LINE}),
         handler=_delete,
         groups=(ToolGroup.MEMORY,),
+        example={"name": "tom_allergy"},
     ),
     Operation(
         name="memory_search",
-        description="Search all memories, and the last week's conversations and events.",
+        description="Also past talk and events.",
         schema=Schema(
             {Required("query"): TEXT, Optional("limit"): whole_number(1, 100)}
         ),
         handler=_search,
         groups=(ToolGroup.MEMORY,),
         annotations=READS,
+        not_offered=("limit",),
+        example={"query": "spare key"},
     ),
     Operation(
         name="memory_restore",

@@ -7,7 +7,6 @@ from probatio import Optional, Required, Schema
 
 from ..const import NAME, CycleName, ToolGroup
 from ..errors import RefusedError
-from ..house.conditions import async_make_condition
 from ..monitoring.monitors import Edited
 from ..monitoring.owners import GUESTS, Actor
 from ..monitoring.rules import Monitor
@@ -17,7 +16,7 @@ from ..util.translations import Words
 from . import mutes
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE, one_of
-from .task_fields import CONDITION
+from .task_fields import CONDITION, async_condition
 
 
 async def _monitor(
@@ -45,7 +44,7 @@ async def _monitor(
         wanted["to"] = "on"
     condition = None
     if wanted or (critical and enabled):
-        condition = await async_make_condition(runtime.hass, state, **wanted)
+        condition = await async_condition(request, state, **wanted)
     actor = await runtime.caretaker.actors.async_caller(caller)
     edited = await runtime.caretaker.monitors.async_set(
         state, enabled=enabled, condition=condition, critical=critical, actor=actor
@@ -165,16 +164,19 @@ async def _run_cycle(request: Request, *, cycle: str) -> Response:
 OPERATIONS = (
     Operation(
         name="monitor_set",
-        description="Watch an entity, and alert each time a condition is met.",
+        description="Standing alert.",
         schema=Schema(
             {
-                Required("target", description="Entity or name"): LINE,
-                Optional("enabled", description="false stops it"): FLAG,
+                Required("target"): LINE,
+                Optional("enabled"): FLAG,
                 **CONDITION,
-                Optional("critical", description="Wakes everyone; admins only"): FLAG,
+                Optional("critical"): FLAG,
             }
         ),
         handler=_monitor,
+        not_offered=("above", "below", "for_seconds"),
+        for_admins=("critical",),
+        example={"target": "Freezer", "to": "above -10 for 5 minutes"},
         groups=(ToolGroup.MONITORING,),
     ),
     mutes.MUTE,

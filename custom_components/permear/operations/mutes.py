@@ -191,17 +191,19 @@ async def async_list(request: Request) -> list[Response]:
 
 MUTE = Operation(
     name="alert_mute",
-    description="Stop an alert for the speaker. Default: the last.",
+    description="Stop an unwanted alert.",
     schema=Schema(
         {
-            Optional("alert", description="Id of an alert or mute"): LINE,
-            Optional("target", description="An entity"): LINE,
-            Optional("topic", description="A word or two"): All(LINE, Length(max=200)),
-            Optional("until", description="YYYY-MM-DD, or 3 days"): LINE,
-            Optional("enabled", description="false undoes it"): FLAG,
+            Optional("alert"): LINE,
+            Optional("target"): LINE,
+            Optional("topic"): All(LINE, Length(max=200)),
+            Optional("until"): LINE,
+            Optional("enabled"): FLAG,
             Optional("everyone"): FLAG,
         }
     ),
     handler=_mute,
+    for_admins=("everyone",),
+    example={"topic": "humidity", "until": "3 days"},
     groups=(ToolGroup.MONITORING,),
 )

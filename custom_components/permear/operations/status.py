@@ -81,7 +81,7 @@ async def _status(request: Request, *, topic: str) -> Response:
 OPERATIONS = (
     Operation(
         name="status",
-        description="List what is pending or has happened.",
+        description="List.",
         schema=Schema({Required("topic"): one_of(TOPICS)}),
         handler=_status,
         annotations=READS,

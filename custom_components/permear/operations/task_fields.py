@@ -1,15 +1,17 @@
 """The fields that say what a task does, for whom and on what condition."""
 
+from contextlib import suppress
 from dataclasses import replace
 import re
 from typing import Any
 
+from homeassistant.core import State
 from homeassistant.helpers import area_registry as ar
 from probatio import All, Length, Optional
 
 from ..actions.plan import Plan
 from ..errors import Phrase, RefusedError
-from ..house.conditions import as_number, async_make_condition
+from ..house.conditions import Condition, as_number, async_make_condition
 from ..outbox.message import HOUSEHOLD, Audience
 from ..tasks.model import Act, Step, Tell
 from ..tasks.triggers import Check, PresenceCheck, StateCheck
@@ -18,32 +20,66 @@ from ..util.text import name_key, shorten
 from .base import Request
 from .fields import FLAG, LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
 
-TARGET: dict[Any, Any] = {
-    Optional("target", description="Names or an area"): STRUCTURED,
-    Optional("data", description="YAML fields"): STRUCTURED,
-}
+TARGET: dict[Any, Any] = {Optional("target"): STRUCTURED, Optional("data"): STRUCTURED}
 CONDITION: dict[Any, Any] = {
-    Optional("to", description="A state"): STATE,
+    Optional("to"): STATE,
     Optional("above"): NUMBER,
     Optional("below"): NUMBER,
     Optional("for_seconds"): whole_number(0, 30 * 86400),
 }
 MESSAGE = All(TEXT, Length(max=2000))
 WHAT: dict[Any, Any] = {
-    Optional("message"): MESSAGE,
-    Optional("recipient", description="Another person, or a room"): LINE,
-    Optional("nag", description="Until done"): FLAG,
-    Optional("action", description="Such as light.turn_off"): LINE,
+    Optional("action"): LINE,
     **TARGET,
-    Optional("undo_after", description="Such as 20 minutes"): LINE,
-    Optional("only_if", description="X is open, X above 5, nobody home"): LINE,
+    Optional("undo_after"): LINE,
+    Optional("only_if"): LINE,
+    Optional("message"): MESSAGE,
+    Optional("recipient"): LINE,
+    Optional("nag"): FLAG,
 }
 
 _COMPARISON = re.compile(
-    r"(?:if )?(?P<name>.+?) (?:(?:is )?(?P<side>above|below) (?P<limit>\S+?)(?: ?[°%]\w*)?"
-    r"|(?:is|are) (?:still )?(?P<state>.+))",
+    r"(?:if |when )?(?P<name>.+?) (?:(?:is |goes )?(?P<range>(?:above|below) .+)"
+    r"|(?:is|are|am) (?:still )?(?P<state>.+))",
     re.IGNORECASE,
 )
+_HELD = re.compile(r"(?P<to>.+?) for (?:over |more than )?(?P<length>.+)")
+_LIMIT = re.compile(
+    r"(above|below) (\S+?)(?: ?[°%]\w*| [a-z]+)?(?: and |,? |$)", re.IGNORECASE
+)
+
+
+def wanted_state(to: str) -> dict[str, Any]:
+    """Read "open", "above 25" or "above 5 and below 9" as a condition's fields."""
+    limits = {
+        side.lower(): as_number(limit.replace(",", "."))
+        for side, limit in _LIMIT.findall(to[:100])
+    }
+    is_range = limits and None not in limits.values() and not _LIMIT.sub("", to[:100])
+    return limits if is_range else {"to": to}
+
+
+def comparison(text: str) -> tuple[str, str]:
+    """Split "the door is open" into a name and a state or range."""
+    if not (match := _COMPARISON.fullmatch(text[:300])):
+        raise RefusedError("check_invalid", text=shorten(text, 80))
+    return "me" if match["name"] == "I" else match["name"], match["range"] or match[
+        "state"
+    ]
+
+
+async def async_condition(
+    request: Request, state: State, to: str | None = None, **fields: Any
+) -> Condition:
+    """Return what an entity is watched for. `to` may say it all: "above 5 for 10 minutes"."""
+    if to and (held := _HELD.fullmatch(to[:300])):
+        with suppress(RefusedError):  # A state may be called "ready for pickup".
+            length = request.runtime.clock.length(held["length"])
+            to, fields["for_seconds"] = held["to"], round(length.total_seconds())
+    if to is not None and fields.get("above") == fields.get("below") == 0:
+        del fields["above"], fields["below"]  # Small models fill in every field.
+    wanted = fields | (wanted_state(to) if to is not None else {})
+    return await async_make_condition(request.runtime.hass, state, **wanted)
 
 
 async def async_plan(request: Request, action: str, target: Any, data: Any) -> Plan:
@@ -68,9 +104,12 @@ async def async_steps(
     message: str | None = None,
     recipient: str | None = None,
     nag: bool = False,
+    news: str | None = None,
 ) -> list[Step]:
-    """Return what a task is to do."""
+    """Return what a task is to do. With only a recipient, that is to tell them its `news`."""
     runtime = request.runtime
+    is_news = bool(news and recipient and not (action or message))
+    message = news if is_news else message
     if (action is None and (message is None or target or data or undo_after)) or (
         nag and message is None
     ):
@@ -90,7 +129,9 @@ async def async_steps(
             )
         steps.append(act)
     if message:
-        steps.append(Tell(message=message, recipient=audience, nags=nag))
+        steps.append(
+            Tell(message=message, recipient=audience, nags=nag, is_news=is_news)
+        )
     return steps
 
 
@@ -102,19 +143,11 @@ async def async_check(request: Request, text: str) -> Check:
             if not runtime.hass.states.async_entity_ids_count("person"):
                 raise RefusedError("presence_unknown")
             return PresenceCheck(somebody=somebody)
-    match = _COMPARISON.fullmatch(text[:300])
-    limit = (
-        as_number(match["limit"].replace(",", ".")) if match and match["side"] else None
-    )
-    if not match or (match["side"] and limit is None):
+    name, to = comparison(text)
+    state = await runtime.entities.async_find_one(caller, name, hidden=caller.is_admin)
+    condition = await async_condition(request, state, to)
+    if condition.for_seconds:
         raise RefusedError("check_invalid", text=shorten(text, 80))
-    state = await runtime.entities.async_find_one(
-        caller, match["name"], hidden=caller.is_admin
-    )
-    wanted: dict[str, Any] = (
-        {match["side"].lower(): limit} if match["side"] else {"to": match["state"]}
-    )
-    condition = await async_make_condition(runtime.hass, state, **wanted)
     return StateCheck(entity_id=state.entity_id, condition=condition)
 
 

@@ -9,7 +9,6 @@ from probatio import Optional, Required, Schema
 
 from ..const import ToolGroup
 from ..errors import RefusedError
-from ..house.conditions import async_make_condition
 from ..learning.pending import async_close_pending, pending_items
 from ..outbox.message import Audience
 from ..runtime.parts import Runtime
@@ -25,7 +24,14 @@ from ..util.words import stems
 from . import automations
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE, whole_number
-from .task_fields import CONDITION, MESSAGE, WHAT, async_check, async_steps
+from .task_fields import (
+    CONDITION,
+    MESSAGE,
+    WHAT,
+    async_check,
+    async_condition,
+    async_steps,
+)
 
 _MOST_RECENT = 10
 _MOST_RECENT_FOR_MODEL = 3
@@ -117,7 +123,7 @@ async def _async_propose(request: Request, task: Task) -> Response:
     return response | {key: item[key] for key in ("repeat", "due") if key in item}
 
 
-async def _schedule(
+async def async_schedule(
     request: Request,
     *,
     delay_seconds: int = 0,
@@ -126,6 +132,7 @@ async def _schedule(
     until: str | None = None,
     **what: Any,
 ) -> Response:
+    """Set a task for a time, or for now."""
     clock, now = request.runtime.clock, dt_util.utcnow()
     if (delay_seconds and (at or repeat)) or (until and not repeat):
         raise RefusedError("time_missing")
@@ -142,7 +149,7 @@ async def _schedule(
     return await _async_set(request, trigger, [], **what)
 
 
-async def _watch(
+async def async_watch(
     request: Request,
     *,
     watch: str,
@@ -151,10 +158,11 @@ async def _watch(
     expires: str | None = None,
     **fields: Any,
 ) -> Response:
+    """Set a task for when an entity changes."""
     runtime, caller = request.runtime, request.caller
     state = await runtime.entities.async_find_one(caller, watch, hidden=caller.is_admin)
     wanted = {str(key): fields.pop(str(key)) for key in CONDITION if str(key) in fields}
-    condition = await async_make_condition(runtime.hass, state, **wanted)
+    condition = await async_condition(request, state, **wanted)
     start = runtime.clock.start(starts) if starts else None
     usual = (
         (start or dt_util.utcnow())
@@ -175,8 +183,11 @@ async def _watch(
     readable = await runtime.entities.async_readable_by(caller)
     may_know = not caller.is_model or readable(state.entity_id)
     holds = may_know and not start and condition.holds(state)
+    news = runtime.describer.condition(
+        state.entity_id, condition, runtime.translations(caller.language)
+    )
     return await _async_set(
-        request, trigger, ["note_holds_already"] if holds else [], **fields
+        request, trigger, ["note_holds_already"] if holds else [], news=news, **fields
     )
 
 
@@ -185,10 +196,11 @@ async def _change(
     *,
     id: str,  # noqa: A002
     done: bool = False,
+    snooze: str | None = None,
     **fields: Any,
 ) -> Response:
     runtime, caller, tasks = request.runtime, request.caller, request.runtime.tasks
-    if (change := Change(**fields)) == Change() and not done:
+    if (change := Change(**fields)) == Change() and not (done or snooze):
         raise RefusedError("change_missing")
     try:
         found = tasks.find(caller, id)
@@ -202,6 +214,9 @@ async def _change(
     for task in (tasks.records[task.id] for task in found):
         if done:
             after = await tasks.async_mark_done(caller, task)
+        elif snooze:
+            tasks.check_open(caller, task)
+            after = await tasks.async_snooze(task, runtime.clock.length(snooze))
         else:
             after = await tasks.async_change(caller, task, change)
         seen = tasks.access.for_caller(caller, after) or after.with_steps()
@@ -227,8 +242,10 @@ async def _cancel(request: Request, *, id: str) -> Response:  # noqa: A002
     tasks = request.runtime.tasks
     if len(found := tasks.find(request.caller, id)) > 1:
         raise RefusedError("change_one_only")
+    seen = tasks.access.for_caller(request.caller, found[0]) or found[0].with_steps()
     await tasks.async_cancel(request.caller, found[0])
-    return {"id": found[0].id, "status": Status.CANCELLED.value}
+    summary = tasks.describe(seen, request.caller.language)
+    return {"id": seen.id, "status": Status.CANCELLED.value, "summary": summary}
 
 
 async def async_list(request: Request) -> Response:
@@ -255,61 +272,73 @@ async def async_list(request: Request) -> Response:
 OPERATIONS = (
     Operation(
         name="task_schedule",
-        description="Send a message or run an action, at a time or now.",
+        description="A device action, later or for a while.",
         schema=Schema(
             {
-                Optional("at", description="As said: Friday 5 pm, in 20 minutes"): LINE,
+                Optional("at"): LINE,
                 Optional("delay_seconds"): whole_number(0),
-                Optional("repeat", description="As said: every other Tuesday"): LINE,
-                Optional("until"): LINE,
                 **WHAT,
+                Optional("repeat"): LINE,
+                Optional("until"): LINE,
             }
         ),
-        handler=_schedule,
+        handler=async_schedule,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
-        not_offered=("delay_seconds",),
+        not_offered=("delay_seconds", "message", "nag"),
+        example={"at": "in 20 minutes", "action": "turn_off", "target": "Heater"},
     ),
     Operation(
         name="task_watch",
-        description="Like task_schedule, when an entity changes.",
+        description="A device action, on a change.",
         schema=Schema(
             {
-                Required("watch", description='A name; "me" is the speaker'): LINE,
+                Required("watch"): LINE,
                 **CONDITION,
-                Optional("repeat", description="Every time"): FLAG,
+                **WHAT,
+                Optional("repeat"): FLAG,
                 Optional("starts"): LINE,
-                Optional("expires", description="Default 24 h"): LINE,
-                **{Optional(str(key)): field for key, field in WHAT.items()},
+                Optional("expires"): LINE,
             }
         ),
-        handler=_watch,
+        handler=async_watch,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
+        not_offered=("above", "below", "for_seconds", "message", "nag"),
+        example={
+            "watch": "Hall temperature",
+            "to": "below 17",
+            "action": "turn_on",
+            "target": "Heater",
+        },
     ),
     Operation(
         name="task_change",
-        description="Change a task, or mark it done.",
+        description="id may be words from it, last or all.",
         schema=Schema(
             {
-                Required("id", description="Or words from it, last or all"): LINE,
+                Required("id"): LINE,
                 Optional("at"): LINE,
                 Optional("repeat"): LINE,
                 Optional("message"): MESSAGE,
-                Optional("skip", description="The next one"): FLAG,
+                Optional("skip"): FLAG,
                 Optional("pause_until"): LINE,
                 Optional("done"): FLAG,
+                Optional("snooze"): LINE,
             }
         ),
         handler=_change,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
+        not_offered=("snooze",),
+        example={"id": "dentist", "at": "Friday 5 pm"},
     ),
     Operation(
         name="task_cancel",
-        description="Cancel a task.",
+        description="Also reminders.",
         schema=Schema({Required("id"): LINE}),
         handler=_cancel,
         groups=(ToolGroup.TASKS,),
+        example={"id": "dentist"},
     ),
 )

@@ -33,6 +33,8 @@ class Owner:
 class TurnLog:
     """A log of what PERMEAR did in one turn of a chat, for its receipts."""
 
+    setting: str = ""
+    """What the agent needs to know of the chat so far."""
     was_prompted: bool = False
     done: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     """Each operation that changed something, with its response."""

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 from homeassistant.core import CALLBACK_TYPE
-from homeassistant.util import dt as dt_util
 
 from ..errors import RefusedError
 from ..outbox.message import Press
@@ -11,38 +10,26 @@ from ..outbox.outbox import Outbox
 from .manager import Tasks
 from .model import Task
 from .runs import Runs
-from .triggers import At
 
-_SNOOZE = timedelta(minutes=15)
+SNOOZE = timedelta(minutes=15)
 
 
 def answer_reminder_buttons(outbox: Outbox, tasks: Tasks, runs: Runs) -> CALLBACK_TYPE:
     """Tell the outbox what the buttons do."""
 
-    async def close(subject: str) -> Task | None:
-        """Close the run that a button is for. In the first release it named only the task."""
-        task = tasks.records.get(subject.removeprefix("task_").partition("_")[0])
-        if task and task.run_id == subject:
-            await runs.async_close(task)
-        return task
+    def task_of(subject: str) -> Task | None:
+        """Return a button's task. In the first release, it named no run."""
+        return tasks.records.get(subject.removeprefix("task_").partition("_")[0])
 
     async def done(subject: str, press: Press) -> str:
-        await close(subject)
+        if (task := task_of(subject)) and task.run_id == subject:
+            await runs.async_close(task)
         return press.words("marked_done")
 
     async def snooze(subject: str, press: Press) -> str:
-        if not ((task := await close(subject)) and task.tell):
+        if not ((task := task_of(subject)) and task.tell):
             raise RefusedError("button_outdated")
-        now = dt_util.utcnow()
-        # Only the words come back; an action has run already.
-        await tasks.async_add(
-            Task(
-                asker=task.asker,
-                created=now,
-                trigger=At(due=now + _SNOOZE),
-                steps=[task.tell],
-            )
-        )
-        return press.words("snoozed_until", time=press.words.when(now + _SNOOZE))
+        again = await tasks.async_snooze(task, SNOOZE)
+        return press.words("snoozed_until", time=press.words.when(again.next_time))
 
     return outbox.register_buttons({"done": done, "snooze_reminder": snooze})

@@ -25,7 +25,11 @@ class Change:
 def changed(task: Task, change: Change, clock: Clock) -> Task | None:
     """Return a task with a change made, or None if that leaves nothing to do."""
     if change.message:
-        tell = replace(task.tell, message=change.message) if task.tell else None
+        tell = (
+            replace(task.tell, message=change.message, is_news=False)
+            if task.tell
+            else None
+        )
         task = task.with_steps(
             task.act, tell or Tell(message=change.message, recipient=task.recipient)
         )

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 from homeassistant.util import dt as dt_util
 
@@ -22,7 +23,7 @@ from .notices import Notices
 from .runs import Runs
 from .scheduler import Scheduler
 from .store import TaskStore, ended
-from .triggers import Now, OnChange
+from .triggers import At, Now, OnChange
 
 MAX_PENDING = 500
 
@@ -231,6 +232,37 @@ class Tasks:
                 owner, "task_done_by", task, caller.as_owner()
             )
         return self.records.get(task.id, task)
+
+    def open_for(self, caller: Caller) -> list[Task]:
+        """Return the reminders that a caller could answer, the latest last."""
+        now = dt_util.utcnow()
+        tasks = (
+            task for task in self.seen_by(caller) if task.tell and task.is_open(now)
+        )
+        return sorted(tasks, key=lambda task: task.run.started if task.run else now)
+
+    def has_reminded_since(self, moment: datetime) -> bool:
+        """Tell whether any reminder that is not yet done was sent, or sent again, since a moment."""
+        runs = (
+            task.run for task in self.records.all() if task.run and task.run.is_open
+        )
+        return any(run.next_nag or run.started >= moment for run in runs)
+
+    def check_open(self, caller: Caller, task: Task) -> None:
+        """Refuse a task whose reminder does not wait for this caller's answer."""
+        if task.id not in (other.id for other in self.open_for(caller)):
+            raise RefusedError("snooze_needs_reminder", id=task.id)
+
+    async def async_snooze(self, task: Task, length: timedelta) -> Task:
+        """Close a task's latest reminder, and return one that brings its words back."""
+        now = dt_util.utcnow()
+        # Only the words come back; an action has run already.
+        again = Task(
+            asker=task.asker, created=now, trigger=At(due=now + length), steps=[]
+        )
+        again, _ = await self.async_add(again.with_steps(task.tell))
+        await self._runs.async_close(self.records.get(task.id, task))
+        return again
 
     def _pending_for(self, caller: Caller, task: Task) -> Task:
         """Return what a caller sees of a task that can still be changed, or refuse."""

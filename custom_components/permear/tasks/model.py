@@ -58,6 +58,8 @@ class Tell:
     recipient: Audience | None = None
     """Whom it is for, if not the asker."""
     nags: bool = False
+    is_news: bool = False
+    """Its words only say that the awaited change has happened."""
 
 
 type Step = Act | Tell

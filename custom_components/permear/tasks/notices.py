@@ -94,7 +94,11 @@ class Notices:
             return
 
         def text(words: Words) -> str:
-            kind = "message" if isinstance(task.trigger, Now) else "reminder"
+            kind = (
+                "message"
+                if tell.is_news or isinstance(task.trigger, Now)
+                else "reminder"
+            )
             kind = "reminder_again" if nags else kind
             key = f"{kind}_from" if tell.recipient and name and not nags else kind
             said = words(key, text=tell.message, name=name)

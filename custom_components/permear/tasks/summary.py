@@ -17,6 +17,7 @@ def describe_task(task: Task, describer: Describer, words: Words) -> str:
             parts[0] = words("task_for", what=parts[0], duration=length)
     if tell := task.tell:
         key = "reminder_until_done" if tell.nags else "reminder"
+        key = "task_news" if tell.is_news else key
         parts.append(words(key, text=tell.message.rstrip(".")))
     what = "; ".join(parts)
     if task.only_if:

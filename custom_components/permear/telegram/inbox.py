@@ -19,6 +19,8 @@ from ..people.callers import Caller
 from ..people.chats import CHANNEL, Chat, chosen_chats, entities_showing
 from ..people.household import Member
 from ..runtime.parts import Runtime
+from ..sentences.listener import Sentences
+from ..sentences.promises import Promises
 from ..util.text import one_line, shorten
 from ..util.translations import Words
 from .bot import Bots
@@ -37,7 +39,13 @@ _STALE_AFTER = timedelta(minutes=10)
 class Telegram:
     """Telegram as a way in, and as the outbox's channel. It needs no bot to be there."""
 
-    def __init__(self, runtime: Runtime, entry: ConfigEntry) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        entry: ConfigEntry,
+        sentences: Sentences,
+        promises: Promises,
+    ) -> None:
         hass = runtime.hass
         self._memory = ChatMemory(hass, entry)
         self._runtime = runtime
@@ -46,7 +54,14 @@ class Telegram:
             chosen_chats, hass, entry.options.get(CONF_TELEGRAM_CHATS, ())
         )
         self._bots = Bots(hass, self._memory)
-        self._talk = Talk(runtime, entry, self._bots, self._memory)
+        self._talk = Talk(
+            runtime,
+            entry,
+            bots=self._bots,
+            memory=self._memory,
+            sentences=sentences,
+            promises=promises,
+        )
         self._buttons = Buttons(runtime, self._bots, self._memory)
         self._queues = Queues(hass, entry)
         self._told_of_flood: set[Chat] = set()

@@ -22,6 +22,9 @@ from ..operations import prompt
 from ..people.callers import Caller, TurnLog
 from ..people.chats import Chat
 from ..runtime.parts import Runtime
+from ..sentences.listener import Sentences
+from ..sentences.promises import Promises
+from ..util.discretion import asks_for_privacy
 from ..util.repairs import Issues
 from ..util.text import as_code, clean_text, shorten
 from ..util.translations import Words
@@ -41,12 +44,22 @@ class Talk:
     """The relay between a chat and the chosen agent."""
 
     def __init__(
-        self, runtime: Runtime, entry: ConfigEntry, bots: Bots, memory: ChatMemory
+        self,
+        runtime: Runtime,
+        entry: ConfigEntry,
+        *,
+        bots: Bots,
+        memory: ChatMemory,
+        sentences: Sentences,
+        promises: Promises,
     ) -> None:
         self._runtime = runtime
         self._entry = entry
         self._bots = bots
         self._memory = memory
+        self._sentences = sentences
+        self._promises = promises
+        self._is_ticked = False
         self._agent: str | None = entry.options.get(CONF_CONVERSATION_AGENT)
         self._lacking = Issues(runtime.hass, "agent_lacks_permear")
 
@@ -54,7 +67,8 @@ class Talk:
     def async_start(self) -> None:
         """Check the agent's settings, now and whenever it is reloaded."""
         hass, agent = self._runtime.hass, self._agent
-        self._note_ticked(is_ticked=not agent or has_permear(hass, agent) is not False)
+        self._lacking.async_set(None)
+        self._note_ticked(is_ticked=has_permear(hass, agent) if agent else None)
         if agent:
             check = callback(
                 lambda _: self._note_ticked(is_ticked=has_permear(hass, agent))
@@ -68,32 +82,55 @@ class Talk:
     ) -> None:
         """Answer one message."""
         runtime, words = self._runtime, self._runtime.translations(caller.language)
+        log = TurnLog()
+        caller = replace(caller, is_model=True, turn=log)
+        if answer := await self._sentences.async_answer(caller, text, self._agent):
+            self._remember(chat, caller, name, text, answer)
+            await self._async_reply(chat, caller, words, "", otherwise=answer)
+            return
         if self._agent is None:
             await self._bots.async_send(chat, words("no_agent"))
             return
-        log = TurnLog()
-        caller = replace(caller, is_model=True, turn=log)
+        setting, thread = (
+            prompt.IN_CHAT if chat.is_private else prompt.IN_GROUP,
+            self._thread(chat, caller, replied_to),
+        )
+        if (
+            self._is_ticked
+        ):  # In the turn's note, it leaves the system prompt as it was.
+            log.setting = thread
+        elif thread:
+            setting += f"\n{thread}"
         done = asyncio.Event()
         self._entry.async_create_background_task(
             runtime.hass, self._bots.async_keep_typing(chat, done), "typing"
         )
         try:
-            reply = await self._async_converse(
-                caller, text, self._setting(chat, caller, replied_to)
-            )
+            reply = await self._async_converse(caller, text, setting)
         finally:
             done.set()
+        await self._promises.async_settle()
         if reply is not None:
             self._note_ticked(is_ticked=log.was_prompted)
-        # A request to forget must not keep the forgotten thing in the thread.
-        if reply and not any(operation == "memory_delete" for operation, _ in log.done):
-            said, answered = (
-                shorten(part, _LONGEST_REMEMBERED) for part in (text, reply)
-            )
-            self._memory.add_turn(
-                chat, Turn(dt_util.utcnow(), name, said, answered, caller.reader)
-            )
-        await self._async_reply(chat, caller, words, reply)
+        if reply:
+            self._remember(chat, caller, name, text, reply)
+        await self._async_reply(
+            chat, caller, words, reply, otherwise=words("agent_failed")
+        )
+
+    def _remember(
+        self, chat: Chat, caller: Caller, name: str, text: str, reply: str
+    ) -> None:
+        """Add a turn to the thread, unless it holds what was forgotten or meant to be private."""
+        done = caller.turn.done if caller.turn else []
+        if any(operation == "memory_delete" for operation, _ in done) or (
+            caller.reader is None and asks_for_privacy(text)
+        ):
+            return
+        said, answered = (shorten(part, _LONGEST_REMEMBERED) for part in (text, reply))
+        self._memory.add_turn(
+            chat, Turn(dt_util.utcnow(), name, said, answered, caller.reader)
+        )
 
     async def _async_converse(
         self, caller: Caller, text: str, setting: str
@@ -131,7 +168,13 @@ class Talk:
         )
 
     async def _async_reply(
-        self, chat: Chat, caller: Caller, words: Words, reply: str | None
+        self,
+        chat: Chat,
+        caller: Caller,
+        words: Words,
+        reply: str | None,
+        *,
+        otherwise: str,
     ) -> None:
         done = receipts_for(self._runtime, caller, words)
         receipts = done[:_MOST_RECEIPTS]
@@ -140,7 +183,7 @@ class Talk:
         if len(done) > len(receipts):
             lines.append(words("more_lines", count=len(done) - len(receipts)))
         if reply is None or not (reply or receipts):
-            lines.insert(0, words("agent_failed"))
+            lines.insert(0, otherwise)
         keyboard = [
             [[label, button_data(undo.id, "undo")]] for _, label, undo in receipts
         ]
@@ -148,8 +191,8 @@ class Talk:
             chat, "\n".join(lines), keyboard, markdown=reply or ""
         )
 
-    def _setting(self, chat: Chat, caller: Caller, replied_to: str | None) -> str:
-        lines = [prompt.IN_CHAT if chat.is_private else prompt.IN_GROUP]
+    def _thread(self, chat: Chat, caller: Caller, replied_to: str | None) -> str:
+        lines = []
         if thread := self._memory.thread(chat, caller.reader):
             lines.append(prompt.THREAD)
             lines += (
@@ -163,6 +206,7 @@ class Talk:
 
     def _note_ticked(self, *, is_ticked: bool | None) -> None:
         if is_ticked is not None:
+            self._is_ticked = is_ticked
             self._lacking.async_set(
                 None if is_ticked else {"agent": as_code(self._agent or "")}
             )

@@ -37,6 +37,12 @@ class Clock:
         with _refusing(text):
             return within_reach(parse_when(text, dt_util.now(), self.sun))
 
+    def is_time(self, text: str) -> bool:
+        """Tell whether a text is a moment that is ahead."""
+        with suppress(RefusedError):
+            return bool(self.moment(text))
+        return False
+
     def delay_in(self, text: str) -> int:
         """Return the seconds of a moment that was said as "in 20 minutes", or else 0."""
         now = dt_util.now()

@@ -6,6 +6,7 @@ turn it into one plain spelling, `grammar` reads that into a `Phrase`, and `mome
 """
 
 from .describe import describe_repeat
+from .in_sentences import is_time_of_day, parse_number, stands_alone
 from .moments import parse_length, parse_until, parse_when
 from .phrase import Sun, UnclearTime
 from .repeat import Repeat
@@ -19,8 +20,11 @@ __all__ = [
     "as_triggers",
     "change_repeat",
     "describe_repeat",
+    "is_time_of_day",
     "parse_length",
+    "parse_number",
     "parse_repeat",
     "parse_until",
     "parse_when",
+    "stands_alone",
 ]

@@ -1,0 +1,1 @@
+"""Everyday requests, put to a real model through a real Assist pipeline."""

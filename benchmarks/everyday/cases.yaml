@@ -1,0 +1,42 @@
+# Model-written and model-labelled. The fields are those of `Case`.
+tuned:
+  - {said: Remind me in 20 minutes to take the pizza out, task: [pizza], due: 20}
+  - {said: Can you remind me to call the dentist tomorrow at 9?, task: [dentist], due: "tomorrow 09:00"}
+  - {said: Remind me every Wednesday at 7 pm to put the bins out, task: [bins], due: "Wednesday 19:00", repeats: true}
+  - {said: I need a reminder on Saturday at ten to wash the car, task: [car], due: "Saturday 10:00"}
+  - {said: "Ping me in an hour about the laundry", task: [laundry], due: 60}
+  - {said: "I have to phone the vet tomorrow at 11, don't let me forget", task: [vet], due: "tomorrow 11:00"}
+  - {said: "Pills every day at 8 am, remind me please", task: [pills], due: "08:00", repeats: true}
+  - {said: "Nag me about the tax return tomorrow at 6 pm until I do it", task: [tax, until it is done], due: "tomorrow 18:00"}
+  - {said: "Remind me in half an hour to turn off the heater", task: [reminder, heater], due: 30}
+  - {said: "Give me a shout in 45 minutes, the cake will be ready", task: [cake], due: 45}
+  - {said: Turn off the heater in 30 minutes, does: turn off Heater, due: 30}
+  - {said: Switch the coffee maker on tomorrow at 6:45, does: turn on Coffee maker, due: "tomorrow 06:45"}
+  - {said: Porch light on for ten minutes, does: turn off Porch, due: 10, states: {light.porch: "on"}}
+  - {said: "I want the kitchen light off in 15 minutes", does: turn off Kitchen, due: 15}
+  - {said: "Have the vacuum start tomorrow at 2 pm", does: start Vacuum, due: "tomorrow 14:00"}
+  - {said: "In two hours, kill the heater", does: turn off Heater, due: 120}
+  - {said: Turn the porch light on every day at sunset, does: turn on Porch, task: [sunset], repeats: true}
+  - {said: Tell me when the front door opens, task: [Front door]}
+  - {said: "Let me know if the living room temperature goes above 26 degrees", task: [above 26]}
+  - {said: "I'd like a message when the vacuum is done", task: [Vacuum]}
+  - {said: "When the front door opens, switch on the porch light", does: turn on Porch, task: [Front door]}
+  - {said: "If it gets colder than 17 degrees in the living room, put the heater on", does: turn on Heater, task: [below 17]}
+  - {said: "What reminders do I have?", given: [{message: Feed the tortoise, at: in 3 hours}], answer: tortoise}
+  - {said: "Is anything scheduled?", given: [{message: Water the fern, at: in 3 hours}], answer: fern}
+  - {said: Cancel the dentist reminder, given: [{message: Call the dentist, at: in 3 hours}], cancelled: true}
+  - {said: "I don't need the fern reminder any more", given: [{message: Water the fern, at: in 3 hours}], cancelled: true}
+  - {said: "Move the dentist reminder to tomorrow at 4 pm", given: [{message: Call the dentist, at: in 3 hours}], task: [dentist], due: "tomorrow 16:00"}
+  - {said: Remember that the bike lock hangs behind the shed door, saved: [shed door]}
+  - {said: "Please note that Oskar is allergic to walnuts", saved: [Oskar, walnuts]}
+  - {said: "Our window cleaner is called Priya, keep that in mind", saved: [Priya]}
+  - {said: "Don't forget: the gate needs oiling with graphite", saved: [graphite]}
+  - {said: "Who is our plumber?", answer: Whitlow}
+  - {said: "Where's the stopcock?", answer: tumble dryer}
+  - {said: "Remind me what the tortoise is called", answer: Gulliver}
+  - {said: "What shoe size is Mila?", answer: "31"}
+  - {said: "Forget who our plumber is", gone: Whitlow}
+  - {said: "Mila's shoe size is 32 now, update that", saved: ["32"], gone: "31"}
+  - {said: Turn on the porch light, states: {light.porch: "on"}}
+  - {said: "Switch off the kitchen light", states: {light.kitchen: "off"}}
+  - {said: "Good morning!"}
