@@ -90,7 +90,6 @@ async def test_a_briefing_and_a_compile(home, model, agent, background):
     await home.api.ask("permear.run_cycle", cycle="compile")
     await home.api.converse(agent, "Hello")
     assert all(
-        text in model.requests[-1].system_prompt
-        for text in ("Keep answers short", "Carla")
+        text in model.requests[-1].prompt for text in ("Keep answers short", "Carla")
     )
     assert home.process.complaints() == []

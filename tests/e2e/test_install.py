@@ -97,6 +97,6 @@ async def test_an_installed_copy_remembers_and_recalls(home, model, agent):
     await home.api.converse(agent, "Remember that my dog's name is Quillon")
     await home.restart()
     answer = await home.api.converse(agent, "What is my dog's name?")
-    assert "my dog's name is Quillon" in model.requests[-1].system_prompt
+    assert "my dog's name is Quillon" in model.requests[-1].prompt
     assert "Quillon" in answer.speech
     assert home.process.complaints() == []

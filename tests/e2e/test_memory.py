@@ -13,7 +13,7 @@ async def test_a_fact_is_recalled_after_a_restart(home, model, llama_cpp, agent)
 
     told = await home.api.converse(agent, "Remember that my dog's name is Quillon")
     before, after = model.requests[-2:]
-    assert "Quillon" not in before.system_prompt
+    assert "Quillon" not in before.prompt
     assert [result["error"] for result in after.tool_results] == [False]
 
     await home.restart()
@@ -24,8 +24,8 @@ async def test_a_fact_is_recalled_after_a_restart(home, model, llama_cpp, agent)
         (request,) = model.requests
         assert answer.conversation_id != told.conversation_id
         assert request.texts("user", "assistant", "tool") == ["What is my dog's name?"]
-        assert "my dog's name is Quillon" in request.system_prompt
-        assert (INSTRUCTIONS in request.system_prompt) == (asked == butler)
+        assert "my dog's name is Quillon" in request.prompt
+        assert (INSTRUCTIONS in request.prompt) == (asked == butler)
         assert "Quillon" in answer.speech
 
     await home.process.stop()
@@ -51,7 +51,7 @@ async def test_a_save_survives_a_kill_and_is_logged_without_its_text(
     await home.start()
 
     await home.api.converse(agent, "When do the bins go out?")
-    assert "the bins go out on Thursday" in model.requests[-1].system_prompt
+    assert "the bins go out on Thursday" in model.requests[-1].prompt
     assert home.process.complaints() == []
 
 
@@ -61,7 +61,7 @@ async def test_hand_edits_take_effect_within_five_seconds(home, model, agent):
     async def prompt_comes_to(*, hold=(), lack=()):
         async def matches():
             await home.api.converse(agent, "What do you know?")
-            prompt = model.requests[-1].system_prompt
+            prompt = model.requests[-1].prompt
             return all(x in prompt for x in hold) and not any(x in prompt for x in lack)
 
         await wait_for(matches, f"a prompt with {hold} and without {lack}", within=5)

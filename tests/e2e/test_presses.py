@@ -147,4 +147,4 @@ async def test_from_repairs_to_a_decision_whose_failure_shows(browser, home, per
     await page.get_by_role("link", name="Approve or decline").click()
     panel = page.locator("permear-panel")
     await panel.get_by_role("button", name="Approve").click()
-    await expect(panel.get_by_role("alert")).to_contain_text("lock.shed is unavailable")
+    await expect(panel.get_by_role("alert")).to_contain_text("Shed is unavailable")

@@ -23,7 +23,7 @@ async def test_a_fact_among_a_thousand_reaches_the_model(home, permear, agent, m
 
     await wait_for(indexed, "the memories to be indexed", within=120)
     await home.api.converse(agent, "Do we know a plumber?")
-    prompt = model.requests[-1].system_prompt
+    prompt = model.requests[-1].prompt
     assert FACT in prompt
     assert prompt.count("\n- m") < 100
 

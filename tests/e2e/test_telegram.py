@@ -64,7 +64,7 @@ async def test_the_vacuum_while_i_am_out(bot, home, model):
     )
     await ask("What's running?", ToolCall("status", {"topic": "tasks"}), "Two tasks.")
     assert len(model.requests[-1].tool_results[0]["data"]["items"]) == 2
-    assert "Dock it when I'm back" in model.requests[-1].system_prompt
+    assert "Dock it when I'm back" in model.requests[-1].prompt
 
     await go("not_home")
 

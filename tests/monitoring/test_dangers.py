@@ -72,9 +72,9 @@ async def test_a_critical_mute_is_named_and_lasts_a_day(home, clock, danger, ann
         await home.call("alert_mute", home.bob, alert="a1")
     mute = await home.call("alert_mute", home.ann, alert="a1", until="3 weeks")
     assert "a day at most" in mute["note"]
-    await clock.tick(hours=23)
+    await clock.tick(hours=1, step=5)
+    await clock.tick(hours=22)
     await home.restart()
-    await clock.tick(seconds=1)
     assert len(anns) == 1
     await clock.tick(hours=1)
     assert len(anns) == 2

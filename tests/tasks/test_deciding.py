@@ -46,7 +46,7 @@ async def doomed(request, home):
 
     return ask, {
         "jammed": "The bolt is jammed",
-        "unavailable": "lock.back is unavailable",
+        "unavailable": "Back door is unavailable",
         "partly": "left out: Back door",
     }[request.param]
 

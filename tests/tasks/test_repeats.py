@@ -166,6 +166,10 @@ async def test_an_action_that_repeats_is_an_automation_to_approve(home, phone):
 
 async def test_a_year_of_repeats_has_none_missed_or_doubled(home, clock):
     """Both clock changes fall in it, and 02:30 is the time that they skip and double."""
+    home.hass.loop.set_debug(
+        False
+    )  # It would note a stack for each of many thousand tasks.
+    await home.restart(cycles=[])
     draw, first = random.Random(7), date(2027, 3, 2)
     days = [first + timedelta(days=n) for n in range(365)]
     expected, fired = Counter(), Counter()

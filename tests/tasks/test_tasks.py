@@ -268,7 +268,7 @@ async def test_the_outcome_is_what_really_happened(home, clock):
     home.put("switch.heater", "unavailable")
     home.hass.services.async_register("light", "turn_on", fail)
     await clock.tick(step=0.1, minutes=1)
-    assert "switch.heater is unavailable" in home.notifications[0]
+    assert "Heater is unavailable" in home.notifications[0]
     assert "The bulb is gone" in home.notifications[1]
     assert all(text.startswith("Failed") for text in home.notifications)
 

@@ -173,7 +173,8 @@ async def test_a_day_has_no_english(clock, bare_home, contributed, language, who
     own = strings(language) if language != NEW else {}
     sentences = (text for key, text in own.items() if key.startswith("common."))
     english = vocabulary(strings("en").values()) - vocabulary(sentences)
-    english -= {"permear"}
+    # A logger's name is the same in every language.
+    read = [re.sub(r"(?i)permear(\.\w+)*", "", text) for text in read]
     assert not {
         text: found
         for text in read

@@ -1,6 +1,7 @@
 """Set up the real `telegram_bot` for a bot, through the forms that a user fills in."""
 
 from contextlib import asynccontextmanager
+from functools import partial
 
 from demo import flows
 from demo.waiting import wait_for
@@ -15,21 +16,23 @@ async def install_in_home(api, bot, *chats):
     bot.entry_id = await flows.add_entry(api, _DOMAIN, _form(bot))
     entities = {}
 
-    async def ready():
+    async def entity_of(subentry_id):
+        states = {s["entity_id"]: s["state"] for s in await api.get("/api/states")}
         found = {
-            entity["unique_id"]: entity["entity_id"]
+            entity["config_subentry_id"]: entity["entity_id"]
             for entity in await api.ws("config/entity_registry/list")
             if entity["config_entry_id"] == bot.entry_id
+            and entity["config_subentry_id"]
         }
-        entities.update({chat: found.get(f"{bot.id}_{chat.id}") for chat in entities})
-        states = {s["entity_id"]: s["state"] for s in await api.get("/api/states")}
-        return all(states.get(entity) == "unknown" for entity in entities.values())
+        is_ready = all(states.get(entity) == "unknown" for entity in found.values())
+        return is_ready and found.get(subentry_id)
 
     for chat in chats:
-        await flows.add_subentry(api, bot.entry_id, _CHAT, {"chat_id": chat.id})
+        added = await flows.add_subentry(api, bot.entry_id, _CHAT, {"chat_id": chat.id})
         # Each new chat reloads the entities, and two reloads must not overlap.
-        entities[chat] = None
-        await wait_for(ready, f"{chat.name}'s notify entity")
+        entities[chat] = await wait_for(
+            partial(entity_of, added), f"{chat.name}'s notify entity"
+        )
     return entities
 
 
@@ -49,8 +52,15 @@ async def install_in_hass(hass, bot, *chats):
         for chat in chats:
             handler = (bot.entry_id, _CHAT)
             await _fill_in(hass, entries.subentries, handler, {"chat_id": chat.id})
-        find = er.async_get(hass).async_get_entity_id
-        yield {chat: find("notify", _DOMAIN, f"{bot.id}_{chat.id}") for chat in chats}
+        subentries = entries.async_get_entry(bot.entry_id).subentries
+        found = {
+            subentries[entity.config_subentry_id].data["chat_id"]: entity.entity_id
+            for entity in er.async_entries_for_config_entry(
+                er.async_get(hass), bot.entry_id
+            )
+            if entity.config_subentry_id
+        }
+        yield {chat: found[chat.id] for chat in chats}
     finally:
         if entries.async_get_entry(bot.entry_id):
             await entries.async_unload(bot.entry_id)
