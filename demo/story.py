@@ -20,14 +20,14 @@ async def tell_story_without_model(home: Home) -> bool:
         return answer.speech
 
     async def reminder() -> str | None:
-        waiting = (await home.api.operate("status", topic="tasks"))["undelivered"]
-        return waiting[0]["text"] if waiting else None
+        shown = await home.api.ws("persistent_notification/get")
+        return next((n["message"] for n in shown if "stretch" in n["message"]), None)
 
     print("\nWith no model: Home Assistant's built-in agent")
     await say("Remember that the spare key is under the blue pot.")
     await say("Remind me in two seconds to stretch.")
     recalled = await say("What do you remember about the spare key?")
-    print(f"  In the panel: {await wait_for(reminder, 'the reminder')}")
+    print(f"  Notification: {await wait_for(reminder, 'the reminder')}")
     return "blue pot" in recalled
 
 

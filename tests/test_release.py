@@ -43,6 +43,9 @@ def test_the_wheel_and_the_manifest_agree():
 def test_the_manifest_requires_what_is_imported_and_home_assistant_lacks():
     providers = metadata.packages_distributions()
     always = names(["homeassistant", *metadata.requires("homeassistant")])
+    always |= {
+        "hassil"
+    }  # The conversation integration brings it, at a version of its own.
     needed = set()
     for module in {name.split(".")[0] for name in imports()} - sys.stdlib_module_names:
         packages = names(providers[module])

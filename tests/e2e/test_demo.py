@@ -34,7 +34,7 @@ async def test_the_check_passes_and_labels_the_stand_in():
     assert code == 0, output
     assert "scripted stand-in" in output
     assert "Assist: The spare key is under the blue pot." in output
-    assert "In the panel: Reminder: stretch" in output
+    assert "Notification: Reminder: stretch" in output
     assert "Spot" in output.partition("the model server received")[2]
 
 

@@ -279,7 +279,7 @@ async def test_a_model_that_hangs_and_a_bot_that_is_down(family, home, model, bo
     async def was_tried():
         messages = (home.folder / ".storage/permear/messages").glob("task_*.json")
         return any(
-            delivery["error"]
+            delivery["errors"]
             for file in messages
             for delivery in json.loads(file.read_bytes())["data"]["deliveries"]
         )

@@ -23,7 +23,8 @@ async def test_a_fact_is_recalled_after_a_restart(home, model, llama_cpp, agent)
         answer = await home.api.converse(asked, "What is my dog's name?")
         (request,) = model.requests
         assert answer.conversation_id != told.conversation_id
-        assert request.texts("user", "assistant", "tool") == ["What is my dog's name?"]
+        assert len(request.texts("user", "assistant", "tool")) == 1
+        assert request.utterance == "What is my dog's name?"
         assert "my dog's name is Quillon" in request.prompt
         assert (INSTRUCTIONS in request.prompt) == (asked == butler)
         assert "Quillon" in answer.speech

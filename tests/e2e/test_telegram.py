@@ -39,6 +39,8 @@ async def bot(bot_api, home, permear, agent):
 
 
 async def test_the_vacuum_while_i_am_out(bot, home, model):
+    model.requests.clear()
+
     async def ask(text, *script):
         model.script(*script)
         bot.say(ANN, ANN, text)
@@ -56,9 +58,8 @@ async def test_the_vacuum_while_i_am_out(bot, home, model):
             {"watch": "me", "to": where, "action": action, "target": "Vacuum"},
         )
 
-    await ask(
-        "Start the vacuum when I leave", watch("not_home", "vacuum.start"), "Set."
-    )
+    assert "✓ Task 1: start Vacuum" in await ask("Start the vacuum when I leave")
+    assert model.requests == []
     assert "✓ Task 2" in await ask(
         "Dock it when I'm back", watch("home", "vacuum.return_to_base"), "Set."
     )
@@ -80,7 +81,7 @@ async def test_the_vacuum_while_i_am_out(bot, home, model):
     report = model.requests[-1].tool_results[0]["data"]
     assert (report["state"], report["changes"][0]["cause"]) == ("cleaning", "permear")
 
-    await ask("Cancel task 2", ToolCall("task_cancel", {"id": "2"}), "Cancelled.")
+    assert (await ask("Cancel task 2")).startswith("Cancelled.")
     await go("home")
     assert await ask("/tasks") == "No tasks are pending."
     assert (await home.api.state("vacuum.vacuum"))["state"] == "cleaning"
@@ -188,8 +189,9 @@ async def test_an_approval_by_button_after_a_restart_and_irrelevant(bot, home, m
         return (await home.api.state("lock.front_door_lock"))["state"] == "unlocked"
 
     await wait_for(is_unlocked, "the lock")
-    await home.api.ask(
-        "permear.monitor_set", target="Living room temperature", above=10
+    battery = {"device_class": "battery", "friendly_name": "Doorbell"}
+    await home.api.post(
+        "/api/states/sensor.bell", {"state": "5", "attributes": battery}
     )
     await home.api.ask("permear.run_cycle", cycle="prebriefing")
     await bot.until(lambda: "Irrelevant" in bot.sent(FAMILY)[-1].buttons, "the alert")
@@ -197,4 +199,4 @@ async def test_an_approval_by_button_after_a_restart_and_irrelevant(bot, home, m
     bot.say(FAMILY, BOB, "That's irrelevant", reply_to=bot.sent(FAMILY)[-1])
     await bot.until(lambda: bot.sent(FAMILY)[-1].text == "Muted.", "the answer")
     (mute,) = (await home.api.ask("permear.status", topic="alerts"))["mutes"]
-    assert mute["text"].startswith("Living room temperature")
+    assert mute["text"].startswith("Doorbell")

@@ -153,7 +153,8 @@ async def test_the_reminder_outlives_someone_elses_cancelling(home, clock, actio
         target="lock.front" if action == "lock.unlock" else "Heater",
     )
     response = await home.call("task_cancel", home.ann, id=task["id"])
-    assert response == {"id": task["id"], "status": "cancelled"}
+    assert (response["id"], response["status"]) == (task["id"], "cancelled")
+    assert "Pills" not in response["summary"]
     assert await home.status("tasks", home.ann) == []
     assert not home.repairs("approval")
     await home.restart()

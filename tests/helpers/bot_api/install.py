@@ -1,7 +1,9 @@
 """Set up the real `telegram_bot` for a bot, through the forms that a user fills in."""
 
+import asyncio
 from contextlib import asynccontextmanager
 from functools import partial
+import time
 
 from demo import flows
 from demo.waiting import wait_for
@@ -62,6 +64,8 @@ async def install_in_hass(hass, bot, *chats):
         }
         yield {chat: found[chat.id] for chat in chats}
     finally:
+        # A moved clock times the poll out. Stopped just then, the library leaves that error unread.
+        await asyncio.to_thread(time.sleep, 0.05)
         if entries.async_get_entry(bot.entry_id):
             await entries.async_unload(bot.entry_id)
         await hass.async_block_till_done()
