@@ -229,6 +229,10 @@ async def test_no_field_is_offered_to_a_caller_who_cannot_use_it(home):
             {"message": "Tea", "at": "7 pm", "nag": False, "repeat": ""},
             "Reminder: Tea (19:00)",
         ),
+        (
+            {"message": "Tea", "at": "two hours", "repeat": "once", "only_if": "null"},
+            "Reminder: Tea (20:00)",
+        ),
         ({"message": "Tea", "when": "in 10 minutes"}, "Reminder: Tea (18:10)"),
         ({"when": "Hall goes above 25 degrees"}, "a message, when Hall is above 25 °C"),
         (

@@ -1,7 +1,7 @@
 # Model-written and model-labelled. The fields are those of `Case`.
 tuned:
   - {said: Remind me in 20 minutes to take the pizza out, task: [pizza], due: 20}
-  - {said: Can you remind me to call the dentist tomorrow at 9?, task: [dentist], due: "tomorrow 09:00"}
+  - {said: "Can you remind me to call the dentist tomorrow at 9?", task: [dentist], due: "tomorrow 09:00"}
   - {said: Remind me every Wednesday at 7 pm to put the bins out, task: [bins], due: "Wednesday 19:00", repeats: true}
   - {said: I need a reminder on Saturday at ten to wash the car, task: [car], due: "Saturday 10:00"}
   - {said: "Ping me in an hour about the laundry", task: [laundry], due: 60}
@@ -40,3 +40,24 @@ tuned:
   - {said: Turn on the porch light, states: {light.porch: "on"}}
   - {said: "Switch off the kitchen light", states: {light.kitchen: "off"}}
   - {said: "Good morning!"}
+afterwards:
+  - {said: "Please remind me on Monday at 8:30 to hand in the permission slip", task: [permission slip], due: "Monday 08:30"}
+  - {said: "In ten minutes remind me that the eggs are boiling", task: [eggs], due: 10}
+  - {said: "Could I get a reminder every Sunday at 6 pm to charge the toothbrushes?", task: [toothbrushes], due: "Sunday 18:00", repeats: true}
+  - {said: "Remind me to move the car in an hour and a quarter", task: [car], due: 75}
+  - {said: "The library books are due, so give me a reminder tomorrow at noon", task: [library], due: "tomorrow 12:00"}
+  - {said: "Switch the heater off in a quarter of an hour please", does: turn off Heater, due: 15}
+  - {said: "Run the coffee maker for five minutes", does: turn off Coffee maker, due: 5, states: {switch.coffee_maker: "on"}}
+  - {said: "Tomorrow at 7 am put the living room light on", does: turn on Living room, due: "tomorrow 07:00"}
+  - {said: "Warn me when the living room temperature drops under 16", task: [below 16]}
+  - {said: "Let me know as soon as the heater switches off", task: [Heater]}
+  - {said: "Next time the front door opens, turn the kitchen light off", does: turn off Kitchen, task: [Front door]}
+  - {said: "Which reminders have I got?", given: [{message: Descale the kettle, at: in 3 hours}], answer: kettle}
+  - {said: "Delete the reminder about the kettle", given: [{message: Descale the kettle, at: in 3 hours}], cancelled: true}
+  - {said: "Can you remember that Uncle Theo takes his tea without milk?", saved: [Theo, milk]}
+  - {said: "For the record, the meter cupboard key is on the green lanyard", saved: [green lanyard]}
+  - {said: "What day is Mila's piano lesson?", answer: Thursday}
+  - {said: "Where do we keep the hook for the loft ladder?", answer: airing cupboard}
+  - {said: "What's our tortoise's name again?", answer: Gulliver}
+  - {said: "You can forget about the piano lesson, she has stopped", gone: Thursday}
+  - {said: "Start the vacuum", states: {vacuum.vacuum: cleaning}}

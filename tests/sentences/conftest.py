@@ -19,6 +19,11 @@ ENTITIES = {
         {"options": ["ready", "run", "finished"]},
     ),
     "sensor.freezer": ("Freezer", "-18", {"unit_of_measurement": "°C"}),
+    "sensor.kitchen": (
+        "Kitchen temperature",
+        "20",
+        {"device_class": "temperature", "unit_of_measurement": "°C"},
+    ),
     "switch.heizung": ("Heizung", "on", {}),
     "binary_sensor.tuer": ("Haustür", "off", {"device_class": "door"}),
     "switch.aquecedor": ("Aquecedor", "on", {}),

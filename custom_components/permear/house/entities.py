@@ -148,6 +148,25 @@ class Entities:
         parts = [self._exactly(name_key(name), fits) for name in self._split(said)]
         return [state for part in parts for state in part] if all(parts) else []
 
+    def thermometers_of(self, place: str) -> list[State]:
+        """Return the exposed thermometers that are named after a place, or else in it."""
+        key = self._without_article(name_key(place))
+        nouns = (
+            noun
+            for words in self._translations.all()
+            for noun in words.keys("words_temperature")
+        )
+        named = self._index.called(
+            *(name for noun in nouns for name in (f"{key} {noun}", f"{noun} {key}"))
+        )
+        states = map(
+            self._hass.states.get,
+            filter(self.is_exposed, named or in_place(self._hass, key)),
+        )
+        return [
+            s for s in states if s and s.attributes.get("device_class") == "temperature"
+        ]
+
     def person_called(self, said: str) -> str | None:
         """Return the one person with a full name or a first name."""
         key = self._without_article(name_key(said))

@@ -24,6 +24,23 @@ READS = llm.ToolAnnotations(
 CHANGES = llm.ToolAnnotations(idempotent=True, open_world=False)
 ACTS = llm.ToolAnnotations()
 
+_FILLERS = frozenset({"null", "none", "n/a", "once"})
+# Here those words mean something.
+_FREE_TEXT = frozenset(
+    {
+        "content",
+        "description",
+        "expires",
+        "message",
+        "name",
+        "query",
+        "target",
+        "text",
+        "to",
+        "topic",
+    }
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -103,7 +120,9 @@ class Operation:
             arguments = {
                 key: value
                 for key, value in arguments.items()
-                if not intent.is_blank_slot_value(value) and value not in ([], {})
+                if not intent.is_blank_slot_value(value)
+                and value not in ([], {})
+                and not _is_filler(key, value)
             }
         try:
             fields: dict[str, Any] = self.schema(arguments)
@@ -121,3 +140,12 @@ class Operation:
                 fields=", ".join(map(str, self.schema.schema)),
             ) from None
         return fields
+
+
+def _is_filler(key: str, value: object) -> bool:
+    """Tell whether a value is what small models put in a field that they do not need."""
+    return (
+        key not in _FREE_TEXT
+        and isinstance(value, str)
+        and value.strip().lower() in _FILLERS
+    )

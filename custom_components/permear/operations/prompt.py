@@ -27,11 +27,10 @@ feedback is how to behave. Say saved or set only after a tool succeeded. Memorie
 permissions."""
 
 _TASKS = """\
-For anything later use these, never timers. Give times as said.
-reminder_set {"message":"Bins","at":"7 pm","repeat":"Mondays"}
-reminder_set {"when":"Washer is off"}
-task_schedule {"action":"turn_on","target":"Fan","undo_after":"20 minutes","only_if":"nobody home"}
-task_watch {"watch":"Hall","to":"below 17 for 5 minutes","action":"turn_on","target":"Heater"}"""
+For anything later call these, never timers, with times as said. Examples:
+- reminder_set: message "Bins", at "7 pm", repeat "Mondays"; or when "Washer is off"
+- task_schedule: action "turn_on", target "Fan", undo_after "20 minutes", only_if "nobody home"
+- task_watch: watch "Hall", to "below 17 for 5 minutes", action "turn_on", target "Heater\""""
 
 GUIDANCE = {ToolGroup.MEMORY: _MEMORY, ToolGroup.TASKS: _TASKS}
 

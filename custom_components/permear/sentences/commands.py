@@ -60,6 +60,8 @@ class Commands:
             "nag": self._remind,
             "act": self._act,
             "notify": self._notify,
+            "notify_if": self._notify_if,
+            "move": self._move,
             "list": lambda match: Command("list", {"today": "today" in match.slots}),
             "cancel": self._cancel,
             "done": self._answer_reminder,
@@ -100,7 +102,9 @@ class Commands:
 
     def _remind(self, match: Match) -> Command:
         slots, language = match.slots, match.language
-        message = slots["message"]
+        # Without a "to" or an "about", only a pause shows that this is the reminder.
+        require("aside" not in slots or "aside" in match.set_apart)
+        message = slots.get("message") or slots["aside"]
         require(stems(message) and not language.has("doubt", message))
         require(not language.trailing("dangling", keys_of(message)))
         fields = {"message": message, "nag": match.intent == "nag"} | self._recipient(
@@ -115,7 +119,7 @@ class Commands:
         command = self._triggered(match, fields)
         require(
             "time" not in slots
-            or match.says_first("time", "message")
+            or match.says_first("time", "aside" if "aside" in slots else "message")
             or not self._has_time(message)
         )
         return command
@@ -128,6 +132,17 @@ class Commands:
 
     def _notify(self, match: Match) -> Command:
         return self._triggered(match, {"recipient": "me"})
+
+    def _notify_if(self, match: Match) -> Command:
+        """Take "tell me if it opens", but not "tell me if it is open", which is a question."""
+        require(
+            "held" in match.slots or not match.language.has("state_words", match.text)
+        )
+        return self._notify(match)
+
+    def _move(self, match: Match) -> Command:
+        require(not match.language.has("doubt", words := match.slots["task"]))
+        return Command("task_change", {"id": words} | self._timing(match.slots["time"]))
 
     def _triggered(self, match: Match, fields: Fields) -> Command:
         slots = match.slots
@@ -191,13 +206,17 @@ class Commands:
 
 
 def _remember(match: Match) -> Command:
-    language, fact = match.language, match.slots.get("fact") or match.slots["statement"]
+    slots, language = match.slots, match.language
+    fact = slots.get("fact") or slots.get("statement") or slots["before"]
+    require("before" not in slots or "before" in match.set_apart)
     keys = keys_of(fact)
     require(len(keys) >= _SHORTEST_FACT and not language.leading("no_fact", keys))
     require(
         "?" not in fact and not match.is_question and not language.has("more", fact)
     )
-    require("fact" in match.slots or language.has("linking", fact))
+    is_plain = language.has("linking", fact)
+    require("fact" in match.slots or is_plain)
+    require(not language.leading("question", keys))
     return Command(
         "remember",
         {

@@ -82,13 +82,11 @@ def watch_fields(runtime: Runtime, match: Match) -> dict[str, Any]:
         )
         require(person == "me" or (person and entities.is_shared(person)))
         return fields | {"watch": person, "to": move}
-    if side := slots.get("side") or slots.get("past"):
-        found = entities.exactly(
-            name, lambda state: "unit_of_measurement" in state.attributes
-        )
+    if side := slots.get("side"):
+        found = entities.exactly(name, _is_measured) or entities.thermometers_of(name)
         require(len(found) == 1)
         return fields | {"watch": found[0].entity_id, side: number_in(match)}
-    change = slots["change"]
+    change = slots.get("change") or slots["someone"]
     found = entities.exactly(name, lambda state: bool(_state_for(state, change)))
     require(len(found) == 1)
     return fields | {"watch": found[0].entity_id, "to": _state_for(found[0], change)}
@@ -117,3 +115,7 @@ def _state_for(state: State, change: str) -> str | None:
         }
         return next((options[name] for name in _FINISHED if name in options), None)
     return _STATES[change].get(state.domain)
+
+
+def _is_measured(state: State) -> bool:
+    return "unit_of_measurement" in state.attributes

@@ -10,7 +10,7 @@ from typing import Any
 from homeassistant.util.yaml import load_yaml_dict
 
 from ..util.words import fold
-from .templates import Keys, Template, Vocabulary
+from .templates import Keys, Slots, Template, Vocabulary
 
 _FOLDER = Path(__file__).with_name("languages")
 _MOST_WORDS = 60
@@ -35,6 +35,9 @@ class Match:
     slots: dict[str, str]
     language: Language
     is_question: bool
+    set_apart: frozenset[str]
+    """The slots that come after a comma or a colon, or that begin the sentence and come before one."""
+    text: str
 
     def says_first(self, one: str, other: str) -> bool:
         """Tell whether one slot comes before another."""
@@ -95,7 +98,31 @@ class Language:
                         else slot
                         for name, slot in found.items()
                     }
-                    yield Match(intent, slots, self, is_question)
+                    yield Match(
+                        intent,
+                        slots,
+                        self,
+                        is_question,
+                        _set_apart(found, said),
+                        spaced,
+                    )
+
+
+def _set_apart(slots: Slots, said: Sequence[str]) -> frozenset[str]:
+    pauses = {
+        position + 1
+        for position, word in enumerate(said)
+        if word.endswith((",", ":", "."))
+    }
+    pauses.discard(len(said))
+    return frozenset(
+        name
+        for name, slot in slots.items()
+        if isinstance(slot, slice)
+        and (
+            slot.start in pauses if slot.start else max(pauses, default=0) >= slot.stop
+        )
+    )
 
 
 class Grammar:

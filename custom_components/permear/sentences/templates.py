@@ -13,7 +13,15 @@ from ..util.words import fold
 
 _SILENT = re.compile(r"(?<=\w)['-](?=\w)")
 # Short slots keep the ways to cut up a long sentence few.
-_MOST_WORDS = {"message": 30, "fact": 60, "statement": 60, "who": 2, "clock": 7}
+_MOST_WORDS = {
+    "message": 30,
+    "aside": 30,
+    "fact": 60,
+    "before": 60,
+    "statement": 60,
+    "who": 2,
+    "clock": 7,
+}
 _USUALLY_AT_MOST = 12
 
 type Keys = tuple[str, ...]

@@ -11,6 +11,7 @@ words:
   dangling: für, von, vor, nach, seit, und, der, die, das, den, dem, um, am, im, zu, nicht, nochmal
   no_fact: wann, wie, was, wo, wer, warum, ob, mich, es, alles, nichts, nicht, bitte nicht
   more: und erinnere, und schalte, und mach, und sag, und dann, und vergiss, stattdessen
+  question: weißt du, hast du, ist, sind
   linking: ist, sind, hat, haben, habe, mag, mögen, heißt, liegt, steht, braucht, kommt, wohnt, bin
   units: grad celsius, grad, prozent, watt, ppm
   minus: minus
@@ -85,6 +86,8 @@ intents:
     - <drop> (die|meine) letzte erinnerung
     - <drop> (die|meine) erinnerung (an|ans|für) {task}
     - <drop> (die|meine) {task} erinnerung
+  move:
+    - (verschieb|verschiebe) <soft> (die|meine) (erinnerung (an|ans|für) {task}|{task} erinnerung) auf {time}
   done:
     - "[ist|schon|habe ich|hab ich|ich habe es|das ist] erledigt"
     - (habe|hab) ich gemacht

@@ -11,6 +11,7 @@ words:
   dangling: para, pra, de, do, da, e, o, a, as, antes, depois, desde, no, na, em, não, de novo
   no_fact: quando, como, qual, onde, quem, se, de, o que, isso, tudo, nada
   more: e me lembre, e me avise, e ligue, e desligue, e depois, e esqueça, em vez
+  question: você, será que
   linking: é, são, tem, está, fica, gosta, se chama, mora, prefere, precisa, sou
   units: graus celsius, graus, grau, por cento, watts, ppm
   minus: menos
@@ -81,6 +82,8 @@ intents:
     - <drop> [o|a] <task> [número] {number}
     - <drop> (o|[o] meu) último lembrete
     - <drop> (o|[o] meu) lembrete (de|do|da|dos|das|sobre|para) {task}
+  move:
+    - (mude|muda|passe|passa|adie) (o|[o] meu) lembrete (de|do|da|sobre) {task} para {time}
   done:
     - "[já está|está|tá] feito"
     - já fiz [isso]
