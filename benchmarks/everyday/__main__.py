@@ -5,7 +5,6 @@ import asyncio
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-import time
 
 from benchmarks.stores import household
 from demo import flows
@@ -27,11 +26,13 @@ def _write_memories(folder: Path, count: int) -> None:
         (folder / f"{name}.md").write_text(text, encoding="utf-8")
 
 
-def _score(case: Case, outcome: Outcome, seconds: float) -> Counter[str]:
+def _score(case: Case, outcome: Outcome) -> Counter[str]:
     extra = unasked(case, outcome)
     right = is_right(case, outcome) and not extra
     who = "sentences" if outcome.answer.is_local else "model"
-    print(f"{'right' if right else 'WRONG'} {who:9} {seconds:6.2f} s  {case.said}")
+    print(
+        f"{'right' if right else 'WRONG'} {who:9} {outcome.seconds:6.2f} s  {case.said}"
+    )
     if not right:
         print(f"      {outcome}")
     return Counter({who: 1, f"{who} right": right, "unasked": len(extra)})
@@ -52,9 +53,8 @@ async def _run(arguments: argparse.Namespace, folder: Path) -> None:
             for case in cases if arguments.part in (None, part) else ():
                 house = House(home.api, folder / "memory")
                 await house.prepare(case)
-                began = time.perf_counter()
                 outcome = await house.ask(case.said)
-                score = _score(case, outcome, time.perf_counter() - began)
+                score = _score(case, outcome)
                 totals.setdefault(part, Counter()).update(score)
                 await house.tidy()
     print(

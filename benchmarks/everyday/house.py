@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 from pathlib import Path
+import time
 from typing import Any
 
 from demo.client import Answer, ApiError, Client
@@ -17,6 +18,7 @@ class Outcome:
     """The answer, and all that is different afterwards."""
 
     answer: Answer
+    seconds: float
     tasks: list[dict[str, Any]]
     """Pending tasks and waiting requests that are new or changed."""
     cancelled: int
@@ -48,10 +50,12 @@ class House:
             await self._states(),
             await self._texts(),
         )
+        began = time.perf_counter()
         try:
             answer = await self._api.assist(said)
         except ApiError as error:
             answer = Answer(str(error), "")
+        seconds = time.perf_counter() - began
         await asyncio.sleep(
             0 if answer.is_local else 1
         )  # For a save that code makes up for.
@@ -61,6 +65,7 @@ class House:
         ]
         return Outcome(
             answer,
+            seconds,
             tasks=[task for key, task in tasks_now.items() if tasks.get(key) != task],
             cancelled=len(tasks.keys() - tasks_now.keys()),
             states=dict((await self._states()).items() - states.items()),

@@ -85,6 +85,7 @@ async def prepare(house: House, operation: str, given: Fields) -> Fields:
         "memory_import": {"file": "import.json"},
         "prompt_preview": {"text": question},
         "task_schedule": {"delay_seconds": dice.randrange(9000, 90_000), **action},
+        "reminder_set": {"message": unique, "at": "Friday 5 pm"},
         "task_watch": {"watch": door, "to": "on", "message": unique},
         "action_run": action,
         "entity_inspect": {"target": light},

@@ -57,7 +57,7 @@ lists:
 rules:
   remind: >-
     ((remind|ping|nudge|alert|notify) {who}|give me a (shout|nudge|ping|heads up)|
-    (set|set up|create|add|make|schedule|give me|send me|I need|I want|I'd like|can I (get|have)) (a|an)
+    (set|set up|create|add|make|schedule|give me|send me|I need|I want|I'd like|(can|could|may) I (get|have)) (a|an)
     [new] reminder [for {who}]|[new] reminder|(don't let me|make sure I don't) forget|help me remember)
   about: (to|about|that|of|not to forget [to]|[that] I (need|have) to)
   must: (I|we) (need to|have to|must|should|have got to)
@@ -73,12 +73,12 @@ rules:
     it {side} {number} in {watch}|(someone|somebody|anyone) {someone} {watch})
   tell: >-
     (tell me|let me know|(notify|alert|warn|message|ping|text|inform) me|I (want|need) to know|
-    (send me|give me|I'd like|I want|can I (get|have)) (a|an) (message|notification|alert|text|shout|heads up))
+    (send me|give me|I'd like|I want|(can|could|may) I (get|have)) (a|an) (message|notification|alert|text|shout|heads up))
   task: (reminder|task)
   tasks: (reminders|tasks)
   drop: (cancel|delete|remove|drop|scrap|clear|get rid of)
   named: ((the|my) {task} reminder|(the|my) reminder (to|about|for) {task})
-  keep: (remember|note|note down|write down|don't forget|keep in mind|bear in mind|make a note|save)
+  keep: (remember|note|note down|write down|don't forget|keep in mind|bear in mind|make a note|save|for the record|for future reference)
 
 intents:
   remind:
@@ -90,6 +90,7 @@ intents:
     - tell {who} {time} to {message}
     - <must> {message} {time} [so] [please] (remind me|don't let me forget|can you remind me)
     - "{aside} {time} [please] remind me"
+    - "{aside} so [please] <remind> [for] {time}"
     - <remind> <about> {message} <when> <happens>
     - <remind> <when> <happens> <about> {message}
     - <when> <happens> <remind> <about> {message}

@@ -55,6 +55,8 @@ SHARED_IDIOMS = (
     (rf"(^|every |for )(?={UNIT} (?:and half|before|after))", r"\g<1>1 "),
     (rf"\b(\d+) and half (?={UNIT}\b)", r"\1.5 "),
     (rf"\b(\d+) ({UNIT}) and half\b(?! {UNIT})", r"\1.5 \2"),
+    (r"\b(\d+) hour and quarter\b(?! past| to)", r"\1.25 hour"),
+    (r"\b(\d+) and quarter (?=hour\b)", r"\1.25 "),
     (rf"\bhalf (?={UNIT}\b)", "0.5 "),
     (r"^(?:for )?(?:more|next) (?=\d)", "for "),
     (r"\b(end|start) (?:of )?(?=week\b|year)", r"\1 this "),
