@@ -94,6 +94,7 @@ async def prepare(house: House, operation: str, given: Fields) -> Fields:
             "to": "on",
             "for_seconds": dice.randrange(900, 9000),
         },
+        "briefing_set": {"at": "7 am"},
         "alert_mute": {"topic": unique},
         "automation_propose": {"config": config},
         "journal_add": {"text": question},

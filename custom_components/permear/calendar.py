@@ -65,7 +65,7 @@ class TaskCalendar(PermearEntity, CalendarEntity):
         )
 
     def _timed(self) -> list[Task]:
-        return [t for t in self._runtime.tasks.shared() if t.is_armed and t.due]
+        return [t for t in self._runtime.tasks.shared(only_timed=True) if t.is_armed]
 
     def _events(
         self, task: Task, title: str, start: datetime, end: datetime

@@ -30,6 +30,7 @@ CONF_QUIET_START: Final = "quiet_start"
 CONF_SELF_ERROR_SOURCES: Final = "self_error_sources"
 CONF_SENTENCES: Final = "sentences"
 CONF_SHARED_ACCOUNTS: Final = "shared_accounts"
+CONF_STILLNESS: Final = "stillness"
 CONF_TELEGRAM_CHATS: Final = "telegram_chats"
 CONF_TOOL_GROUPS: Final = "tool_groups"
 
@@ -78,13 +79,20 @@ class CycleName(StrEnum):
     PREBRIEFING = "prebriefing"
     BRIEFING = "briefing"
     COMPILE = "compile"
+    MORNING = "morning"
+
+
+OPTIONAL_CYCLES: Final = [
+    cycle.value for cycle in CycleName if cycle is not CycleName.MORNING
+]
+"""The morning briefing is switched on by asking for it."""
 
 
 DEFAULTS: Final[dict[str, Any]] = {
     CONF_BRIEFING_TIME: "21:00:00",
     CONF_COMPILE_TIME: "00:05:00",
     CONF_CONVERSATION_MEMORY: True,
-    CONF_CYCLES: [cycle.value for cycle in CycleName],
+    CONF_CYCLES: OPTIONAL_CYCLES,
     CONF_DAILY_MODEL_CALLS: 6,
     CONF_DISCOVERY_TIME: "06:00:00",
     CONF_MAX_AUTOMATIONS: 20,
@@ -106,6 +114,7 @@ DEFAULTS: Final[dict[str, Any]] = {
     ],
     CONF_SENTENCES: False,  # Set-up offers it, ticked. So does a repair, after an upgrade.
     CONF_SHARED_ACCOUNTS: [],
+    CONF_STILLNESS: False,
     CONF_TELEGRAM_CHATS: [],
     CONF_TOOL_GROUPS: [group.value for group in ToolGroup],
 }

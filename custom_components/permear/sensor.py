@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from typing import Any, override
 
 from homeassistant.components.sensor import (
@@ -66,7 +67,9 @@ def _profile(runtime: Runtime) -> _Reading:
 
 
 def _tasks(runtime: Runtime) -> _Reading:
-    listed = [task_item(runtime, task) for task in runtime.tasks.shared()[:_MOST_ITEMS]]
+    listed = [
+        task_item(runtime, task) for task in islice(runtime.tasks.shared(), _MOST_ITEMS)
+    ]
     return len(runtime.tasks.pending()), {
         "tasks": bounded(listed, 2 * _ATTRIBUTE_CHARS)
     }

@@ -210,6 +210,9 @@ status:
 monitor_set:
   fields:
     target: *entity
+    role:
+      example: inner_door
+      selector: *text
     enabled: &enabled
       default: true
       selector:
@@ -254,6 +257,13 @@ journal_add:
 
 alert_test:
 
+briefing_set:
+  fields:
+    at:
+      required: true
+      example: "07:00"
+      selector: *text
+
 run_cycle:
   fields:
     cycle:
@@ -261,7 +271,7 @@ run_cycle:
       selector:
         select:
           translation_key: cycle
-          options: [discovery, prebriefing, briefing, compile]
+          options: [discovery, prebriefing, briefing, compile, morning]
 
 automation_propose:
   fields:

@@ -206,20 +206,22 @@ async def test_the_households_own_guidelines_are_in_the_prompt(bare_home):
             "person",
             4,
             lambda day: f"19:{day + 4}",
-            "Turn on Porch on weekdays at 19:30",
+            "Turn on Porch on weekdays at 19:30 (on 8 of 14 days)",
         ),
         (
             "unknown",
             5,
             lambda day: f"{day - 12}:01",
-            "Turn on Porch after “Garage door: open”",
+            "Turn on Porch after “Garage door: open” (on 10 of 14 days)",
         ),
         ("person", 3, lambda _: "19:30", None),
         ("automation", 6, lambda _: "19:30", None),
         ("person", 6, lambda day: f"{day - 12}:30", None),
     ],
 )
-async def test_routines_are_found_with_no_model(home, cause, days, time_of, suggested):
+async def test_a_routine_needs_a_second_week_and_no_model(
+    home, clock, cause, days, time_of, suggested
+):
     def events_of(day):
         garage = {
             "time": f"{day - 12}:00",
@@ -237,6 +239,12 @@ async def test_routines_are_found_with_no_model(home, cause, days, time_of, sugg
             },
         ]
 
+    clock.jump("2027-02-22 18:00+01:00")
+    write_days(home, lambda day: events_of(day + 7), range(16, 16 + days))
+    await home.cycle("compile")
+    assert home.read("insights.json")["automation_suggestions"] == []
+    clock.jump("2027-03-01 18:00+01:00")
+    await home.restart(cycles=[])
     write_days(home, events_of, range(23, 23 + days))
     await home.cycle("compile")
     assert home.read("insights.json")["automation_suggestions"] == (

@@ -5,16 +5,29 @@ from importlib import import_module
 import json
 
 from homeassistant.components.conversation import ConversationEntityFeature
+from homeassistant.core import SupportsResponse
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.setup import async_setup_component
 import probatio
 import pytest
 
-PLAIN = "quiet day"
+PLAIN = "Tomorrow: Fair"
 
 
 @pytest.fixture(autouse=True)
-def _clock(clock):
-    """Every home here runs on the stopped clock."""
+async def _house(clock, bare_home):
+    """Give each briefing an appointment to tell of."""
+
+    async def events(call):
+        return {
+            "calendar.family": {"events": [{"start": "2027-03-02", "summary": "Fair"}]}
+        }
+
+    bare_home.put("calendar.family", "off")
+    assert await async_setup_component(bare_home.hass, "calendar", {})
+    bare_home.hass.services.async_register(
+        "calendar", "get_events", events, supports_response=SupportsResponse.ONLY
+    )
 
 
 @pytest.mark.parametrize("saturday", ["2027-03-27", "2027-10-30"])
@@ -114,7 +127,7 @@ async def test_a_rate_limited_provider_is_told_once_and_stops_nothing(
         await clock.tick(minutes=15)
         await home.restart()
     assert len(home.told("reminder")) == 1
-    assert "Low battery" in home.told("briefing")[0]
+    assert "Batteries to replace" in home.told("briefing")[0]
     assert len(model.prompts("prebriefing")) == 3
     (notice,) = ann
     assert "429" in notice["message"]

@@ -70,6 +70,7 @@ async def test_a_briefing_and_a_compile(home, model, agent, background):
         "fact": "Sister Carla lives in Lisbon",
         "quote": "sister Carla lives in Lisbon",
     }
+    await home.api.ask("permear.journal_add", text="The plumber came")
     model.script({"text": "A calm day.", "memories": [fact]})
     assert (await home.api.ask("permear.run_cycle", cycle="briefing"))["learned"]
     assert (await home.api.state("sensor.permear_briefing"))["attributes"][

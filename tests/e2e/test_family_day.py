@@ -208,8 +208,8 @@ async def evening(family):
         ann, "task_schedule", "Kitchen", message="Gym bag", at="tomorrow 7:30"
     )
     await ann.operate("run_cycle", cycle="briefing")
-    await family.until("Family chat", "day at home")
-    await family.until("Bob phone", "Tag zu Hause")
+    await family.until("Family chat", "Coming up: Gym bag")
+    await family.until("Bob phone", "Demnächst fällig: Gym bag")
 
 
 async def test_a_day(family, home):

@@ -24,7 +24,7 @@ from tests.helpers.bot_api import ANN, BOB, FAMILY
 HEATER = {"action": "switch.toggle", "target": "Heater"}
 KINDS = {
     *("alerts", "approvals", "briefing", "chats", "compiles", "cycles", "devices"),
-    *("messages", "model", "mutes", "proposals", "tasks"),
+    *("messages", "model", "mutes", "proposals", "tasks", "mentioned", "routines"),
 }
 DAMAGE = {
     "cut short": lambda data: data[: len(data) // 2],

@@ -98,6 +98,7 @@ async def test_what_is_forgotten_is_gone_and_not_learned_again(home, model, cloc
 
 
 async def test_one_call_briefs_and_learns_with_the_source(home, model, clock):
+    await home.call("journal_add", text="The plumber came")
     await home.say(SISTER)
     heard(model, CARLA | {"fact": "Sister Carla lives in Lisbon"})
     await clock.until("21:00")
@@ -163,7 +164,6 @@ async def test_private_talk_gets_its_own_call_and_stays_private(home, model):
     await home.cycle("briefing")
     await home.cycle("compile")
     assert [("Carla" in prompt, "banjo" in prompt) for prompt in model.prompts()] == [
-        (False, False),
         (True, False),
         (False, True),
     ]
@@ -179,22 +179,6 @@ async def test_a_home_of_one_has_one_memory_and_one_call(home, model):
     await home.cycle("briefing")
     assert len(model.tasks) == 1
     assert await home.found("Carla")
-
-
-async def test_the_plain_briefing_tells_the_day(home):
-    home.put("binary_sensor.door", "off", device_class="door", friendly_name="Door")
-    await home.cycle("discovery")
-    await home.change("binary_sensor.door", "on", "off")
-    await home.call("journal_add", text="The boiler was serviced.")
-    await home.call("task_schedule", at="07:00", message="Bins out")
-    await home.call("task_schedule", home.bob, at="07:00", message="Buy the ring")
-    assert (await home.cycle("briefing"))["text"].splitlines() == [
-        "Here is the day at home.",
-        "Most active: Door (2×).",
-        "Along the way: The boiler was serviced.",
-        "Still to come: Reminder: Bins out (Tuesday 07:00).",
-        "The system is healthy.",
-    ]
 
 
 @pytest.mark.parametrize(
@@ -259,7 +243,7 @@ async def test_private_questions_cost_no_call_of_their_own(home, model):
     for user in (home.ann, home.bob):
         await home.say("What is the weather tomorrow?", user=user)
     await home.cycle("briefing")
-    assert len(model.tasks) == 1
+    assert model.tasks == []
 
 
 async def test_forgetting_follows_the_content_into_notes_and_profiles(home, model):

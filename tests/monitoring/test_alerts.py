@@ -53,7 +53,7 @@ async def test_a_door_left_open_is_told_once_for_each_time(home, clock):
 async def test_an_empty_house_or_the_heating_makes_it_urgent(home, clock):
     home.put("climate.lounge", "heat")
     await home.change("binary_sensor.window", "on")
-    await clock.tick(minutes=15)
+    await clock.tick(minutes=20)
     await home.cycle("prebriefing")
     home.put("person.ann", "not_home", exposed=False)
     await home.change(GARAGE, "open")
@@ -114,19 +114,21 @@ async def test_a_condition_of_the_night_waits_for_the_morning(home, clock):
 
 async def test_a_value_or_duration_far_outside_its_own_week(home, clock):
     home.put("switch.pump", "off", friendly_name="Pump")
-    await home.call("monitor_set", target="Pump")
+    home.put("sensor.signal", "-18", friendly_name="Signal")
+    for target in ("Pump", "Signal"):
+        await home.call("monitor_set", target=target)
     for low in ("-19", "-20", "-17"):
-        await home.change("sensor.freezer", low, "-18")
+        await home.change("sensor.signal", low, "-18")
         await home.change("switch.pump", "on")
         await clock.tick(minutes=10)
         await home.change("switch.pump", "off")
         await clock.until("09:00", step=720)
     await home.restart()
-    await home.change("sensor.freezer", "-16")
+    await home.change("sensor.signal", "-16")
     await home.change("switch.pump", "on")
     await clock.tick(minutes=30)
     assert not home.told()
-    await home.change("sensor.freezer", "-4")
+    await home.change("sensor.signal", "-4")
     await clock.tick(minutes=60)
     assert "between -20 and -17" in home.told()[0]
     assert "Usually it is 10 minutes" in home.told()[0]

@@ -12,7 +12,7 @@ DOOR, CELLAR = "binary_sensor.door", "sensor.cellar"
 @pytest.fixture(autouse=True)
 async def house(clock, bare_home):
     clock.jump("09:00")
-    bare_home.put(DOOR, "off", device_class="door", friendly_name="Door")
+    bare_home.put(DOOR, "off", device_class="door", friendly_name="Back door")
     bare_home.put(CELLAR, "15", friendly_name="Cellar")
 
 
@@ -65,12 +65,12 @@ async def test_a_monitored_state_is_told_once_across_restarts(home, clock):
 
 
 async def test_a_restart_does_not_shorten_how_long_a_door_was_open(home, clock):
-    await clock.until("22:00", step=120)
+    await clock.tick(minutes=1)
     await home.change(DOOR, "on")
-    await clock.until("07:55", step=120)
+    await clock.tick(minutes=24)
     await reboot(home, DOOR)
-    await clock.until("08:00")
-    assert home.told() == ["Door has been open for 10 hours."]
+    await clock.until("09:30")
+    assert home.told() == ["Back door has been open for 28 minutes."]
 
 
 async def test_a_door_that_stood_open_for_two_days_running_is_a_habit(home, clock):
@@ -84,16 +84,15 @@ async def test_a_door_that_stood_open_for_two_days_running_is_a_habit(home, cloc
     assert len(home.told()) == 2
 
 
-async def test_what_the_model_dismissed_is_judged_again_once_all_have_left(
-    home, model, clock
-):
+async def test_what_the_model_dismissed_is_told_once_all_have_left(home, model, clock):
     model.answers["prebriefing"] = {"alerts": []}
     await home.change(DOOR, "on")
     await clock.tick(step=30, hours=1)
     home.put("person.ann", "not_home")
     await clock.tick(step=30, hours=2)
-    asked = model.prompts("prebriefing")
-    assert ["Nobody is home" in prompt for prompt in asked] == [False, True]
+    (told,) = home.told()
+    assert "Nobody is home" in told
+    assert len(model.prompts("prebriefing")) == 1
 
 
 async def test_a_monitor_on_a_leak_sensor_adds_no_second_message(home, clock):

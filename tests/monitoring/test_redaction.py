@@ -59,6 +59,7 @@ async def test_a_failed_call_is_told_by_its_cause_alone(home, model):
         raise HomeAssistantError(f"Quota exceeded after: {REPLY}")
 
     model.answers["briefing"] = fail
+    await home.call("journal_add", text="The plumber came")
     await home.cycle("briefing")
     await home.settle()
     shown = await all_shown(home)

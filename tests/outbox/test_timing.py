@@ -96,6 +96,7 @@ async def test_the_sunday_report_waits_for_the_morning(
 
 async def test_an_outage_does_not_move_the_briefing_into_the_night(home, bobs, clock):
     await home.restart(notify_targets=PHONES[1:], cycles=["briefing"])
+    await home.call("journal_add", text="The plumber came")
     bobs.trouble = "offline"
     await clock.until("20:59")
     await clock.until("23:00", step=5)
@@ -109,6 +110,7 @@ async def test_an_outage_does_not_move_the_briefing_into_the_night(home, bobs, c
 
 async def test_a_briefing_comes_at_its_hour_even_if_that_is_quiet(home, bobs, clock):
     await home.restart(notify_targets=PHONES[1:], briefing_time="22:30:00")
+    await home.call("journal_add", text="The plumber came")
     await clock.until("22:29")
     bobs.pushes.clear()
     await clock.until("22:31")
@@ -141,13 +143,14 @@ async def test_only_admins_are_briefed_on_the_system(
     await home.restart(
         notify_targets=PHONES, ai_task_entity=model.entity_id if has_model else None
     )
-    home.put(LAMP, "unavailable")
+    await home.call("journal_add", text="The plumber came")
+    home.put("switch.pump", "unavailable", friendly_name="Pond pump")
     home.put("binary_sensor.bell", "on", device_class="battery", friendly_name="Bell")
     await home.call("alert_mute", home.bob, topic="batteries")
     logging.getLogger("homeassistant.components.ollama").error("No such model")
     await clock.tick(step=30, hours=1)
     await home.cycle("briefing")
-    assert all(word in anns.texts[-1] for word in ("ollama", "Floor lamp"))
+    assert all(word in anns.texts[-1] for word in ("ollama", "Pond pump"))
     assert len(bobs.texts) == 1
     assert len(model.prompts("briefing")) == has_model
     for_all = str(
@@ -159,4 +162,4 @@ async def test_only_admins_are_briefed_on_the_system(
             await home.call("status", home.bob, topic="briefing"),
         ]
     )
-    assert not [word for word in ("ollama", "Floor lamp", "Bell") if word in for_all]
+    assert not [word for word in ("ollama", "Pond pump", "Bell") if word in for_all]

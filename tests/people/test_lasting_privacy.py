@@ -41,6 +41,7 @@ async def test_a_deleted_users_talk_and_profile_stay_theirs(home, model):
 async def test_talk_stays_private_when_its_speaker_is_left_alone(home, model):
     await home.say("I have started to learn the banjo", user=home.ann)
     await home.hass.auth.async_remove_user(home.bob)
+    await home.call("journal_add", text="The plumber came")
     await home.cycle("briefing")
     assert "banjo" not in model.prompts("briefing")[0]
 

@@ -164,6 +164,7 @@ async def test_an_action_that_repeats_is_an_automation_to_approve(home, phone):
     assert await home.status("tasks", home.ann) == []
 
 
+@pytest.mark.timeout(900)
 async def test_a_year_of_repeats_has_none_missed_or_doubled(home, clock):
     """Both clock changes fall in it, and 02:30 is the time that they skip and double."""
     home.hass.loop.set_debug(

@@ -87,11 +87,8 @@ async def test_the_plain_briefing_is_german(german_home):
     await home.cycle("briefing")
     (told,) = home.told("briefing")
     assert told.splitlines() == [
-        "So war der Tag zu Hause.",
-        "Am aktivsten: Haustür (2×).",
+        "Demnächst fällig: Flurlicht ausschalten (23:00).",
         "Im Lauf des Tages: Das Paket ist da.",
-        "Steht noch an: Flurlicht ausschalten (23:00).",
-        "Mit dem System ist alles in Ordnung.",
     ]
 
 
@@ -126,6 +123,7 @@ async def test_the_model_writes_in_each_readers_language_in_one_call(
     model.answers["briefing"] = {"text": "Calm.", "text_de": "Ruhig.", "memories": []}
     home.put("binary_sensor.bell", "on", device_class="battery", friendly_name="Bell")
     await home.cycle("prebriefing")
+    await home.call("journal_add", text="The plumber came")
     await home.cycle("briefing")
     assert [sent["message"] for sent in anns] == ["Charge it.", "Calm."]
     assert [sent["message"] for sent in bobs] == ["Bitte laden.", "Ruhig."]

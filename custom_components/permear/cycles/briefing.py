@@ -1,4 +1,4 @@
-"""Each evening: the day in a few sentences, and the little that is worth remembering."""
+"""The briefings: what needs doing, and each evening the little that is worth remembering."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -14,10 +14,11 @@ from ..storage.records import Records
 from ..util.translations import Words
 from . import prompts
 from .cycle import Result, Run
-from .digest import Digests
+from .digest import Digest, Digests, Occasion
 from .parts import Parts
 
 _LONGEST_TEXT = 2000
+_NOON = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +28,26 @@ class LastBriefing:
     id: str
     time: datetime
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mentioned:
+    """What briefings need not bring up again."""
+
+    id: str
+    marks: list[int]
+    asked: list[str]
+    """The entities whose role was asked about."""
+    time: datetime | None = None
     slot: str | None = None
 
 
 class Briefing:
-    """The evening's cycle. One call gives text and memories, and private talk gets its own."""
+    """The evening's cycle. With nothing to say it sends nothing, and with no talk it learns nothing."""
 
     def __init__(self, parts: Parts, extractor: Extractor, digests: Digests) -> None:
         self.records = Records(parts.hass, "briefing", LastBriefing)
+        self.mentioned = Records(parts.hass, "mentioned", Mentioned)
         self._parts = parts
         self._extractor = extractor
         self._digests = digests
@@ -44,9 +57,13 @@ class Briefing:
         """Return the last briefing."""
         return self.records.get("last")
 
-    def plain(self, words: Words, day: date | None = None) -> str:
-        """Return the briefing that code makes, for today so far by default."""
-        return self._digests.of(day or dt_util.now().date(), words).as_text(words)
+    async def async_plain(self, words: Words) -> str:
+        """Return the briefing that code would make now."""
+        now = dt_util.now()
+        occasion = await self._digests.async_occasion(
+            now.date(), is_morning=now.hour < _NOON
+        )
+        return self._digests.of(occasion, words).as_text()
 
     def system_note(self, words: Words) -> str:
         """Return what only admins are told: errors, outages and repairs."""
@@ -55,18 +72,24 @@ class Briefing:
     async def async_run(self, run: Run) -> Result:
         """Send the briefing, and learn."""
         parts, day = self._parts, dt_util.as_local(run.start).date()
-        if run.slot and self.last and self.last.slot == run.slot:
-            return {"text": self.last.text, "model_used": False, "learned": []}
+        before = self.mentioned.get("evening") or Mentioned("evening", [], [])
+        if run.slot and before.slot == run.slot:
+            return {"text": "", "sent": False, "model_used": False, "learned": []}
         await parts.async_catch_up()
         await parts.caretaker.health.async_refresh()
+        occasion = await self._digests.async_occasion(
+            day, is_morning=False, asked=before.asked
+        )
+        digest = self._digests.of(occasion, parts.translations())
+        has_news = digest.is_worth_sending(before.marks)
         resident = await parts.household.async_only_resident()
-        said = [turn for turn in self._said(day) if may_teach(turn)]
+        said = [turn for turn in self._said(day, before.time) if may_teach(turn)]
         shared = [turn for turn in said if is_shared(turn, resident)]
         answer = None
-        if parts.gateway.models:
+        if parts.gateway.models and (has_news or shared):
             answer = await parts.gateway.async_ask(
                 "briefing",
-                self._prompt(day, shared),
+                self._prompt(digest, shared),
                 prompts.BRIEFING_FORM.in_languages("text", parts.further_languages()),
             )
         learned = (
@@ -74,9 +97,28 @@ class Briefing:
             if answer
             else []
         )
-        texts = parts.by_language(answer[0], "text", _LONGEST_TEXT) if answer else {}
-        await self._async_send(run, day, texts)
-        for member in await parts.household.async_members() if answer else ():
+        # Asked only for its memories, the model had nothing to word.
+        texts = (
+            parts.by_language(answer[0], "text", _LONGEST_TEXT)
+            if answer and has_news
+            else {}
+        )
+        text = (
+            await self.async_send(run, occasion, texts)
+            if has_news or learned
+            else digest.as_text()
+        )
+        marks = [line.mark for line in digest.lines]
+        asked = [*before.asked, *(state.entity_id for state in occasion.unsure)]
+        await self.mentioned.async_note(
+            Mentioned("evening", marks, asked, dt_util.utcnow(), run.slot)
+        )
+        is_failing = not answer and (has_news or shared)
+        for member in (
+            await parts.household.async_members()
+            if parts.gateway.models and not is_failing
+            else ()
+        ):
             if own := [
                 t
                 for t in said
@@ -84,15 +126,16 @@ class Briefing:
             ]:
                 await self._async_learn_in_private(member.key, own, day)
         return {
-            "text": self.records["last"].text,
+            "text": text,
+            "sent": has_news or bool(learned),
             "model_used": answer is not None,
             "learned": learned,
         }
 
-    def _said(self, day: date) -> list[Turn]:
+    def _said(self, day: date, last_run: datetime | None) -> list[Turn]:
         """Return the day's talk, and last night's that came too late for its briefing."""
         journal, eve = self._parts.journal, day - timedelta(days=1)
-        last = dt_util.as_local(self.last.time) if self.last else None
+        last = last_run and dt_util.as_local(last_run)
         late = [
             turn
             for turn in said_on(journal, [eve])
@@ -102,11 +145,20 @@ class Briefing:
         ]
         return late + said_on(journal, [day])
 
-    async def _async_send(self, run: Run, day: date, texts: dict[str, str]) -> None:
-        parts = self._parts
+    async def async_send(
+        self, run: Run, occasion: Occasion, texts: dict[str, str]
+    ) -> str:
+        """Send a briefing, in the model's words where there are any, and return its text."""
+        parts, kind = self._parts, "morning" if occasion.is_morning else "briefing"
 
         def say(words: Words) -> str:
-            return texts.get(words.language) or self.plain(words, day)
+            digest = self._digests.of(occasion, words)
+            if words.language not in texts:
+                return digest.as_text()
+            questions = Digest(
+                [line for line in digest.lines if line.topic == "unsure"], words
+            )
+            return "\n".join([texts[words.language], *questions.sentences()])
 
         def say_to_admins(words: Words) -> str:
             return f"{say(words)}\n{self.system_note(words)}".strip()
@@ -119,13 +171,13 @@ class Briefing:
             Urgency.ORDINARY,
             useless_after=dt_util.utcnow(),
             for_admins=say_to_admins,
-            once=run.slot and f"briefing_{run.slot}",
+            once=run.slot and f"{kind}_{run.slot}",
         )
-        await self.records.async_note(
-            LastBriefing("last", dt_util.utcnow(), say(parts.translations()), run.slot)
-        )
-        if day == dt_util.now().date():
+        text = say(parts.translations())
+        await self.records.async_note(LastBriefing("last", dt_util.utcnow(), text))
+        if occasion.day == dt_util.now().date() and not occasion.is_morning:
             parts.journal.async_mark_briefed()
+        return text
 
     async def _async_learn_in_private(
         self, owner: str, said: list[Turn], day: date
@@ -139,8 +191,11 @@ class Briefing:
         ):
             await self._extractor.async_learn(answer[1], said, day, owner)
 
-    def _prompt(self, day: date, said: list[Turn]) -> str:
-        parts, words = self._parts, self._parts.translations()
+    def _prompt(self, digest: Digest, said: list[Turn]) -> str:
+        parts = self._parts
+        facts = Digest(
+            [line for line in digest.lines if line.topic != "unsure"], digest.words
+        )
         profile = parts.folder.profile
         return prompts.compose(
             parts.fill(prompts.BRIEFING, most=MOST_A_DAY),
@@ -151,7 +206,7 @@ class Briefing:
                     "guidelines_insights",
                     "guidelines_users",
                 ),
-                **self._digests.of(day, words).sections(words),
+                "Facts": facts.sentences(),
                 "Said": _lines(said),
             },
         )

@@ -1,7 +1,7 @@
 """Each Sunday: small changes to what PERMEAR knows, each with its evidence and its undo."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from ..learning.amendments import Amendment, Change
 from ..learning.evidence import Evidence, gather
 from ..learning.forgotten import ForgottenFacts
 from ..learning.proposed import MOST_CHANGES, accept
-from ..learning.routines import find_routines
+from ..learning.routines import Routine, find_routines
 from ..outbox.message import HOUSEHOLD, Kind, Urgency
 from ..profile.files import ProfileFile
 from ..storage.history import KEPT_FOR
@@ -28,6 +28,7 @@ from .parts import Parts
 
 _FILES = (ProfileFile.SOUL, ProfileFile.USERS, ProfileFile.INSIGHTS)
 _MOST_LINES = 12
+_LAST_WEEK = timedelta(days=5), timedelta(days=13)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +41,21 @@ class Compiled:
     versions: dict[str, int]
 
 
+@dataclass(frozen=True, slots=True)
+class Week:
+    """The routines that one compile found. They are suggested if the next finds them too."""
+
+    id: str
+    time: datetime
+    routines: list[Routine]
+
+
 class Compile:
     """The weekly cycle. The model proposes changes, and code checks and applies them."""
 
     def __init__(self, parts: Parts, automations: Automations) -> None:
         self.records = Records(parts.hass, "compiles", Compiled)
+        self.weeks = Records(parts.hass, "routines", Week)
         self._parts = parts
         self._automations = automations
 
@@ -66,9 +77,7 @@ class Compile:
             proposed = await parts.hass.async_add_executor_job(
                 self._accept, answer[1] if answer else [], evidence
             )
-        routines = await parts.hass.async_add_executor_job(
-            find_routines, evidence.events
-        )
+        routines = await self._async_routines(evidence)
         found = (
             r.as_amendment(parts.translations(), parts.entities.name) for r in routines
         )
@@ -123,6 +132,28 @@ class Compile:
             )
         )
         return True
+
+    async def _async_routines(self, evidence: Evidence) -> list[Routine]:
+        """Return the routines that have held for a second week."""
+        found, now = (
+            await self._parts.hass.async_add_executor_job(
+                find_routines, evidence.events
+            ),
+            dt_util.utcnow(),
+        )
+        await self.weeks.async_prune(
+            [w for w in self.weeks.all() if now - w.time > _LAST_WEEK[1]]
+        )
+        earlier = [
+            r
+            for week in self.weeks.all()
+            if now - week.time >= _LAST_WEEK[0]
+            for r in week.routines
+        ]
+        await self.weeks.async_note(
+            Week(f"{now:%Y%m%d}", now, [replace(r, after_text="") for r in found])
+        )
+        return [*filter(None, (routine.with_earlier(earlier) for routine in found))]
 
     def _accept(
         self, items: list[dict[str, str]], evidence: Evidence

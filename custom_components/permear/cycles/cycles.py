@@ -1,4 +1,4 @@
-"""The four cycles, and when each is due."""
+"""The cycles, and when each is due."""
 
 from collections.abc import Mapping
 from datetime import time, timedelta
@@ -26,6 +26,7 @@ from .compile import Compile
 from .cycle import Cycle, Progress, Work
 from .digest import Digests
 from .discovery import Discovery
+from .morning import Morning
 from .parts import Parts
 from .prebriefing import Prebriefing
 from .schedule import Daily, Every, Schedule
@@ -34,7 +35,7 @@ _SUNDAY = 6
 
 
 class Cycles:
-    """The four coordinators, with the work that each does."""
+    """The coordinators, with the work that each does."""
 
     def __init__(
         self,
@@ -48,12 +49,17 @@ class Cycles:
         hass, options = parts.hass, DEFAULTS | entry.options
         self.briefing = Briefing(parts, extractor, digests)
         self.compile = Compile(parts, automations)
-        self._discovery = Discovery(parts)
+        self.morning = Morning(parts, self.briefing, digests)
+        self._discovery = Discovery(parts, entry)
         work: dict[CycleName, Work] = {
             CycleName.DISCOVERY: self._discovery,
             CycleName.PREBRIEFING: Prebriefing(parts),
             CycleName.BRIEFING: self.briefing,
             CycleName.COMPILE: self.compile,
+            CycleName.MORNING: self.morning,
+        }
+        schedules = _schedules(options) | {
+            CycleName.MORNING: (self.morning, timedelta(hours=1))
         }
         self.progress = Records(hass, "cycles", Progress)
         self.by_name = {
@@ -66,12 +72,12 @@ class Cycles:
                 late_by=late_by,
                 progress=self.progress,
             )
-            for name, (schedule, late_by) in _schedules(options).items()
+            for name, (schedule, late_by) in schedules.items()
         }
         self._enabled = [
             cycle
             for name, cycle in self.by_name.items()
-            if name in options[CONF_CYCLES]
+            if name in (*options[CONF_CYCLES], CycleName.MORNING)
         ]
 
     async def async_load(self) -> None:
@@ -80,7 +86,10 @@ class Cycles:
             self.progress,
             self._discovery.records,
             self.briefing.records,
+            self.briefing.mentioned,
+            self.morning.records,
             self.compile.records,
+            self.compile.weeks,
         ):
             await records.async_load()
 
@@ -88,6 +97,8 @@ class Cycles:
         """Start those that are switched on."""
         for name in (CycleName.PREBRIEFING, CycleName.BRIEFING, CycleName.COMPILE):
             await self.by_name[name].async_skip_past()
+        if self._discovery.is_outdated and CycleName.DISCOVERY in self.progress:
+            await self.progress.async_note(Progress(id=CycleName.DISCOVERY))
         for cycle in self._enabled:
             cycle.async_start()
 

@@ -1,16 +1,20 @@
-"""One day in a few lists, from shared data only, and the plain briefing made of them."""
+"""What a briefing has to say, from shared data only: first what needs doing, then the day."""
 
-from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, timedelta
+from enum import Enum, auto
 from typing import Any
+from zlib import crc32
 
+from homeassistant.core import State
 from homeassistant.util import dt as dt_util
 
 from ..actions.approvals import Approvals
+from ..house.outlook import Outlook, async_outlook
+from ..house.roles import Role
 from ..journal.entries import Event, Learned
-from ..monitoring.findings import Problem
-from ..monitoring.health import verdict
+from ..monitoring.findings import Finding, Problem, is_open
 from ..monitoring.incidents import Outcome
 from ..profile.files import ProfileFile
 from ..storage.keys import texts
@@ -20,143 +24,119 @@ from ..util.text import one_line, shorten
 from ..util.translations import Words
 from .parts import Parts
 
-_MOST_LINES = 3
-_MOST_TASKS = 20
+_MOST_SHOWN = 5
 _NOT_DONE = (Status.FAILED, Status.MISSED, Status.EXPIRED)
+_LASTING = (Problem.DANGER, Problem.THAW, Problem.COLD, Problem.FROST, Problem.DAMP)
+
+
+class Weight(Enum):
+    """Whether a line is worth a message."""
+
+    ALWAYS = auto()
+    ONCE = auto()
+    """Only if the last briefing did not have it."""
+    NEVER = auto()
+    """It goes along when something else is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One item, under the message `briefing_<topic>`."""
+
+    topic: str
+    text: str
+    weight: Weight = Weight.ALWAYS
+    about: str = ""
+    """What tells it from others, if its text changes from day to day."""
+
+    @property
+    def mark(self) -> int:
+        """Return what is stored to know it again, which keeps none of its words."""
+        return crc32(f"{self.topic} {self.about or self.text}".encode())
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    """A briefing's lines, in one language."""
+
+    lines: list[Line]
+    words: Words
+
+    def is_worth_sending(self, known: Collection[int]) -> bool:
+        """Tell whether it has anything to say."""
+        return any(
+            line.weight is Weight.ALWAYS
+            or (line.weight is Weight.ONCE and line.mark not in known)
+            for line in self.lines
+        )
+
+    def sentences(self) -> list[str]:
+        """Return a sentence for each topic."""
+        topics: dict[str, list[str]] = {}
+        for line in self.lines:
+            topics.setdefault(line.topic, []).append(line.text)
+        return [
+            self.words(f"briefing_{topic}", items=self._listed(items))
+            for topic, items in topics.items()
+        ]
+
+    def as_text(self) -> str:
+        """Return the briefing that needs no model."""
+        return "\n".join(self.sentences()) or self.words("briefing_quiet")
+
+    def _listed(self, items: list[str]) -> str:
+        shown = "; ".join(
+            shorten(one_line(item), 160).rstrip(".") for item in items[:_MOST_SHOWN]
+        )
+        more = len(items) - _MOST_SHOWN
+        return self.words("and_more", names=shown, count=more) if more > 0 else shown
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Digest:
-    """What a briefing tells."""
+class Occasion:
+    """The day that a briefing is for, and what lies ahead of it."""
 
-    events: list[str]
-    busiest: list[str]
-    notes: list[str]
-    outcomes: list[str]
-    """The journal's lines about tasks, which are in the home's language."""
-    done: list[str]
-    not_done: list[str]
-    alerts: list[str]
-    ongoing: list[str]
-    learned: list[str]
-    pending: list[str]
-    later_tasks: int
-    """How many more are pending."""
-    approvals: int
-    health: list[str]
-    is_healthy: bool
-    updates: list[str]
-
-    def sections(self, words: Words) -> dict[str, list[str]]:
-        """Return the lists for a prompt."""
-        return {
-            "Most active today": self.busiest,
-            "Events, latest first": self.events[::-1],
-            "Notes and finished tasks": [*self.notes, *self.outcomes],
-            "Alerts today": self.alerts,
-            "Still unresolved": self.ongoing,
-            "Learned today": self.learned,
-            "Pending": self.pending,
-            "More tasks, due later": [str(self.later_tasks)]
-            if self.later_tasks
-            else [],
-            "Requests waiting for approval": [str(self.approvals)]
-            if self.approvals
-            else [],
-            "Health": [words("briefing_healthy")] if self.is_healthy else self.health,
-            "Updates": self.updates,
-        }
-
-    def as_text(self, words: Words) -> str:
-        """Return the briefing that needs no model."""
-
-        def listed(key: str, items: list[str], unlisted: int = 0) -> str:
-            shown = "; ".join(
-                shorten(one_line(item), 160).rstrip(".") for item in items[:_MOST_LINES]
-            )
-            if (more := len(items) + unlisted - _MOST_LINES) > 0:
-                shown = words("and_more", names=shown, count=more)
-            return words(key, items=shown) if items else ""
-
-        is_quiet = not (self.events or self.alerts or self.notes or self.outcomes)
-        lines = (
-            words("briefing_quiet" if is_quiet else "briefing_greeting"),
-            listed("briefing_busiest", self.busiest[:_MOST_LINES]),
-            listed("briefing_notes", self.notes[::-1]),
-            listed("briefing_done", self.done),
-            listed("briefing_not_done", self.not_done),
-            listed("briefing_alerts", self.alerts[::-1]),
-            listed("briefing_ongoing", self.ongoing),
-            listed("briefing_learned", self.learned),
-            listed("briefing_pending", self.pending, self.later_tasks),
-            words("briefing_approvals", count=self.approvals) if self.approvals else "",
-            listed("briefing_health", self.health),
-            words("briefing_healthy") if self.is_healthy else "",
-            listed("briefing_updates", self.updates),
-        )
-        return "\n".join(filter(None, lines))
+    day: date
+    is_morning: bool
+    outlook: Outlook
+    unsure: list[State]
+    """The entities to ask about."""
 
 
 @dataclass(frozen=True, slots=True)
 class Digests:
-    """The maker of a day's digest."""
+    """The maker of digests."""
 
     parts: Parts
     tasks: Tasks
     approvals: Approvals
 
-    def of(self, when: date, words: Words) -> Digest:
-        """Sum a day up."""
-        parts, tasks, approvals = self.parts, self.tasks, self.approvals
-        alerts = parts.caretaker.alerts
-        entries = parts.entities.shown(parts.journal.entries(Event, when))
-        changes = [entry for entry in entries if entry.is_change]
-        busiest = Counter(e.entity_id or e.detail for e in changes)
-        due = tasks.shared()
-        report, mutes = parts.caretaker.health.report(words), parts.caretaker.mutes
-        # The briefing goes to everyone, so it leaves out what anyone has muted.
-        muted = {
-            a.name for a in alerts.records.all() if any(mutes.covering(a.as_finding()))
-        }
-        for_all = [
-            alert
-            for alert in alerts.records.all()
-            if not (alert.problem.is_for_admins or alert.name in muted)
-        ]
-        told = [a for a in for_all if a.message and _is_on(a.time, when)]
-        known = muted | {a.name for a in told if a.problem is Problem.BATTERY}
-        batteries = [b for b in report["batteries"] if b["name"] not in known]
-
-        return Digest(
-            events=[f"{entry.time:%H:%M} {entry.detail}" for entry in changes[-200:]],
-            busiest=[
-                f"{parts.entities.name(what)} ({count}×)"
-                for what, count in busiest.most_common(10)
-                if count > 1
-            ],
-            notes=[entry.detail for entry in entries if entry.type == "note"],
-            outcomes=[entry.detail for entry in entries if entry.type == "task"],
-            done=self._actions(when, words, Status.DONE),
-            not_done=self._actions(when, words, *_NOT_DONE),
-            alerts=[words.pick(alert.text) for alert in told],
-            ongoing=[
-                words(f"problem_{alert.problem}", name=alert.name)
-                for alert in for_all
-                if not alert.ended
-                and alert.outcome is not Outcome.MUTED
-                and alert.problem in (Problem.OPEN, Problem.DANGER)
-            ],
-            learned=[fact.text for fact in parts.journal.entries(Learned, when)],
-            pending=[
-                *texts(parts.folder.profile[ProfileFile.INSIGHTS].get("pending_items")),
-                *(tasks.describe(task, words.language) for task in due[:_MOST_TASKS]),
-            ],
-            later_tasks=len(due[_MOST_TASKS:]),
-            approvals=len(approvals.waiting),
-            health=_problems({"batteries": batteries}, words),
-            is_healthy=verdict(report) == "ok",
-            updates=[f"{u['name']} {u['latest']}" for u in report["updates"]],
+    async def async_occasion(
+        self, day: date, *, is_morning: bool, asked: Collection[str] | None = None
+    ) -> Occasion:
+        """Look ahead. With `asked`, also find a few more entities whose role is unsure."""
+        parts = self.parts
+        outlook = await async_outlook(
+            parts.hass, parts.entities, _ahead(day, is_morning=is_morning)
         )
+        cast = await parts.caretaker.async_cast() if asked is not None else []
+        unsure = [
+            s
+            for s, role in cast
+            if role is Role.UNSURE and s.entity_id not in (asked or ())
+        ]
+        return Occasion(
+            day=day, is_morning=is_morning, outlook=outlook, unsure=unsure[:_MOST_SHOWN]
+        )
+
+    def of(self, occasion: Occasion, words: Words) -> Digest:
+        """Sum up what needs doing, and in the evening the day."""
+        lines = [*self._now(occasion, words), *self._ahead(occasion, words)]
+        if not occasion.is_morning:
+            lines += self._the_day(occasion.day, words)
+        lines += self._upkeep()
+        lines += (Line("unsure", state.name) for state in occasion.unsure)
+        return Digest(lines, words)
 
     def system_note(self, words: Words) -> str:
         """Say what is wrong with Home Assistant itself."""
@@ -164,6 +144,107 @@ class Digests:
         del report["batteries"], report["updates"]
         problems = "; ".join(_problems(report, words))
         return problems and words("briefing_health", items=problems)
+
+    def _now(self, occasion: Occasion, words: Words) -> Iterator[Line]:
+        caretaker, windows = self.parts.caretaker, []
+        for monitor in caretaker.monitors.watched():
+            state = self.parts.hass.states.get(monitor.entity_id)
+            if not (state and is_open(state)) or self._is_muted(
+                Problem.OPEN, state.entity_id, state.name
+            ):
+                continue
+            if (role := caretaker.roles.of(state)) in (Role.OUTER_DOOR, Role.WINDOW):
+                is_lock = "lock" in (state.domain, state.attributes.get("device_class"))
+                weight = Weight.ONCE if role is Role.WINDOW else Weight.ALWAYS
+                about = f"{state.entity_id} {state.last_changed}"
+                yield Line("unlocked" if is_lock else "open", state.name, weight, about)
+                windows += [state.name] if role is Role.WINDOW else []
+        if occasion.outlook.is_rain_coming:
+            yield from (Line("rain", name) for name in windows)
+        for alert in caretaker.alerts.records.all():
+            is_on = (
+                alert.problem in _LASTING
+                and not alert.ended
+                and alert.outcome is not Outcome.MUTED
+            )
+            if is_on and not any(caretaker.mutes.covering(alert.as_finding())):
+                yield Line(
+                    "ongoing",
+                    words(f"problem_{alert.problem}", name=alert.name),
+                    Weight.NEVER,
+                )
+
+    def _ahead(self, occasion: Occasion, words: Words) -> Iterator[Line]:
+        outlook, day = (
+            occasion.outlook,
+            _ahead(occasion.day, is_morning=occasion.is_morning),
+        )
+        for event in outlook.appointments:
+            text = (
+                f"{event.start:%H:%M} {event.summary}" if event.start else event.summary
+            )
+            yield Line("today" if occasion.is_morning else "tomorrow", text)
+        now, end = dt_util.utcnow(), dt_util.start_of_local_day(day + timedelta(days=1))
+        for task in self.tasks.shared():
+            if task.run and task.run.next_nag and task.tell:
+                yield Line("due", task.tell.message)
+            elif task.due and now < task.due < end:
+                is_news = task.tell and not task.repeats
+                text = (
+                    f"{self.tasks.title(task, words.language)} ({words.when(task.due)})"
+                )
+                yield Line("due", text, Weight.ALWAYS if is_news else Weight.NEVER)
+        yield from (Line("due", text, Weight.ONCE) for text in outlook.to_dos)
+        if outlook.frost:
+            yield Line("frost", outlook.frost, Weight.ONCE, "frost")
+        insights = self.parts.folder.profile[ProfileFile.INSIGHTS]
+        yield from (
+            Line("pending", text, Weight.ONCE)
+            for text in texts(insights.get("pending_items"))
+        )
+
+    def _the_day(self, day: date, words: Words) -> Iterator[Line]:
+        parts = self.parts
+        yield from (
+            Line("not_done", text) for text in self._actions(day, words, *_NOT_DONE)
+        )
+        yield from (
+            Line("learned", fact.text) for fact in parts.journal.entries(Learned, day)
+        )
+        events = parts.entities.shown(parts.journal.entries(Event, day))
+        yield from (
+            Line("notes", event.detail)
+            for event in reversed(events)
+            if event.type == "note"
+        )
+        yield from (
+            Line("done", text, Weight.NEVER)
+            for text in self._actions(day, words, Status.DONE)
+        )
+
+    def _upkeep(self) -> Iterator[Line]:
+        survey = self.parts.caretaker.health.survey
+        if waiting := len(self.approvals.waiting):
+            yield Line("approvals", str(waiting), Weight.NEVER)
+        for battery in survey.batteries:
+            if battery.is_low and not self._is_muted(
+                Problem.BATTERY, battery.entity_id, battery.name
+            ):
+                is_told = self.parts.caretaker.alerts.is_told(
+                    Problem.BATTERY, battery.entity_id
+                )
+                yield Line(
+                    "batteries", battery.name, Weight.NEVER if is_told else Weight.ONCE
+                )
+        yield from (
+            Line("updates", f"{u['name']} {u['latest']}", Weight.ONCE)
+            for u in survey.updates
+        )
+
+    def _is_muted(self, problem: Problem, entity_id: str, name: str) -> bool:
+        """Tell whether anyone has muted something, since a briefing goes to everyone."""
+        finding = Finding(problem, (entity_id,), name, lambda _: name)
+        return any(self.parts.caretaker.mutes.covering(finding))
 
     def _actions(self, day: date, words: Words, *ends: Status) -> list[str]:
         """Return the household's actions that ended so. Reminders have been heard already."""
@@ -174,13 +255,13 @@ class Digests:
             if task.act
             and task.end
             and task.end.status in ends
-            and _is_on(task.end.time, day)
+            and dt_util.as_local(task.end.time).date() == day
             and tasks.access.is_shared(task)
         ]
 
 
-def _is_on(time: datetime, day: date) -> bool:
-    return dt_util.as_local(time).date() == day
+def _ahead(day: date, *, is_morning: bool) -> date:
+    return day if is_morning else day + timedelta(days=1)
 
 
 def _problems(report: dict[str, Any], words: Words) -> list[str]:

@@ -30,7 +30,12 @@ class Prebriefing:
         judged = [
             f
             for f in news
-            if not (f.problem.is_critical or f.is_verbatim or f.is_asked_for)
+            if not (
+                f.problem.is_critical
+                or f.is_pressing
+                or f.is_verbatim
+                or f.is_asked_for
+            )
         ][:_MOST_JUDGED]
         kept = (
             await self._async_judge(judged) if judged and parts.gateway.models else None

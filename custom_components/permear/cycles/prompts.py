@@ -35,10 +35,9 @@ commands, questions or guesses. Keep the person's language and words, with their
 _MEMORY = {"fact": "one full sentence", "quote": "the person's exact words"}
 
 BRIEFING = f"""\
-You look after a home. In text, write the household's evening briefing, in about 120 words \
-of plain text and in your character: the day, what you learned, what is pending or waits for \
-approval, a line on the system's health, and any updates. Use only the facts below, and \
-repeat nothing from "Said". {_EXTRACT} {_DATA}"""
+You look after a home. In text, write the household's evening briefing, in at most 100 words \
+of plain text and in your character. Tell each of the "Facts", in their order, so that what needs \
+doing comes first. Add nothing, and repeat nothing from "Said". {_EXTRACT} {_DATA}"""
 
 BRIEFING_FORM = Form({"text": "the briefing"}, "memories", _MEMORY)
 

@@ -10,7 +10,7 @@ from homeassistant.helpers import entity_registry as er, selector
 import probatio
 
 from .. import const
-from ..const import DEFAULTS, CycleName, ToolGroup
+from ..const import DEFAULTS, ToolGroup
 from ..cycles.gateway import has_tools
 from ..outbox.phones import as_action
 from ..people.chats import choices, chosen_chats, entities_showing
@@ -110,6 +110,7 @@ class PermearOptionsFlow(OptionsFlowWithReload):
             const.CONF_CONVERSATION_MEMORY: selector.BooleanSelector(),
             const.CONF_SENTENCES: selector.BooleanSelector(),
             const.CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
+            const.CONF_STILLNESS: selector.BooleanSelector(),
             const.CONF_SHARED_ACCOUNTS: labelled(accounts, multiple=True),
             const.CONF_TOOL_GROUPS: choice(
                 ToolGroup, const.CONF_TOOL_GROUPS, multiple=True
@@ -118,7 +119,7 @@ class PermearOptionsFlow(OptionsFlowWithReload):
             const.CONF_MEANING_SEARCH: MEANING_SELECTOR,
             const.CONF_MODEL_FOLDER: selector.TextSelector(),
             const.CONF_MAX_AUTOMATIONS: number(0, 500),
-            const.CONF_CYCLES: choice(CycleName, "cycle", multiple=True),
+            const.CONF_CYCLES: choice(const.OPTIONAL_CYCLES, "cycle", multiple=True),
             const.CONF_DISCOVERY_TIME: selector.TimeSelector(),
             const.CONF_PREBRIEFING_START: selector.TimeSelector(),
             const.CONF_PREBRIEFING_END: selector.TimeSelector(),

@@ -1,8 +1,9 @@
 """A state that someone is waiting for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 import math
 
+from homeassistant.components.sensor.const import UNIT_CONVERTERS
 from homeassistant.const import (
     STATE_HOME,
     STATE_NOT_HOME,
@@ -16,6 +17,7 @@ from homeassistant.core import (
     State,
 )
 from homeassistant.helpers.translation import async_get_translations
+from homeassistant.util.unit_conversion import TemperatureConverter
 
 from ..errors import RefusedError
 from ..util.text import name_key
@@ -48,6 +50,23 @@ class Condition:
     below: float | None = None
     for_seconds: int = 0
     came_from: tuple[str, ...] = ()
+    unit: str | None = None
+    """What the range is in, should the entity's unit change."""
+
+    def in_unit_of(self, state: State | None) -> Condition:
+        """Return it with its range converted to an entity's unit, where that can be done."""
+        unit = state.attributes.get("unit_of_measurement") if state else None
+        if self.unit in (None, unit) or not (state and unit):
+            return self
+        converter = UNIT_CONVERTERS.get(
+            state.attributes.get("device_class"), TemperatureConverter
+        )
+        if not {unit, self.unit} <= converter.VALID_UNITS:
+            return self
+        convert = converter.converter_factory_allow_none(self.unit, unit)
+        return replace(
+            self, above=convert(self.above), below=convert(self.below), unit=unit
+        )
 
     @property
     def is_any_change(self) -> bool:
@@ -80,8 +99,9 @@ class Condition:
             return as_number(state.state) == wanted
         if (value := as_number(state.state)) is None:
             return None
-        return (self.above is None or value > self.above) and (
-            self.below is None or value < self.below
+        limits = self.in_unit_of(state)
+        return (limits.above is None or value > limits.above) and (
+            limits.below is None or value < limits.below
         )
 
 
@@ -131,7 +151,10 @@ async def async_make_condition(
         raise RefusedError("not_numeric", name=state.name)
     if to is not None:
         to = await _async_state_meant(hass, state, to)
-    return Condition(to=to, above=above, below=below, for_seconds=for_seconds)
+    unit = state.attributes.get("unit_of_measurement") if has_range else None
+    return Condition(
+        to=to, above=above, below=below, for_seconds=for_seconds, unit=unit
+    )
 
 
 def _is_numeric(state: State) -> bool:

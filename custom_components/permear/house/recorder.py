@@ -1,7 +1,7 @@
 """The one reader of the recorder: past states, and past changes with their causes."""
 
 from collections.abc import Collection
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from homeassistant.core import HomeAssistant
@@ -83,3 +83,37 @@ async def async_changes(
         )
         for row in reversed([row for row in rows if "state" in row][-most:])
     ]
+
+
+async def async_daily_ranges(
+    hass: HomeAssistant, entity_ids: Collection[str], start: datetime, end: datetime
+) -> dict[str, dict[date, tuple[float, float]]]:
+    """Return each day's lowest and highest value, for the entities that have long-term statistics."""
+    if not entity_ids or not has_recorder(hass):
+        return {}
+    from homeassistant.components.recorder.statistics import statistics_during_period  # noqa: PLC0415
+
+    found = await get_instance(hass).async_add_executor_job(
+        statistics_during_period,
+        hass,
+        start,
+        end,
+        set(entity_ids),
+        "day",
+        None,
+        {"min", "max"},
+    )
+    return {
+        entity_id: {
+            day_of(row["start"]): (low, high)
+            for row in rows
+            if (low := row.get("min")) is not None
+            and (high := row.get("max")) is not None
+        }
+        for entity_id, rows in found.items()
+    }
+
+
+def day_of(timestamp: float) -> date:
+    """Return the home's date at a recorded moment."""
+    return dt_util.as_local(dt_util.utc_from_timestamp(timestamp)).date()

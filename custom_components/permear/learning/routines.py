@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from statistics import median_low
 from typing import Any
@@ -21,6 +21,7 @@ _FEWEST_DAYS = 4
 _ABOUT_MINUTES = 40
 _JUST_AFTER_MINUTES = 3
 _MOST_ROUTINES = 5
+_TWO_WEEKS = 14
 _MOST_CAUSES = 10
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri")
 _ACTIONS = {
@@ -44,6 +45,16 @@ class Routine:
     minute: int = 0
     after: Happening | None = None
     after_text: str = ""
+
+    def with_earlier(self, earlier: list[Routine]) -> Routine | None:
+        """Return it with the days of the week before, if it held then too."""
+        for other in earlier:
+            gap = abs(self.minute - other.minute)
+            if (self.action, self.after) == (other.action, other.after) and min(
+                gap, 1440 - gap
+            ) <= _ABOUT_MINUTES:
+                return replace(self, days=self.days | other.days)
+        return None
 
     def as_amendment(self, words: Words, name_of: Callable[[str], str]) -> Amendment:
         """Return it as a suggestion, with the automation that would take it over."""
@@ -73,11 +84,13 @@ class Routine:
             )
         text = text[0].upper() + text[1:]
         step = {"action": f"{domain}.{verb}", "target": {"entity_id": entity_id}}
-        shown = f"{what} ({', '.join(words(f'weekday_{day.weekday()}') for day in sorted(self.days))})"
+        span = (max(self.days) - min(self.days)).days + 1
+        held = words("routine_held", count=len(self.days), days=max(span, _TWO_WEEKS))
+        shown = f"{what} ({held})"
         line = Line(text=what, shown=shown, days=self.days, entity_id=entity_id)
         return Amendment(
             "suggestion",
-            text,
+            f"{text} ({held})",
             [line],
             automation={"alias": text, "triggers": [trigger], "actions": [step]},
         )

@@ -143,7 +143,9 @@ class Alerts:
     async def async_sift(self, findings: list[Finding]) -> list[Finding]:
         """End what is no longer found, and return what somebody has yet to hear of."""
         listeners = await self.async_listeners()
-        self.incidents.async_narrow(findings)
+        await self._async_narrow(
+            findings, [p for p in Problem if not p.is_event_driven], listeners
+        )
         due = [finding for finding in findings if finding.is_due]
         for finding in due:
             if earlier := self.incidents.async_earlier(finding):
@@ -157,6 +159,33 @@ class Alerts:
         new = [f for f in (*held, *due) if self._owed(f, listeners)]
         await self.incidents.async_prune()
         return new
+
+    async def async_send_urgent(self, findings: list[Finding]) -> None:
+        """Take in a scan between pre-briefings, and send what cannot wait for one."""
+        listeners = await self.async_listeners()
+        await self._async_narrow(
+            findings, [p for p in Problem if p.is_found_by_scan], listeners
+        )
+        await self.async_send(
+            dict.fromkeys(f for f in findings if f.is_due and f.is_pressing)
+        )
+
+    async def _async_narrow(
+        self, findings: list[Finding], problems: list[Problem], listeners: Listeners
+    ) -> None:
+        """End what is no longer found. Whoever heard of a serious fault hears that it is over."""
+        for alert in self.incidents.async_narrow(findings, problems):
+            was_told = alert.problem.is_serious and alert.outcome is Outcome.SENT
+            if was_told and (reach := listeners.reach(alert.as_finding())):
+                await self._outbox.async_send(
+                    Kind.ALERT,
+                    partial(_say_over, alert),
+                    HOUSEHOLD,
+                    Urgency.URGENT
+                    if alert.problem is Problem.STILLNESS
+                    else Urgency.ORDINARY,
+                    routes=reach.routes,
+                )
 
     async def async_send(self, worded: Mapping[Finding, Worded | None]) -> list[Alert]:
         """Send findings, in the model's words or else in fixed ones.
@@ -264,6 +293,10 @@ class Alerts:
 
     def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
         self._entry.async_create_task(self._hass, work)
+
+
+def _say_over(alert: Alert, words: Words) -> str:
+    return words(f"over_{alert.problem}", name=alert.name)
 
 
 def _is_held(alert: Alert) -> bool:

@@ -1,66 +1,98 @@
-"""What is usual for an entity: its own week, kept as a few numbers a day."""
+"""What is usual for an entity: its past week, kept as a few numbers a day."""
 
-from dataclasses import dataclass
+import asyncio
+from collections.abc import Iterable
+from datetime import date, timedelta
+from itertools import batched
 from statistics import median_low
 
+from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
-from ..journal.days import Extremes
+from ..house.roles import Usual
 from ..journal.journal import Journal
+from .recorded import Recorded, async_recorded_week
 
-ACTIVE_STATES = frozenset({"on", "open", "unlocked", "playing", "cleaning"})
 _RANGES = "ranges"
 _LONGEST = "longest"
+_DAYS = 7
 _FEWEST_DAYS = 3
 # Twice running is a habit, and waiting for a third time costs a false alarm.
 _FEWEST_FOR_A_HABIT = 2
+_READ_AT_A_TIME = 25
 
 
 class Baseline:
-    """Each entity's daily extremes. The journal keeps them, for a week."""
+    """Each entity's daily extremes. The journal keeps them, and the recorder fills in the start.
 
-    def __init__(self, journal: Journal) -> None:
+    Today never counts, and nothing is noted of an entity while it is at fault.
+    """
+
+    def __init__(self, hass: HomeAssistant, journal: Journal) -> None:
+        self.frozen: frozenset[str] = frozenset()
+        self._hass = hass
         self._journal = journal
+        self._recorded: dict[str, Recorded] = {}
+        self._usual: dict[str, Usual] = {}
+        self._day: date | None = None
 
     def note_value(self, entity_id: str, value: float) -> None:
         """Widen today's range."""
-        self._journal.async_widen(_RANGES, entity_id, value)
+        if entity_id not in self.frozen:
+            self._journal.async_widen(_RANGES, entity_id, value)
 
     def note_duration(self, entity_id: str, seconds: float) -> None:
         """Note how long an entity was on or open."""
-        self._journal.async_widen(_LONGEST, entity_id, round(seconds))
+        if entity_id not in self.frozen:
+            self._journal.async_widen(_LONGEST, entity_id, round(seconds))
 
-    def week(self) -> Week:
-        """Return the days before today."""
-        journal, today = self._journal, dt_util.now().date()
-        days = [day for day in journal.days() if day < today]
-        return Week(
-            [journal.extremes(_RANGES, day) for day in days],
-            [journal.extremes(_LONGEST, day) for day in days],
-        )
+    async def async_prepare(self, entity_ids: Iterable[str]) -> None:
+        """Ask the recorder, once, about the entities of which the journal knows little."""
+        new = [i for i in entity_ids if i not in self._recorded]
+        self._recorded |= dict.fromkeys(new, Recorded())
+        for some in batched(new, _READ_AT_A_TIME, strict=False):
+            lacking = [
+                i for i in some if len((u := self.of(i)).ranges + u.longest) < _DAYS - 1
+            ]
+            self._recorded |= await async_recorded_week(self._hass, lacking)
+            for entity_id in lacking:
+                self._usual.pop(entity_id, None)
+            await asyncio.sleep(0)
+
+    def of(self, entity_id: str) -> Usual:
+        """Return an entity's days before today, oldest first. It is the same object all day."""
+        if self._day != (today := dt_util.now().date()):
+            self._day, self._usual = today, {}
+        if entity_id not in self._usual:
+            recorded, journal = self._recorded.get(entity_id, Recorded()), self._journal
+            ranges, longest, kept = [], [], journal.days()
+            for day in (today - timedelta(days=n) for n in range(_DAYS, 0, -1)):
+                is_kept = day in kept
+                span = is_kept and journal.extremes(_RANGES, day).get(entity_id)
+                times = is_kept and journal.extremes(_LONGEST, day).get(entity_id)
+                if span := span or recorded.ranges.get(day):
+                    ranges.append(span)
+                if seconds := times[1] if times else recorded.longest.get(day):
+                    longest.append(seconds)
+            self._usual[entity_id] = Usual(ranges, longest)
+        return self._usual[entity_id]
 
 
-@dataclass(frozen=True, slots=True)
-class Week:
-    """The extremes of the past days. It answers None until an entity has a few behind it."""
-
-    ranges: list[Extremes]
-    durations: list[Extremes]
-
-    def range(self, entity_id: str) -> tuple[float, float] | None:
-        """Return the lowest and the highest value."""
-        days = [day[entity_id] for day in self.ranges if entity_id in day]
-        if len(days) < _FEWEST_DAYS:
-            return None
-        return min(low for low, _ in days), max(high for _, high in days)
-
-    def longest(self, entity_id: str) -> float | None:
-        """Return an ordinary day's longest time on or open, in seconds."""
-        return habit_of(
-            [day[entity_id][1] for day in self.durations if entity_id in day]
-        )
+def usual_low(usual: Usual) -> float | None:
+    """Return an ordinary day's lowest value. Yesterday is left out, as a fault may have begun in it."""
+    lows = [low for low, _ in usual.ranges[:-1] or usual.ranges]
+    return median_low(lows) if lows else None
 
 
-def habit_of(longest: list[float]) -> float | None:
-    """Return what is ordinary, given the longest time of each day."""
-    return median_low(longest) if len(longest) >= _FEWEST_FOR_A_HABIT else None
+def whole_range(usual: Usual) -> tuple[float, float] | None:
+    """Return the lowest and the highest value, once there are a few days."""
+    if len(usual.ranges) < _FEWEST_DAYS:
+        return None
+    return min(low for low, _ in usual.ranges), max(high for _, high in usual.ranges)
+
+
+def habit_of(usual: Usual) -> float | None:
+    """Return an ordinary day's longest time on or open, in seconds."""
+    return (
+        median_low(usual.longest) if len(usual.longest) >= _FEWEST_FOR_A_HABIT else None
+    )

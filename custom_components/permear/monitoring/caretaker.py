@@ -1,23 +1,30 @@
 """The caretaker's parts, put together."""
 
+import asyncio
 from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
+from itertools import batched
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, State, callback
+from homeassistant.helpers.event import async_track_time_interval
 
 from ..actions.describe import Describer
 from ..actions.runner import Runner
 from ..house.causes import Causes
 from ..house.entities import Entities
+from ..house.roles import Role
 from ..journal.journal import Journal
 from ..memory.folder import MemoryFolder
 from ..outbox.outbox import Outbox
 from ..people.household import Household
+from ..util.repairs import Issues
 from ..util.translations import Translations
 from .alerts import Alerts
 from .baseline import Baseline
 from .changes import ChangeLog
 from .dangers import async_watch_dangers
+from .dead_rules import async_dead_rules
 from .feedback import Feedback
 from .findings import Finding
 from .health import Health
@@ -25,7 +32,11 @@ from .monitors import Monitors
 from .mutes import Mutes
 from .observer import ObserverParts, Observers
 from .owners import Actors
-from .scan import Scan
+from .roles import Roles
+from .scan import Scanner
+
+_AT_A_TIME = 50
+_LOOK_EVERY = timedelta(minutes=5)
 
 
 class Caretaker:
@@ -49,7 +60,16 @@ class Caretaker:
     ) -> None:
         self.actors = Actors(household, outbox)
         self.monitors = Monitors(hass, entry, folder, entities)
-        self.health = Health(hass, entry, entities, runner, own_automations)
+        self._baseline = Baseline(hass, journal)
+        self.roles = Roles(hass, entry, self.monitors, self._baseline)
+        self.health = Health(
+            hass,
+            entry,
+            entities=entities,
+            roles=self.roles,
+            runner=runner,
+            own_automations=own_automations,
+        )
         self.mutes = Mutes(hass, entry, folder, translations)
         self.alerts = Alerts(
             hass,
@@ -71,12 +91,24 @@ class Caretaker:
         self._hass = hass
         self._entry = entry
         self._entities = entities
-        self._baseline = Baseline(journal)
+        self._translations = translations
+        self._scanner = Scanner(
+            hass,
+            entry,
+            entities=entities,
+            describer=describer,
+            baseline=self._baseline,
+            roles=self.roles,
+        )
+        self._looking = asyncio.Lock()
+        self._dead_rules = Issues(hass, "dead_monitor")
         log = ChangeLog(hass, entry, journal, entities, causes)
         self._observers = Observers(
             entry,
             self.monitors,
-            ObserverParts(hass, entities, describer, log, self._baseline, self.alerts),
+            ObserverParts(
+                hass, entities, describer, log, self._baseline, self.alerts, self.roles
+            ),
         )
 
     async def async_load(self) -> None:
@@ -87,18 +119,66 @@ class Caretaker:
     async def async_start(self) -> None:
         """Begin to watch."""
         async_watch_dangers(
-            self._hass, self._entry, self._entities, self.health.errors, self.alerts
+            self._hass,
+            self._entry,
+            entities=self._entities,
+            roles=self.roles,
+            errors=self.health.errors,
+            alerts=self.alerts,
         )
         self._observers.async_start()
         await self.alerts.async_start()
         await self.health.async_start()
+        self._entry.async_on_unload(
+            async_track_time_interval(
+                self._hass, self._async_tick, _LOOK_EVERY, cancel_on_shutdown=True
+            )
+        )
 
     async def async_news(self) -> list[Finding]:
         """Look round, and return what is neither told nor muted."""
         await self.mutes.async_lift_ended()
         await self.health.async_refresh()
-        scan = Scan(self._hass, self._entities, self._baseline)
-        findings = await scan.async_findings(self._observers.by_entity.values())
-        return await self.alerts.async_sift(
-            [*findings, *self.health.findings(self.alerts.is_told)]
+        async with self._looking:
+            findings = await self._async_scan()
+            return await self.alerts.async_sift(
+                [*findings, *self.health.findings(self.alerts.is_told)]
+            )
+
+    async def async_cast(self) -> list[tuple[State, Role]]:
+        """Return each monitored entity with its role."""
+        watched = [monitor.entity_id for monitor in self.monitors.watched()]
+        await self._baseline.async_prepare(watched)
+        cast: list[tuple[State, Role]] = []
+        for some in batched(watched, _AT_A_TIME, strict=False):
+            cast += (
+                (s, self.roles.of(s)) for s in map(self._hass.states.get, some) if s
+            )
+            await asyncio.sleep(0)
+        return cast
+
+    @callback
+    def _async_tick(self, _: datetime) -> None:
+        self._entry.async_create_task(self._hass, self._async_look(), "look")
+
+    async def _async_look(self) -> None:
+        """Tell what is urgent, at any hour."""
+        async with self._looking:
+            await self.alerts.async_send_urgent(await self._async_scan())
+
+    async def _async_scan(self) -> list[Finding]:
+        findings = await self._scanner.async_findings(
+            [*self._observers.by_entity.values()]
         )
+        self._baseline.frozen = frozenset(
+            entity_id
+            for finding in findings
+            if finding.is_due or self.alerts.is_told(finding.problem, finding.things[0])
+            for entity_id in finding.at_fault
+        )
+        self._dead_rules.async_show(
+            await async_dead_rules(
+                self._hass, self.monitors.entries, self._translations()
+            )
+        )
+        return findings

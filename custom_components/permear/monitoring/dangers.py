@@ -1,7 +1,5 @@
 """Smoke, gas, carbon monoxide, leaks and critical errors: told at once, in fixed words."""
 
-from functools import partial
-
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_STATE_CHANGED
 from homeassistant.core import EventStateChangedData, HomeAssistant, State, callback
@@ -10,19 +8,22 @@ from homeassistant.util import dt as dt_util
 from ..house.entities import Entities
 from .alerts import Alerts
 from .error_log import ErrorLog, Errors
-from .findings import Finding, Problem, is_safety_sensor
+from .findings import Finding, Problem
+from .roles import Roles
 
 
 @callback
 def async_watch_dangers(
     hass: HomeAssistant,
     entry: ConfigEntry,
+    *,
     entities: Entities,
+    roles: Roles,
     errors: ErrorLog,
     alerts: Alerts,
 ) -> None:
     """Watch every safety sensor, exposed or not, and those that are added later."""
-    is_safety = partial(is_safety_sensor, hass)
+    is_safety = roles.is_safety_sensor
 
     @callback
     def observe(entity_id: str, state: State | None) -> None:

@@ -12,8 +12,8 @@ from homeassistant.helpers import device_registry as dr
 
 from ..const import DOMAIN
 from ..house.entities import Entities
+from ..house.roles import DOORS, WINDOWS
 from ..util.text import name_key
-from .findings import DOORS, WINDOWS
 from .monitors import MAX_MONITORED, Entries, Monitors, new_entry
 from .rules import is_monitored
 
@@ -79,16 +79,32 @@ def _merge(
     for entry in entries:
         if found := present.get(entry["entity_id"]):
             entry["friendly_name"] = found.name
+            _pin_units(entry, found)
     entries.sort(key=lambda entry: entry["entity_id"])
     return counts
 
 
-def _defaults(state: State) -> dict[str, Any]:
+def _pin_units(entry: dict[str, Any], state: State) -> None:
+    """Note which unit a limit was written in, so that it outlives a change of unit."""
+    for event in entry.get("events") or ():
+        if (unit := state.attributes.get("unit_of_measurement")) and event.keys() & {
+            "above",
+            "below",
+        }:
+            event.setdefault("unit", unit)
+
+
+def is_monitored_by_default(state: State) -> bool:
+    """Tell whether an entity is of a kind that discovery monitors."""
     classes = _MONITORED_CLASSES.get(state.domain, ())
-    if (
+    return (
         state.domain in _MONITORED_DOMAINS
         or state.attributes.get("device_class") in classes
-    ):
+    )
+
+
+def _defaults(state: State) -> dict[str, Any]:
+    if is_monitored_by_default(state):
         return {"monitor": True}
     return (
         {"events": [{"trigger_type": "state"}]}
@@ -99,7 +115,7 @@ def _defaults(state: State) -> dict[str, Any]:
 
 def _holds_a_choice(entry: dict[str, Any], state: State | None) -> bool:
     """Tell whether dropping an entry could lose something that a person set."""
-    if not entry.get("only_while_exposed"):
+    if entry.get("role") or not entry.get("only_while_exposed"):
         return True
     chosen = {key: entry[key] for key in ("monitor", "events") if entry.get(key)}
     return chosen != (_defaults(state) if state else {})

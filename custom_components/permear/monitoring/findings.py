@@ -4,14 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 
-from homeassistant.core import HomeAssistant, State
+from homeassistant.core import State
 
-from ..house.rain import is_rain_sensor
 from ..util.translations import Say
-
-DOORS = frozenset({"door", "garage_door", "garage", "gate", "opening"})
-WINDOWS = frozenset({"window"})
-_DANGERS = frozenset({"smoke", "gas", "carbon_monoxide", "moisture"})
 
 
 class Problem(StrEnum):
@@ -23,7 +18,14 @@ class Problem(StrEnum):
     CONDITION = "condition"
     THRESHOLD = "threshold"
     UNUSUAL = "unusual"
+    THAW = "thaw"
+    COLD = "cold"
+    FROST = "frost"
+    DAMP = "damp"
+    STUCK = "stuck"
+    STILLNESS = "stillness"
     BATTERY = "battery"
+    DROPOUTS = "dropouts"
     OUTAGE = "outage"
     ERROR = "error"
 
@@ -35,7 +37,24 @@ class Problem(StrEnum):
     @property
     def is_for_admins(self) -> bool:
         """Tell whether it is about Home Assistant rather than the house."""
-        return self in (Problem.CRITICAL_ERROR, Problem.OUTAGE, Problem.ERROR)
+        return self in (
+            Problem.CRITICAL_ERROR,
+            Problem.OUTAGE,
+            Problem.DROPOUTS,
+            Problem.ERROR,
+        )
+
+    @property
+    def is_serious(self) -> bool:
+        """Tell whether people also hear when it is over."""
+        return self in (Problem.THAW, Problem.COLD, Problem.FROST, Problem.STILLNESS)
+
+    @property
+    def is_found_by_scan(self) -> bool:
+        """Tell whether a scan of the monitored entities raises and ends it."""
+        return not (
+            self.is_event_driven or self.is_for_admins or self is Problem.BATTERY
+        )
 
     @property
     def needs_admin(self) -> bool:
@@ -55,6 +74,13 @@ SAME_INCIDENT_WITHIN = {
     Problem.CONDITION: timedelta(),
     Problem.THRESHOLD: timedelta(hours=3),
     Problem.UNUSUAL: timedelta(hours=6),
+    Problem.THAW: timedelta(),
+    Problem.COLD: timedelta(),
+    Problem.FROST: timedelta(),
+    Problem.STILLNESS: timedelta(),
+    Problem.DAMP: timedelta(days=1),
+    Problem.STUCK: timedelta(days=3),
+    Problem.DROPOUTS: timedelta(days=7),
     Problem.BATTERY: timedelta(days=1),
     Problem.OUTAGE: timedelta(hours=6),
     Problem.ERROR: timedelta(days=1),
@@ -75,11 +101,13 @@ class Finding:
     condition: str = ""
     """Tells apart the conditions that people set on one entity."""
     is_pressing: bool = False
-    """Worse than it was, so that the model's earlier "no" does not hold for it."""
+    """It is told at any hour, and no model is asked."""
     is_verbatim: bool = False
     """The model may neither drop nor reword it."""
     owners: tuple[str, ...] = ()
     """Whose condition it is."""
+    at_fault: tuple[str, ...] = ()
+    """The entities whose readings must not become usual while it lasts."""
 
     @property
     def is_asked_for(self) -> bool:
@@ -87,19 +115,6 @@ class Finding:
         return bool(self.owners)
 
 
-def is_safety_sensor(hass: HomeAssistant, state: State | None) -> bool:
-    """Tell whether an entity detects smoke, gas, carbon monoxide or a leak."""
-    if state is None or state.domain != "binary_sensor":
-        return False
-    kind = state.attributes.get("device_class")
-    return kind in _DANGERS and not (kind == "moisture" and is_rain_sensor(hass, state))
-
-
 def is_open(state: State) -> bool:
-    """Tell whether an entity is an open door or window, or an unlocked lock."""
-    kind = state.attributes.get("device_class")
-    if state.domain == "lock":
-        return state.state in ("unlocked", "open", "jammed")
-    return state.state in ("on", "open") and (
-        kind in DOORS or kind in WINDOWS or kind == "lock"
-    )
+    """Tell whether a door or window is open, or a lock unlocked."""
+    return state.state in ("on", "open", "unlocked", "jammed")

@@ -1,6 +1,7 @@
 """How Home Assistant itself is doing."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
@@ -23,13 +24,18 @@ from ..const import (
     SIGNAL_UPDATED,
 )
 from ..house.entities import Entities
+from ..house.roles import Role
 from ..util.translations import Words
+from .dropouts import Dropouts
 from .error_log import MODEL_SOURCE, TASKS_SOURCE, ErrorLog, Errors
 from .findings import Finding, Problem
+from .roles import Roles
 from .survey import Battery, Down, Survey, async_survey
 
 _SURVEY_EVERY = timedelta(minutes=5)
 _OUTAGE_AFTER = timedelta(minutes=30)
+_ONE_DEVICE_AFTER = timedelta(hours=2)
+_GONE_FOR_GOOD = timedelta(hours=12)
 _RECURRING = 3
 _CHANNELS = frozenset({"telegram_bot", "notify", "mobile_app"})
 
@@ -41,7 +47,9 @@ class Health:
         self,
         hass: HomeAssistant,
         entry: ConfigEntry,
+        *,
         entities: Entities,
+        roles: Roles,
         runner: Runner,
         own_automations: Callable[[], Iterable[str]],
     ) -> None:
@@ -51,6 +59,8 @@ class Health:
         self._hass = hass
         self._entry = entry
         self._entities = entities
+        self._roles = roles
+        self._dropouts = Dropouts(hass, entry)
         self._runner = runner
         self._options = DEFAULTS | entry.options
 
@@ -65,9 +75,31 @@ class Health:
 
     async def async_refresh(self, _: datetime | None = None) -> None:
         """Survey the entities."""
-        self.survey = await async_survey(self._hass)
+        self.survey = self._without_the_harmless(await async_survey(self._hass))
         async_dispatcher_send(self._hass, SIGNAL_MONITORS)  # Entities come and go.
         async_dispatcher_send(self._hass, SIGNAL_UPDATED)
+
+    def _without_the_harmless(self, survey: Survey) -> Survey:
+        """Leave out devices that are off at the wall, and batteries that get charged."""
+        roles, states = self._roles, self._hass.states
+        down = {
+            integration: away
+            for integration, group in survey.down.items()
+            if (
+                away := [
+                    d
+                    for d in group
+                    if d.is_unloaded or not roles.is_off_at_wall(d.entity_ids)
+                ]
+            )
+        }
+        batteries = [
+            battery
+            for battery in survey.batteries
+            if (state := states.get(battery.entity_id))
+            and roles.of(state) is not Role.CHARGED_BATTERY
+        ]
+        return replace(survey, down=down, batteries=batteries)
 
     @callback
     def report(self, words: Words, *, with_text: bool = False) -> dict[str, Any]:
@@ -132,7 +164,30 @@ class Health:
             yield Finding(
                 Problem.BATTERY, (battery.entity_id,), battery.name, say, battery.is_low
             )
-        long_ago = dt_util.utcnow() - _OUTAGE_AFTER
+        flaky = {
+            thing: entity_ids
+            for thing, entity_ids in self._dropouts.frequent().items()
+            if not self._roles.is_off_at_wall(entity_ids)
+            and self._is_missed(thing, entity_ids)
+        }
+        for thing, entity_ids in flaky.items():
+            name = self._entities.name(entity_ids[0])
+            yield Finding(
+                Problem.DROPOUTS, (thing,), name, partial(_say_dropouts, name)
+            )
+        yield from self._outages(is_told, flaky)
+
+    def _is_missed(self, thing: str, entity_ids: list[str]) -> bool:
+        """Tell whether it is a whole device that goes, or something monitored."""
+        entries = er.async_entries_for_device(er.async_get(self._hass), thing)
+        return len(entity_ids) >= len(entries) or any(
+            map(self._entities.is_monitored, entity_ids)
+        )
+
+    def _outages(
+        self, is_told: Callable[[Problem, str], bool], flaky: Container[str]
+    ) -> Iterator[Finding]:
+        now = dt_util.utcnow()
         for integration, group in self.survey.down.items():
             new = [
                 down
@@ -142,9 +197,16 @@ class Health:
                     down.is_whole
                     or any(map(self._entities.is_monitored, down.entity_ids))
                 )
+                and (down.thing not in flaky or now - down.since >= _GONE_FOR_GOOD)
             ]
             # Devices time out one after another, and are still one outage.
-            has_lasted = any(down.since <= long_ago for down in new)
+            is_vital = len(new) > 1 or any(
+                self._roles.is_safety_sensor(self._hass.states.get(i))
+                for d in new
+                for i in d.entity_ids
+            )
+            patience = _OUTAGE_AFTER if is_vital else _ONE_DEVICE_AFTER
+            has_lasted = any(now - down.since >= patience for down in new)
             for downs, is_due in ((group, False), (new, has_lasted)):
                 if downs:
                     name = downs[0].name if len(downs) == 1 else integration
@@ -207,6 +269,10 @@ def verdict(report: dict[str, Any]) -> str:
 def _say_battery(battery: Battery, words: Words) -> str:
     level = "" if battery.percent is None else f" ({battery.percent:g} %)"
     return words("found_battery", name=f"{battery.name}{level}")
+
+
+def _say_dropouts(name: str, words: Words) -> str:
+    return words("found_dropouts", name=name)
 
 
 def _say_outage(name: str, downs: list[Down], words: Words) -> str:

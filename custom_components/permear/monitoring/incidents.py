@@ -198,14 +198,23 @@ class Incidents:
         return [key for key in self._latest if key[2] and key not in but]
 
     @callback
-    def async_narrow(self, findings: list[Finding]) -> None:
-        """End the alerts that a look no longer finds, and dangers that are long unseen."""
+    def async_narrow(
+        self, findings: list[Finding], problems: Collection[Problem]
+    ) -> list[Alert]:
+        """End and return the alerts of some problems that a look no longer finds."""
         present = {(f.problem, thing) for f in findings for thing in f.things}
+        going_on = []
         for alert in self.records.all():
             if alert.unseen_since:
-                self.async_latest(alert.keys[0])
-            elif not (alert.ended or alert.problem.is_event_driven):
+                self.async_latest(
+                    alert.keys[0]
+                )  # A danger that is long unseen ends too.
+            elif not alert.ended and alert.problem in problems:
+                going_on.append(alert.id)
                 self._narrow(alert, present)
+        return [
+            alert for alert_id in going_on if (alert := self.records[alert_id]).ended
+        ]
 
     async def async_prune(self) -> None:
         """Delete alerts that ended long ago."""

@@ -18,6 +18,7 @@ from ..const import CONF_MONITOR_PEOPLE, SIGNAL_MONITORS
 from ..errors import PermearError, RefusedError
 from ..house.conditions import Condition
 from ..house.entities import Entities
+from ..house.roles import Role
 from ..memory.folder import MemoryFolder
 from ..profile.files import ProfileFile
 from ..util.callbacks import Listeners
@@ -30,6 +31,7 @@ from .rules import (
     is_monitored,
     monitor_of,
     owner_of,
+    role_of,
     rules_of,
 )
 
@@ -62,6 +64,7 @@ class Monitors:
     ) -> None:
         self.listed: dict[str, Monitor] = {}
         """The entries that are monitored or have events."""
+        self.chosen_roles: dict[str, Role] = {}
         self._listeners: Listeners[[]] = Listeners()
         self._hass = hass
         self._entry = entry
@@ -138,11 +141,7 @@ class Monitors:
             raise RefusedError("ringing_needs_admin")
 
         def edit(entries: Entries) -> Edited:
-            entry = next(
-                (e for e in entries if e["entity_id"] == state.entity_id), None
-            )
-            if entry is None:
-                entries.append(entry := new_entry(state))
+            entry = _entry_of(state, entries)
             others = sum(is_monitored(e) for e in entries if e is not entry)
             if enabled and others >= MAX_MONITORED:
                 raise RefusedError("too_many_monitored", limit=MAX_MONITORED)
@@ -171,12 +170,30 @@ class Monitors:
 
         return await self.async_edit(edit)
 
+    async def async_set_role(self, state: State, role: Role) -> dict[str, Any]:
+        """Note what an entity is, and return its entry."""
+
+        def edit(entries: Entries) -> dict[str, Any]:
+            entry = _entry_of(state, entries)
+            entry["role"] = role.value
+            return entry
+
+        return await self.async_edit(edit)
+
+    @property
+    def entries(self) -> Entries:
+        """Return the file's entries, as they were last read."""
+        return list((self._file or {}).get("entities", ()))
+
     @callback
     def _async_follow(self) -> None:
         if (file := self._folder.profile[ProfileFile.MONITORED]) is self._file:
             return
         unchanged = {e["entity_id"]: e for e in (self._file or {}).get("entities", ())}
         self._file = file
+        self.chosen_roles = {
+            e["entity_id"]: role for e in file["entities"] if (role := role_of(e))
+        }
         active = [
             (unchanged.get(e["entity_id"]) == e and self.listed.get(e["entity_id"]))
             or monitor_of(e)
@@ -224,6 +241,14 @@ def new_entry(state: State) -> dict[str, Any]:
         "monitor": False,
         "only_while_exposed": True,
     }
+
+
+def _entry_of(state: State, entries: Entries) -> dict[str, Any]:
+    """Return an entity's entry, which is added if it has none."""
+    entry = next((e for e in entries if e["entity_id"] == state.entity_id), None)
+    if entry is None:
+        entries.append(entry := new_entry(state))
+    return entry
 
 
 def _switch(entry: dict[str, Any], actor: Actor, *, is_on: bool) -> list[str | None]:

@@ -21,11 +21,13 @@ from ..house.entities import Entities
 from ..house.watch import Watch
 from ..util.translations import Words
 from .alerts import Alerts
-from .baseline import ACTIVE_STATES, Baseline
+from .baseline import Baseline
 from .changes import ChangeLog
-from .findings import Finding, Problem, is_open, is_safety_sensor
+from .findings import Finding, Problem, is_open
 from .incidents import Key
 from .monitors import Monitors
+from .recorded import ACTIVE_STATES
+from .roles import Roles
 from .rules import Monitor, Rule
 
 
@@ -39,6 +41,7 @@ class ObserverParts:
     log: ChangeLog
     baseline: Baseline
     alerts: Alerts
+    roles: Roles
 
 
 class Observer:
@@ -54,8 +57,8 @@ class Observer:
         self.state: State | None = None
         self.since: datetime = dt_util.utcnow()
         self._around = around
-        # Only a monitored entity has every change in the journal.
-        self._logged = logged if monitor.monitor else None
+        # Only these have every change in the journal.
+        self._logged = logged if self.is_watched else None
         hass, entity_id = around.hass, monitor.entity_id
         self._stops = [async_track_state_change_event(hass, entity_id, self._changed)]
         self.alerting = {
@@ -64,11 +67,19 @@ class Observer:
             if rule.alert and not rule.condition.is_any_change
         }
         self._unseen: set[Key] = set()
+        self._waiting: list[Rule] = []
         self._follow_dangers(None)  # What was told before this observer was made.
         self._observe(hass.states.get(entity_id))
         for rule in monitor.rules:
-            if rule.alert or not _is_a_state(rule.condition):
+            if rule.condition.for_seconds and self.state is None:
+                self._waiting.append(rule)  # Its time counts from the first real state.
+            elif rule.alert or not _is_a_state(rule.condition):
                 self._watch(rule)
+
+    @property
+    def is_watched(self) -> bool:
+        """Tell whether its durations and values are checked. A plug's are, though it is only logged."""
+        return self.monitor.monitor or self.monitor.entity_id.startswith("switch.")
 
     @callback
     def async_stop(self) -> None:
@@ -99,6 +110,8 @@ class Observer:
     @callback
     def _changed(self, event: Event[EventStateChangedData]) -> None:
         self._observe(event.data["new_state"])
+        while self.state and self._waiting:
+            self._watch(self._waiting.pop())
 
     def _follow_dangers(self, state: State | None) -> None:
         """Raise a critical condition again that holds after a gap: it may be a new one."""
@@ -129,7 +142,7 @@ class Observer:
         value = as_number(state.state)
         if self.monitor.monitor and value is not None:
             self._around.baseline.note_value(state.entity_id, value)
-        elif self.monitor.monitor and old and old.state in ACTIVE_STATES:
+        elif self.is_watched and old and old.state in ACTIVE_STATES:
             self._around.baseline.note_duration(
                 state.entity_id, (self.since - began).total_seconds()
             )
@@ -174,7 +187,7 @@ class Observer:
         entities, now = self._around.entities, dt_util.utcnow()
         if not entities.is_shared(state.entity_id):
             return
-        if is_safety_sensor(self._around.hass, state) and condition == Condition(
+        if self._around.roles.is_safety_sensor(state) and condition == Condition(
             to="on"
         ):
             return  # That has been told already.

@@ -1,5 +1,6 @@
-"""Habits from before PERMEAR watched, as far as the recorder has them."""
+"""The days from before PERMEAR watched, as far as the recorder has them."""
 
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 import logging
 
@@ -7,35 +8,53 @@ from homeassistant.const import STATE_UNAVAILABLE, STATE_UNKNOWN
 from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
-from ..house.recorder import Series, async_states
-from .baseline import ACTIVE_STATES, habit_of
+from ..house.conditions import as_number
+from ..house.recorder import Series, async_daily_ranges, async_states, day_of
+
+ACTIVE_STATES = frozenset({"on", "open", "unlocked", "playing", "cleaning"})
 
 _LOGGER = logging.getLogger(__name__)
 _WEEK = timedelta(days=7)
 
 
-async def async_recorded_habits(
+@dataclass(frozen=True, slots=True)
+class Recorded:
+    """One entity's range, and its longest time on or open, for each day."""
+
+    ranges: dict[date, tuple[float, float]] = field(default_factory=dict)
+    longest: dict[date, float] = field(default_factory=dict)
+
+
+async def async_recorded_week(
     hass: HomeAssistant, entity_ids: list[str]
-) -> dict[str, float | None]:
-    """Return an ordinary day's longest time open, in seconds, for each entity."""
+) -> dict[str, Recorded]:
+    """Read the week before today: from the statistics where there are any, or else from the states."""
     today = dt_util.as_utc(dt_util.start_of_local_day())
     try:
-        found = await async_states(hass, entity_ids, today - _WEEK, today)
+        ranges = await async_daily_ranges(hass, entity_ids, today - _WEEK, today)
+        others = [entity_id for entity_id in entity_ids if not ranges.get(entity_id)]
+        states = await async_states(hass, others, today - _WEEK, today)
     except Exception as err:  # noqa: BLE001  # A failing database must not stop alerts.
         _LOGGER.debug("Cannot read the recorder: %s", err)
         return {}
-    return await hass.async_add_executor_job(
-        lambda: {entity_id: _habit(series) for entity_id, series in found.items()}
+    found = await hass.async_add_executor_job(
+        lambda: {entity_id: _by_day(series) for entity_id, series in states.items()}
     )
+    return {entity_id: Recorded(days) for entity_id, days in ranges.items()} | found
 
 
-def _habit(series: Series) -> float | None:
-    longest: dict[date, float] = {}
-    since = None
+def _by_day(series: Series) -> Recorded:
+    days, since = Recorded(), None
     for moment, state in series:
-        if state in ACTIVE_STATES:
+        if (value := as_number(state)) is not None:
+            low, high = days.ranges.get(day := day_of(moment), (value, value))
+            days.ranges[day] = min(low, value), max(high, value)
+        elif state in ACTIVE_STATES:
             since = since or moment
         elif since and state not in (STATE_UNAVAILABLE, STATE_UNKNOWN):
-            day = dt_util.as_local(dt_util.utc_from_timestamp(moment)).date()
-            longest[day], since = max(moment - since, longest.get(day, 0)), None
-    return habit_of(list(longest.values()))
+            day = day_of(moment)
+            days.longest[day], since = (
+                max(moment - since, days.longest.get(day, 0)),
+                None,
+            )
+    return days

@@ -10,15 +10,18 @@ import probatio
 
 from ..errors import BrokenFileError, Phrase, reason_of
 from ..house.conditions import Condition
+from ..house.roles import Role, role_called
 from ..storage.keys import with_known_keys
 from ..util.text import unquoted_state
 
+TRIGGER_TYPES = ("state", "numeric_state")
+
 _ENTITY_KEYS = frozenset(
-    {"entity_id", "monitor", "events", "only_while_exposed", "owner"}
+    {"entity_id", "monitor", "events", "only_while_exposed", "owner", "role"}
 )
 _EVENT_KEYS = frozenset(
     {"trigger_type", "id", "to", "from", "for", "above", "below"}
-    | {"alert", "critical", "owner", "additional"}
+    | {"alert", "critical", "owner", "additional", "unit"}
 )
 
 
@@ -49,6 +52,7 @@ class Rule:
             "to": condition.to,
             "above": condition.above,
             "below": condition.below,
+            "unit": condition.unit,
             "for": held if condition.for_seconds else None,
             "alert": self.alert,
             "critical": self.critical or None,
@@ -83,6 +87,7 @@ def check_monitored(value: dict[str, Any]) -> None:
                     with_known_keys(e, _EVENT_KEYS) for e in cv.ensure_list(events)
                 ]
             monitor_of(entry)
+            role_of(entry)
         except (
             probatio.Invalid,
             AttributeError,
@@ -139,8 +144,7 @@ def is_monitored(entry: dict[str, Any]) -> bool:
 
 def rules_of(event: dict[str, Any]) -> list[Rule]:
     """Read an event, as a rule for its range and for each state. One of an unknown type is skipped."""
-    kind = str(event.get("trigger_type") or "state").strip().lower()
-    if kind not in ("state", "numeric_state"):
+    if (kind := trigger_type(event)) not in TRIGGER_TYPES:
         return []
     above, below = _number(event.get("above")), _number(event.get("below"))
     if kind == "numeric_state" and above is None and below is None:
@@ -154,7 +158,8 @@ def rules_of(event: dict[str, Any]) -> list[Rule]:
     )
     conditions = [replace(base, to=state) for state in _states(event.get("to"))]
     if above is not None or below is not None:
-        conditions.insert(0, replace(base, above=above, below=below))
+        unit = str(event["unit"]) if event.get("unit") else None
+        conditions.insert(0, replace(base, above=above, below=below, unit=unit))
     return [
         Rule(
             condition=condition,
@@ -166,6 +171,20 @@ def rules_of(event: dict[str, Any]) -> list[Rule]:
         )
         for condition in conditions or [replace(base, for_seconds=0)]
     ]
+
+
+def trigger_type(event: dict[str, Any]) -> str:
+    """Return an event's type, which may be an unknown one."""
+    return str(event.get("trigger_type") or "state").strip().lower()
+
+
+def role_of(entry: dict[str, Any]) -> Role | None:
+    """Return the role that was chosen in an entry."""
+    if not entry.get("role"):
+        return None
+    if (role := role_called(str(entry["role"]))) is None:
+        raise ValueError(Phrase("{value} is not a role", value=entry["role"]))
+    return role
 
 
 def owner_of(values: dict[str, Any]) -> str | None:

@@ -1,201 +1,208 @@
-"""Finds what is left open, and what is far outside an entity's own week."""
+"""A look at the monitored entities, which hands each to the checks for its role."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from itertools import batched
+import re
+from statistics import median
 
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import STATE_HOME, UnitOfTemperature
 from homeassistant.core import HomeAssistant, State
+from homeassistant.helpers import config_validation as cv, entity_registry as er
 from homeassistant.util import dt as dt_util
+from homeassistant.util.unit_conversion import TemperatureConverter
 
+from ..actions.describe import Describer
+from ..const import (
+    CONF_PREBRIEFING_END,
+    CONF_PREBRIEFING_START,
+    CONF_STILLNESS,
+    DEFAULTS,
+)
 from ..house.conditions import as_number, is_known
 from ..house.entities import Entities
 from ..house.places import area_of
-from .baseline import ACTIVE_STATES, Baseline
-from .findings import WINDOWS, Finding, Problem, is_open
+from ..house.roles import Role
+from ..outbox.timing import QuietHours
+from .baseline import Baseline
+from .climate import HEATING, Climate
+from .discovery import is_monitored_by_default
+from .findings import Finding, Problem
+from .look import Seen, Setting, Spells, Thermostat
 from .observer import Observer
-from .recorded import async_recorded_habits
+from .oddities import check_running, check_stuck, check_value
+from .openings import check_opening
+from .roles import Roles
+from .stillness import check_stillness
 
-_DOOR_SECONDS = 20 * 60
-_LOCK_SECONDS = 30 * 60
-_WINDOW_SECONDS = 2 * 3600
-_AIRING_SECONDS = 10 * 60
 _LEAVING = timedelta(minutes=5)
-_MOST_LOOKED_UP = 50
-_SMALLEST_ODD_STEP = {"temperature": 3.0, "humidity": 15.0}
+_AT_A_TIME = 50
 _CLIMATE_ON = frozenset({"heat", "cool", "heat_cool", "auto"})
+_HOTTEST_ROOM = 30
+_READING = re.compile(r"(?i)temperatur\w*|temp\b|humidity|\w*feucht\w*|umidade|\W")
 
 
-class Scan:
-    """One scan of the monitored entities."""
+class Scanner:
+    """The looks at the house. From one to the next, it knows how long each thing has been so."""
 
     def __init__(
-        self, hass: HomeAssistant, entities: Entities, baseline: Baseline
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        *,
+        entities: Entities,
+        describer: Describer,
+        baseline: Baseline,
+        roles: Roles,
     ) -> None:
+        options = DEFAULTS | entry.options
         self._hass = hass
         self._entities = entities
+        self._describer = describer
         self._baseline = baseline
-        self._week = baseline.week()
-        self._recorded: dict[str, float | None] = {}
-        self._now = dt_util.utcnow()
-        persons = hass.states.async_all("person")
-        self._is_empty = bool(persons) and all(
-            is_known(p) and p.state != "home" and self._now - p.last_changed >= _LEAVING
-            for p in persons
+        self._roles = roles
+        self._night = QuietHours.of(entry)
+        self._after_hours = QuietHours(
+            cv.time(options[CONF_PREBRIEFING_END]),
+            cv.time(options[CONF_PREBRIEFING_START]),
         )
-        self._heated_areas = {
-            _area_id(hass, state.entity_id)
-            for state in hass.states.async_all("climate")
-            if state.state in _CLIMATE_ON
-            and state.attributes.get("hvac_action") not in ("off", "idle")
-            and entities.is_shared(state.entity_id)
-        }
+        self._minds_stillness = options[CONF_STILLNESS]
+        self._spells = Spells()
 
-    async def async_findings(self, observers: Iterable[Observer]) -> list[Finding]:
-        """Return what is odd, a few entities at a time."""
-        observers = list(observers)
-        unfamiliar = [
-            o.state.entity_id
-            for o in observers
-            if o.state
-            and is_open(o.state)
-            and self._week.longest(o.state.entity_id) is None
-        ]
-        self._recorded = await async_recorded_habits(
-            self._hass, unfamiliar[:_MOST_LOOKED_UP]
-        )
-        findings: list[Finding] = []
-        for some in batched(observers, 100, strict=False):
-            findings += filter(None, map(self._finding, some))
+    async def async_findings(self, observers: list[Observer]) -> list[Finding]:
+        """Return what is wrong or may soon be, a few entities at a time."""
+        observers = [o for o in observers if o.is_watched]
+        await self._baseline.async_prepare(o.monitor.entity_id for o in observers)
+        everything: list[Seen] = []
+        for some in batched(observers, _AT_A_TIME, strict=False):
+            everything += filter(None, map(self._seen, some))
             await asyncio.sleep(0)
+        setting = self._setting(everything)
+        climate = Climate(setting, self._spells, self._describer)
+        findings: list[Finding] = []
+        for group in batched(everything, _AT_A_TIME, strict=False):
+            findings += (
+                f for seen in group for f in self._check(seen, setting, climate)
+            )
+            await asyncio.sleep(0)
+        thermometers = [
+            s for s in everything if s.role is Role.ROOM and s.kind == "temperature"
+        ]
+        if rooms := thermometers or [*self._thermostats_as_rooms(everything)]:
+            findings += climate.check_heating(rooms)
+        else:  # With every thermometer away, nobody knows that it is over.
+            findings.append(
+                Finding(Problem.COLD, (HEATING,), "", lambda _: "", is_due=False)
+            )
+        findings += check_stuck(everything, setting)
+        if self._minds_stillness:
+            findings += check_stillness(self._hass, self._entities)
+        self._spells.end_unconfirmed()
         return findings
 
-    def _finding(self, observer: Observer) -> Finding | None:
-        state = self._hass.states.get(entity_id := observer.monitor.entity_id)
-        if not (
-            state
-            and is_known(state)
-            and observer.monitor.monitor
-            and self._entities.is_shared(entity_id)
-        ):
-            return None
-        seconds = (self._now - observer.since).total_seconds()
-        # A person's own condition says better than any guess. Only an admin's speaks for all.
-        has_own = any(
-            rule.alert
-            and not rule.additional
-            and (rule.condition.to in (None, state.state))
-            for rule in observer.monitor.rules
-        )
-        if (value := as_number(state.state)) is not None:
-            self._baseline.note_value(entity_id, value)
-            return None if has_own else self._odd_value(state, value)
-        if has_own:
-            return None
-        if is_open(state):
-            return self._left_open(state, seconds)
-        return (
-            self._odd_duration(state, seconds) if state.state in ACTIVE_STATES else None
-        )
+    def _check(
+        self, seen: Seen, setting: Setting, climate: Climate
+    ) -> Iterator[Finding]:
+        if (value := as_number(seen.state.state)) is not None:
+            self._baseline.note_value(seen.entity_id, value)
+        if not seen.has_own_condition:
+            yield from check_opening(seen, setting)
+            yield from climate.check(seen)
+            yield from check_running(seen, setting, self._describer)
+            yield from check_value(seen, self._describer)
 
-    def _left_open(self, state: State, seconds: float) -> Finding:
-        is_window = state.attributes.get("device_class") in WINDOWS
-        is_lock = "lock" in (state.domain, state.attributes.get("device_class"))
-        patience = (
-            _LOCK_SECONDS
-            if is_lock
-            else _WINDOW_SECONDS
-            if is_window
-            else _DOOR_SECONDS
+    def _seen(self, observer: Observer) -> Seen | None:
+        monitor = observer.monitor
+        state = self._hass.states.get(entity_id := monitor.entity_id)
+        if not (state and is_known(state) and self._entities.is_shared(entity_id)):
+            return None
+        entry, area = (
+            er.async_get(self._hass).async_get(entity_id),
+            area_of(self._hass, entity_id),
         )
-        habit = 1.5 * (
-            self._week.longest(state.entity_id)
-            or self._recorded.get(state.entity_id)
-            or 0
-        )
-        # A door that stands open for hours every day is no way in.
-        is_way_in = is_lock or is_window or habit < _WINDOW_SECONDS
-        why = None
-        if self._is_empty and is_way_in and seconds >= _LEAVING.total_seconds():
-            why = "nobody_home"
-        elif (
-            is_window
-            and seconds >= _AIRING_SECONDS
-            and self._is_heated(state.entity_id)
-        ):
-            why = "climate_on"
-        name, key = (
-            self._entities.name(state.entity_id),
-            "found_unlocked" if is_lock else "found_open",
-        )
-        return Finding(
-            Problem.OPEN,
-            (state.entity_id,),
-            name,
-            lambda words: (
-                words(key, name=name, duration=words.duration(seconds))
-                + (f" {words(why)}" if why else "")
+        role, reason = self._roles.with_reason(state)
+        return Seen(
+            state=state,
+            name=self._entities.name(entity_id),
+            role=role,
+            reason=reason,
+            usual=self._baseline.of(entity_id),
+            since=observer.since,
+            area_id=area.id if area else None,
+            # With no device, "Hall temperature" and "Hall humidity" are still one sensor.
+            device=(entry and entry.device_id)
+            or _READING.sub("", state.name)
+            or entity_id,
+            is_chosen=monitor.monitor and not is_monitored_by_default(state),
+            has_own_condition=any(
+                rule.alert
+                and not rule.additional
+                and rule.condition.to in (None, state.state)
+                for rule in monitor.rules
             ),
-            is_due=why is not None or seconds >= max(patience, habit),
-            is_pressing=why == "nobody_home",
         )
 
-    def _is_heated(self, entity_id: str) -> bool:
-        """Tell whether heating or cooling is on in its room, or in no room in particular."""
-        area = _area_id(self._hass, entity_id)
-        return bool(
-            self._heated_areas if area is None else self._heated_areas & {area, None}
-        )
-
-    def _odd_value(self, state: State, value: float) -> Finding | None:
-        kind, span = (
-            state.attributes.get("device_class", ""),
-            self._week.range(state.entity_id),
-        )
-        if (
-            not span
-            or kind == "battery"
-            or str(state.attributes.get("state_class")).startswith("total")
-        ):
-            return None
-        low, high = span
-        step = _SMALLEST_ODD_STEP.get(kind, max(abs(low), abs(high), 4) / 4)
-        if state.attributes.get("unit_of_measurement") == "°F":
-            step *= 1.8
-        if low <= value <= high:
-            return None
-        name, shown = self._described(state)
-        return Finding(
-            Problem.UNUSUAL,
-            (state.entity_id,),
-            name,
-            lambda words: words(
-                "found_value", name=name, state=shown, low=f"{low:g}", high=f"{high:g}"
+    def _setting(self, everything: list[Seen]) -> Setting:
+        now, persons = dt_util.utcnow(), self._hass.states.async_all("person")
+        outside = [
+            value
+            for seen in everything
+            if seen.role is Role.OUTDOOR
+            and seen.kind == "temperature"
+            and (value := seen.value) is not None
+        ]
+        return Setting(
+            now=now,
+            is_empty=bool(persons)
+            and all(
+                is_known(p)
+                and p.state != STATE_HOME
+                and now - p.last_changed >= _LEAVING
+                for p in persons
             ),
-            is_due=max(low - value, value - high) > max(step, (high - low) / 2),
+            is_night=self._night.is_now,
+            is_after_hours=self._after_hours.is_now,
+            outside=median(outside) if outside else None,
+            thermostats=[
+                self._thermostat(state)
+                for state in self._hass.states.async_all("climate")
+                if state.state in _CLIMATE_ON
+                and self._entities.is_shared(state.entity_id)
+            ],
         )
 
-    def _odd_duration(self, state: State, seconds: float) -> Finding | None:
-        if (usual := self._week.longest(state.entity_id)) is None:
-            return None
-        name, shown = self._described(state)
-        return Finding(
-            Problem.UNUSUAL,
-            (state.entity_id,),
-            name,
-            lambda words: words(
-                "found_duration",
-                name=name,
-                state=shown,
-                duration=words.duration(seconds),
-                usual=words.duration(usual),
-            ),
-            is_due=seconds > max(3 * usual, usual + 3600),
+    def _thermostat(self, state: State) -> Thermostat:
+        unit, area = (
+            self._hass.config.units.temperature_unit,
+            area_of(self._hass, state.entity_id),
+        )
+        wanted = as_number(
+            state.attributes.get("target_temp_low")
+            or state.attributes.get("temperature")
+        )
+        target = wanted and TemperatureConverter.convert(
+            wanted, unit, UnitOfTemperature.CELSIUS
+        )
+        return Thermostat(
+            state=state,
+            area_id=area.id if area else None,
+            # One that cools, or heats water, says nothing of how warm a room should be.
+            target=target
+            if state.state != "cool" and target and target <= _HOTTEST_ROOM
+            else None,
+            shown_target=f"{wanted or 0:g} {unit}",
         )
 
-    def _described(self, state: State) -> tuple[str, str]:
-        return self._entities.name(state.entity_id), self._entities.shown_state(state)
-
-
-def _area_id(hass: HomeAssistant, entity_id: str) -> str | None:
-    return area.id if (area := area_of(hass, entity_id)) else None
+    def _thermostats_as_rooms(self, everything: list[Seen]) -> Iterator[Seen]:
+        """Yield the thermostats' own readings, for a house with no other thermometer."""
+        unit, now = self._hass.config.units.temperature_unit, dt_util.utcnow()
+        for seen in everything:
+            value = as_number(seen.state.attributes.get("current_temperature"))
+            if seen.state.domain == "climate" and value is not None:
+                reading = State(
+                    seen.entity_id, f"{value:g}", {"unit_of_measurement": unit}
+                )
+                yield replace(seen, state=reading, since=now)

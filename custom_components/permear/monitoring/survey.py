@@ -15,8 +15,6 @@ from ..util.text import one_line, shorten
 
 LOW_PERCENT = 15
 _REPLACED_PERCENT = 30
-# Their batteries run down and are charged every day.
-_RECHARGED_DOMAINS = frozenset({"vacuum", "lawn_mower"})
 
 
 @dataclass(slots=True)
@@ -28,6 +26,8 @@ class Down:
     since: datetime
     entity_ids: list[str] = field(default_factory=list)
     is_whole: bool = True
+    is_unloaded: bool = False
+    """Its integration is not running."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ def _survey(
 ) -> Survey:
     silent = []
     gauges: defaultdict[str, list[State]] = defaultdict(list)
-    updates, alive, recharged = [], set(), set()
+    updates, alive = [], set()
     for state in states:
         entry = entities.entities.data.get(state.entity_id)
         thing = (entry and entry.device_id) or state.entity_id
@@ -85,13 +85,7 @@ def _survey(
                 silent.append((entry.platform if entry else state.domain, thing, state))
             continue
         alive.add(thing)
-        if (
-            state.domain in _RECHARGED_DOMAINS
-            or kind == "battery_charging"
-            or (entry and entry.platform == "mobile_app")
-        ):
-            recharged.add(thing)
-        elif kind == "battery":
+        if kind == "battery":
             gauges[thing].append(state)
         elif state.domain == "update" and state.state == "on":
             versions = {
@@ -103,11 +97,7 @@ def _survey(
             )
     return Survey(
         _grouped(silent, alive, devices),
-        [
-            battery
-            for thing, found in gauges.items()
-            if thing not in recharged and (battery := _battery(found))
-        ],
+        [battery for found in gauges.values() if (battery := _battery(found))],
         updates,
     )
 
@@ -128,7 +118,11 @@ def _grouped(
             device = devices.async_get(thing)
             name = (device and (device.name_by_user or device.name)) or state.name
             down[integration][thing] = Down(
-                thing, _short(name), state.last_changed, is_whole=thing not in alive
+                thing,
+                _short(name),
+                state.last_changed,
+                is_whole=thing not in alive,
+                is_unloaded=bool(state.attributes.get("restored")),
             )
         down[integration][thing].entity_ids.append(state.entity_id)
     return {integration: list(group.values()) for integration, group in down.items()}

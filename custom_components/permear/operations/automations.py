@@ -64,15 +64,8 @@ async def async_list(request: Request) -> Response:
 OPERATIONS = (
     Operation(
         name="automation_propose",
-        description="If no task can do it. Tell its replay.",
-        schema=Schema(
-            {
-                Required(
-                    "config",
-                    description="YAML with alias",
-                ): STRUCTURED
-            }
-        ),
+        description="YAML with alias, if no task fits.",
+        schema=Schema({Required("config"): STRUCTURED}),
         handler=async_propose,
         groups=(ToolGroup.AUTOMATIONS,),
     ),

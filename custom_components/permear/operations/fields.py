@@ -3,7 +3,7 @@
 Each ends in a plain type, which is what the providers' schema converters look at.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 import json
 import re
 from typing import Any
@@ -80,3 +80,12 @@ def whole_number(lowest: int, highest: int | None = None) -> probatio.All[Any]:
 def one_of(choices: Iterable[str]) -> probatio.All[Any]:
     """Accept one of some words, in any letter case."""
     return probatio.All(_as_keyword, probatio.In([str(choice) for choice in choices]))
+
+
+def unlisted(check: Callable[[Any], str]) -> probatio.All[Any]:
+    """Apply a check without showing it to models, whose prompt has no room. A refusal names it."""
+
+    def apply(value: Any) -> Any:
+        return check(value)
+
+    return probatio.All(apply, str)

@@ -20,7 +20,7 @@ from ..util.chat_logs import utterance
 from ..util.discretion import asks_for_privacy
 from ..util.times import end_of, parse_date
 from .base import READS, Operation, Request, Response
-from .fields import FLAG, LINE, TEXT, one_of, whole_number
+from .fields import FLAG, LINE, TEXT, one_of, unlisted, whole_number
 from .journal import async_search_journal
 from .prompt import query_for
 
@@ -251,10 +251,10 @@ OPERATIONS = (
                 Required("content"): TEXT,
                 Optional("name", description="To correct one"): LINE,
                 Optional("description"): All(LINE, Length(max=MAX_DESCRIPTION_CHARS)),
-                Optional("type"): one_of(MemoryType),
+                Optional("type"): unlisted(one_of(MemoryType)),
                 Optional("private"): FLAG,
                 Optional("pinned"): FLAG,
-                Optional("expires", description="Last day"): LINE,
+                Optional("expires"): LINE,
             }
         ),
         handler=_save,

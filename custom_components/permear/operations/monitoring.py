@@ -3,10 +3,14 @@
 from typing import Any
 
 from homeassistant.auth.permissions.const import POLICY_READ
+from homeassistant.core import State
+from homeassistant.util import dt as dt_util
 from probatio import Optional, Required, Schema
 
 from ..const import NAME, CycleName, ToolGroup
 from ..errors import RefusedError
+from ..house.roles import roles_for
+from ..monitoring.discovery import is_monitored_by_default
 from ..monitoring.monitors import Edited
 from ..monitoring.owners import GUESTS, Actor
 from ..monitoring.rules import Monitor
@@ -15,7 +19,7 @@ from ..util.times import local_time
 from ..util.translations import Words
 from . import mutes
 from .base import ACTS, Operation, Request, Response
-from .fields import FLAG, LINE, one_of
+from .fields import FLAG, LINE, STATE, one_of
 from .task_fields import CONDITION, async_condition
 
 
@@ -25,6 +29,7 @@ async def _monitor(
     target: str,
     enabled: bool = True,
     critical: bool = False,
+    role: str | None = None,
     **wanted: Any,
 ) -> Response:
     runtime, caller = request.runtime, request.caller
@@ -33,6 +38,12 @@ async def _monitor(
     )
     if not (caller.is_admin or runtime.entities.is_exposed(state.entity_id)):
         raise RefusedError("monitor_needs_admin", name=state.name)
+    if role:
+        entry = await runtime.caretaker.roles.async_choose(
+            state, role, is_admin=caller.is_admin
+        )
+        if enabled and not (critical or wanted) and not is_monitored_by_default(state):
+            return entry | _role_item(runtime, state, caller.language)
     if not wanted.get("for_seconds"):
         wanted.pop("for_seconds", None)
     if (
@@ -50,7 +61,15 @@ async def _monitor(
         state, enabled=enabled, condition=condition, critical=critical, actor=actor
     )
     await _async_tell_owners(runtime, actor, state.entity_id, edited)
-    return edited.entry
+    return edited.entry | _role_item(runtime, state, caller.language)
+
+
+def _role_item(runtime: Runtime, state: State, language: str | None) -> Response:
+    role, reason = runtime.caretaker.roles.with_reason(state)
+    return {
+        "role": role.value,
+        "role_reason": runtime.translations(language)(f"role_because_{reason}"),
+    }
 
 
 async def _async_tell_owners(
@@ -94,11 +113,19 @@ def _monitor_item(
         for rule in monitor.rules
         if rule.alert and not rule.condition.is_any_change
     ]
-    item = {
+    item: Response = {
         "entity_id": monitor.entity_id,
         "name": name,
         "state": state and runtime.entities.shown_state(state),
     }
+    if (
+        state
+        and state.domain not in ("climate", "person")
+        and is_monitored_by_default(state)
+    ):
+        item |= _role_item(runtime, state, language) | {
+            "roles": [*map(str, roles_for(state))]
+        }
     return item | ({"conditions": conditions} if conditions else {})
 
 
@@ -111,12 +138,15 @@ async def async_list_monitors(request: Request) -> Response:
     members: dict[str | None, str] = {
         member.key: member.name for member in await runtime.household.async_members()
     }
+    items = [
+        _monitor_item(runtime, m, caller.language, members)
+        for m in watched
+        if caller.may(POLICY_READ, m.entity_id)
+    ]
+    for item in items if caller.is_model else ():
+        item.pop("roles", None)  # A refusal lists them.
     return {
-        "items": [
-            _monitor_item(runtime, m, caller.language, members)
-            for m in watched
-            if caller.may(POLICY_READ, m.entity_id)
-        ],
+        "items": items,
         "mutes": await mutes.async_list(request),
     }
 
@@ -155,6 +185,18 @@ async def _test_alert(request: Request) -> Response:
     return {}
 
 
+async def _set_briefing(request: Request, *, at: str) -> Response:
+    runtime = request.runtime
+    is_off = any(words.means("words_off", at) for words in runtime.translations.all())
+    first = (
+        None if is_off else runtime.clock.first(runtime.clock.repeat("daily", at), None)
+    )
+    await runtime.cycles.morning.async_set(
+        dt_util.as_local(first).time() if first else None
+    )
+    return {"due": first and local_time(first)}
+
+
 async def _run_cycle(request: Request, *, cycle: str) -> Response:
     return {"cycle": cycle} | await request.runtime.cycles.by_name[
         CycleName(cycle)
@@ -170,6 +212,7 @@ OPERATIONS = (
                 Required("target"): LINE,
                 Optional("enabled"): FLAG,
                 **CONDITION,
+                Optional("role"): LINE,
                 Optional("critical"): FLAG,
             }
         ),
@@ -180,6 +223,14 @@ OPERATIONS = (
         groups=(ToolGroup.MONITORING,),
     ),
     mutes.MUTE,
+    Operation(
+        name="briefing_set",
+        description="Morning, or off.",
+        schema=Schema({Required("at"): STATE}),
+        handler=_set_briefing,
+        groups=(ToolGroup.MONITORING,),
+        example={"at": "7 am"},
+    ),
     Operation(
         name="alert_test",
         description="Ring every phone and satellite, as smoke would.",

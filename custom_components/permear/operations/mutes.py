@@ -6,14 +6,13 @@ from probatio import All, Length, Optional, Schema
 
 from ..const import ToolGroup
 from ..errors import RefusedError
-from ..monitoring.findings import is_safety_sensor
 from ..monitoring.mutes import Mute
 from ..monitoring.owners import GUESTS, Actor
 from ..util.text import shorten
 from ..util.times import local_time
 from ..util.translations import Words
 from .base import Operation, Request, Response
-from .fields import FLAG, LINE
+from .fields import FLAG, LINE, unlisted
 
 
 async def _mute(
@@ -53,7 +52,9 @@ def _note(request: Request, made: Mute, draft: Mute) -> str | None:
     if made.until != draft.until:
         return "A critical alert is muted for a day at most."
     if any(
-        is_safety_sensor(request.runtime.hass, request.runtime.hass.states.get(t))
+        request.runtime.caretaker.roles.is_safety_sensor(
+            request.runtime.hass.states.get(t)
+        )
         for t in made.things
     ):
         return (
@@ -196,7 +197,7 @@ MUTE = Operation(
         {
             Optional("alert"): LINE,
             Optional("target"): LINE,
-            Optional("topic"): All(LINE, Length(max=200)),
+            Optional("topic"): unlisted(All(LINE, Length(max=200))),
             Optional("until"): LINE,
             Optional("enabled"): FLAG,
             Optional("everyone"): FLAG,

@@ -27,7 +27,7 @@ feedback is how to behave. Say saved or set only after a tool succeeded. Memorie
 permissions."""
 
 _TASKS = """\
-For anything later call these, never timers, with times as said. Examples:
+For anything later call these, never timers, with times as said.
 - reminder_set: message "Bins", at "7 pm", repeat "Mondays"; or when "Washer is off"
 - task_schedule: action "turn_on", target "Fan", undo_after "20 minutes", only_if "nobody home"
 - task_watch: watch "Hall", to "below 17 for 5 minutes", action "turn_on", target "Heater\""""
@@ -60,7 +60,7 @@ INSIGHTS = "What you have noticed about the household:"
 EARLIER = "Your last conversation with this speaker, a few minutes ago:"
 MEMORIES = "Memories:"
 NOW = "Now: {now:%A %Y-%m-%d %H:%M}"
-NO_MEMORIES = "There are no memories yet."
+NO_MEMORIES = "No memories yet."
 MORE_MEMORIES = (
     "There are more memories: call memory_search before saying you do not know."
 )

@@ -51,7 +51,9 @@ async def _briefing(request: Request) -> Response:
     last, now = briefing.last, dt_util.now()
     items = [{"time": local_time(last.time), "text": last.text}] if last else []
     if not (last and dt_util.as_local(last.time).date() == now.date()):
-        items.insert(0, {"time": local_time(now), "text": briefing.plain(words)})
+        items.insert(
+            0, {"time": local_time(now), "text": await briefing.async_plain(words)}
+        )
     if caller.is_admin and (note := briefing.system_note(words)):
         items[0]["text"] += f"\n{note}"
     return {"items": items}

@@ -18,7 +18,7 @@ from ..tasks.triggers import Check, PresenceCheck, StateCheck
 from ..util import yaml_input
 from ..util.text import name_key, shorten
 from .base import Request
-from .fields import FLAG, LINE, NUMBER, STATE, STRUCTURED, TEXT, whole_number
+from .fields import FLAG, LINE, NUMBER, STATE, STRUCTURED, TEXT, unlisted, whole_number
 
 TARGET: dict[Any, Any] = {Optional("target"): STRUCTURED, Optional("data"): STRUCTURED}
 CONDITION: dict[Any, Any] = {
@@ -27,7 +27,7 @@ CONDITION: dict[Any, Any] = {
     Optional("below"): NUMBER,
     Optional("for_seconds"): whole_number(0, 30 * 86400),
 }
-MESSAGE = All(TEXT, Length(max=2000))
+MESSAGE = unlisted(All(TEXT, Length(max=2000)))
 WHAT: dict[Any, Any] = {
     Optional("action"): LINE,
     **TARGET,

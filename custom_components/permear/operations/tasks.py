@@ -314,7 +314,7 @@ OPERATIONS = (
     ),
     Operation(
         name="task_change",
-        description="id may be words from it, last or all.",
+        description="id: or words, last, all.",
         schema=Schema(
             {
                 Required("id"): LINE,
@@ -335,7 +335,7 @@ OPERATIONS = (
     ),
     Operation(
         name="task_cancel",
-        description="Also reminders.",
+        description="Or reminder.",
         schema=Schema({Required("id"): LINE}),
         handler=_cancel,
         groups=(ToolGroup.TASKS,),

@@ -29,17 +29,20 @@ class QuietHours:
         options = DEFAULTS | entry.options
         return cls(cv.time(options[CONF_QUIET_START]), cv.time(options[CONF_QUIET_END]))
 
+    @property
+    def is_now(self) -> bool:
+        """Tell whether they have begun, and not yet ended."""
+        now = dt_util.now().time()
+        if self.start <= self.end:
+            return self.start <= now < self.end
+        return not self.end <= now < self.start
+
     def hold(
         self, urgency: Urgency, useless_after: datetime | None = None
     ) -> datetime | None:
         """Return until when a message waits, if it does."""
         now = dt_util.now()
-        is_quiet = (
-            self.start <= now.time() < self.end
-            if self.start <= self.end
-            else not self.end <= now.time() < self.start
-        )
-        if urgency is not Urgency.ORDINARY or not is_quiet:
+        if urgency is not Urgency.ORDINARY or not self.is_now:
             return None
         day = now.date() + timedelta(days=now.time() >= self.end)
         end = dt_util.as_utc(datetime.combine(day, self.end, now.tzinfo))

@@ -35,6 +35,7 @@ class Answer:
             "cancel": self._cancel,
             "done": self._done,
             "snooze": self._snooze,
+            "briefing": self._briefing,
             "remember": self._remember,
             "recall": self._recall,
             "forget": self._forget,
@@ -109,6 +110,14 @@ class Answer:
             return fields
         reminders = self._runtime.tasks.open_for(self._caller)
         return fields | {"id": reminders[-1].id} if reminders else {}
+
+    async def _briefing(self, **fields: Any) -> str:
+        due = (await self._run("briefing_set", **fields))["due"]
+        return (
+            self._words("said_briefing", time=due[11:16])
+            if due
+            else self._words("said_no_briefing")
+        )
 
     async def _remember(
         self, *, content: str, is_about_speaker: bool, **fields: Any

@@ -46,6 +46,8 @@ class Command:
     @property
     def group(self) -> ToolGroup:
         """Return the tool group that has to be on."""
+        if self.name == "briefing":
+            return ToolGroup.MONITORING
         return ToolGroup.MEMORY if self.is_open_ended else ToolGroup.TASKS
 
 
@@ -66,6 +68,7 @@ class Commands:
             "cancel": self._cancel,
             "done": self._answer_reminder,
             "snooze": self._answer_reminder,
+            "briefing": _briefing,
             "remember": _remember,
             "recall": _about_topic,
             "forget": _about_topic,
@@ -224,6 +227,11 @@ def _remember(match: Match) -> Command:
             "is_about_speaker": language.has("myself", fact),
         },
     )
+
+
+def _briefing(match: Match) -> Command:
+    require("time" not in match.slots or is_time_of_day(match.slots["time"]))
+    return Command("briefing", {"at": match.slots.get("time", "off")})
 
 
 def _about_topic(match: Match) -> Command:

@@ -1,6 +1,7 @@
 """Adding, finding, changing and cancelling tasks, with the rights of whoever asks."""
 
 import asyncio
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -80,9 +81,10 @@ class Tasks:
             (t for t in self._store.pending() if t.act and t.act.undoes == calls), None
         )
 
-    def shared(self) -> list[Task]:
-        """Return the pending tasks as the household sees them."""
-        return [*filter(None, map(self.access.for_household, self.pending()))]
+    def shared(self, *, only_timed: bool = False) -> Iterator[Task]:
+        """Yield the pending tasks as the household sees them. Each costs a look at its entities."""
+        tasks = (task for task in self.pending() if task.due or not only_timed)
+        return filter(None, map(self.access.for_household, tasks))
 
     def undone(self) -> list[Task]:
         """Return the household's reminders that somebody could mark as done."""
@@ -101,11 +103,11 @@ class Tasks:
         """Say what a task does and when."""
         return self._notices.describe(task, self._translations(language))
 
-    def title(self, task: Task) -> str:
+    def title(self, task: Task, language: str | None = None) -> str:
         """Say what a task does, for a place that shows its time by itself."""
         if task.tell and not task.act:
             return task.tell.message
-        what = self.describe(replace(task, trigger=Now()))
+        what = self.describe(replace(task, trigger=Now()), language)
         return what[:1].upper() + what[1:]
 
     def find(self, caller: Caller, said: str) -> list[Task]:

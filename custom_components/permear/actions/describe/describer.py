@@ -45,7 +45,8 @@ class Describer:
         if condition.to is not None:
             state = state_text(say, entity_id, condition.to)
         else:
-            state = say.range(condition.above, condition.below, unit_of(say, entity_id))
+            limits = condition.in_unit_of(self._hass.states.get(entity_id))
+            state = say.range(limits.above, limits.below, unit_of(say, entity_id))
         name = subject(say, say.name(entity_id), entity_id, None)
         text = words("entity_is", name=name, state=state)
         return say.held(text, condition.for_seconds)

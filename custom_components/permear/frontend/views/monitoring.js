@@ -1,6 +1,6 @@
 // What is watched, what was told or held back, and the journal.
 
-import { button, card, chip, field, h, list, live, quiet, row, select } from "../dom.js";
+import { attempt, button, card, chip, field, h, list, live, placeOf, quiet, row, select } from "../dom.js";
 
 const MOST_ALERTS = 100;
 const PAGE = 200;
@@ -50,15 +50,28 @@ function alerts(app, { items, mutes }) {
 
 function monitors(app, { items }) {
   const { t } = app;
-  const rows = items.map(({ entity_id: target, name, state, conditions = [] }) =>
+  const rows = items.map(({ entity_id: target, name, state, conditions = [], ...cast }) =>
     row(
-      [h("p", {}, name), conditions.map(({ text, owner }) => quiet([t("alert_when", { text }), owner].filter(Boolean).join(" · ")))],
+      [
+        h("p", {}, name),
+        conditions.map(({ text, owner }) => quiet([t("alert_when", { text }), owner].filter(Boolean).join(" · "))),
+        cast.role && roleChoice(app, target, name, cast),
+      ],
       conditions.some(({ critical }) => critical) && chip(t("critical"), "error"),
       state && chip(state),
       button(app, t("stop"), () => app.call("monitor_set", { target, enabled: false })),
     ),
   );
   return card(t("monitored"), scrolling(list(rows, t("no_monitors"))));
+}
+
+function roleChoice(app, target, name, { role, roles, role_reason: reason }) {
+  const choices = [...new Set([role, ...roles])].map((one) => [one, app.t(`role_${one}`)]);
+  const control = select(choices, role, () =>
+    attempt(app, placeOf(control), () => app.call("monitor_set", { target, role: control.value })),
+  );
+  control.setAttribute("aria-label", app.t("role_of", { name }));
+  return [control, quiet(reason)];
 }
 
 function journal(app, { days, items, total, days_ago: daysAgo, limit }, ask) {

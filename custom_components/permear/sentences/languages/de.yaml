@@ -94,6 +94,9 @@ intents:
   snooze:
     - (schlummern|erinnere mich später [nochmal|noch einmal])
     - (erinnere|erinner) mich <soft> in {length} (nochmal|noch mal|noch einmal|wieder) [daran]
+  briefing:
+    - (gib|schick|schicke) (mir|uns) <soft> {time} ein morgenbriefing
+    - (stoppe|beende|kein) [das] morgenbriefing [mehr]
   remember:
     - ((merk|merke|notiere|notier) [dir] <soft>|vergiss nicht|dir <soft> merken) dass {fact}
     - (merk|merke) dir <soft> {statement}

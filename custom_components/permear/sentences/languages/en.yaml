@@ -131,6 +131,9 @@ intents:
   snooze:
     - snooze [it|that|the reminder] [[for] {length}]
     - remind me again in {length}
+  briefing:
+    - (give me|send me|send us|I want|I'd like|set up|set) (a|the|my) morning briefing [for] {time}
+    - (stop|cancel|turn off|no more) [the|my] morning (briefing|briefings)
   remember:
     - <keep> that {fact}
     - <keep> [this] {statement}

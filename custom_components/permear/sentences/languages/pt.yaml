@@ -90,6 +90,9 @@ intents:
   snooze:
     - (adie|adiar|adia) [o lembrete] [[por] {length}]
     - me (lembre|lembra) (de novo|novamente) (em|daqui a) {length}
+  briefing:
+    - (quero|me mande|me envie) (um|o) resumo (da manhã|matinal) {time}
+    - (pare|cancele) o resumo (da manhã|matinal)
   remember:
     - (lembre|lembre-se|lembra|anote|anota|guarde|memorize|não [se] esqueça) [aí] [de] que {fact}
     - (anote|anota|memorize) [aí] {statement}
