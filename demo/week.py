@@ -125,6 +125,21 @@ def _write_past(config: Path, now: datetime) -> None:
             config / "memory" / "daily" / f"{day:%A}.json".lower(),
             {"date": str(day), "events": _events(day)},
         )
+    # The porch light went on at this time in the week before, too.
+    routine = {
+        "action": ["light.porch", "on"],
+        "days": [str(now.date() - timedelta(days=ago)) for ago in range(8, 14)],
+        "minute": 1115,
+    }
+    week = {
+        "id": "before",
+        "time": (now - timedelta(days=7)).isoformat(),
+        "routines": [routine],
+    }
+    _write(
+        config / ".storage" / "permear" / "routines" / "before.json",
+        {"version": 1, "data": week},
+    )
     for number, (ago, problem, thing, name, text, outcome) in enumerate(_ALERTS, 1):
         when = (
             (now - timedelta(days=ago))

@@ -84,7 +84,7 @@ async def test_removing_it_leaves_the_files(home):
 async def test_an_unusable_folder_does_not_break_the_agent(bare_home, caplog):
     bare_home.folder.write_text("A file is in the way")
     await bare_home.start()
-    assert "no memories" in await bare_home.prompt()
+    assert "No memories" in await bare_home.prompt()
     assert bare_home.repairs("folder_unusable")
 
     bare_home.folder.unlink()

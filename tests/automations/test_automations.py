@@ -11,6 +11,7 @@ import yaml
 from custom_components.permear.automations import editing
 from tests.helpers.agent import cite
 from tests.helpers.automation_home import load_automations
+from tests.helpers.compiles import as_if_also_last_week
 from tests.helpers.home import refused
 
 DOOR = {"trigger": "state", "entity_id": "Front door", "to": "open"}
@@ -502,6 +503,7 @@ async def test_routines_arrive_as_a_few_proposals_and_a_declined_one_stays_away(
     home, decide
 ):
     write_routines(home, ["light.hall"], 19)
+    await as_if_also_last_week(home)
     await home.cycle("compile")
     (asked,) = home.sensor("approvals").attributes["approvals"]
     assert "at 19:00" in asked["summary"]
@@ -512,6 +514,7 @@ async def test_routines_arrive_as_a_few_proposals_and_a_declined_one_stays_away(
     for light in lights:
         home.put(light, "off")
     write_routines(home, lights, 20)
+    await as_if_also_last_week(home)
     await home.cycle("compile")
     assert home.sensor("approvals").state == "2"
     assert "Hall" not in str([home.told("approval")[1:], home.told("compile")[1:]])

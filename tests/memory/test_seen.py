@@ -3,6 +3,7 @@
 import json
 
 from tests.helpers.agent import cite
+from tests.helpers.compiles import as_if_also_last_week
 from tests.helpers.panel import open_panel
 
 ALLERGIES = "Tom is allergic to:\n- cats\n- nuts\n\nHis pen is in the hall."
@@ -83,6 +84,7 @@ async def test_undoing_a_compile_keeps_later_edits(clock, home, model):
         await clock.tick(hours=3)
         await home.change("light.porch", "off")
         await clock.tick(hours=21)
+    await as_if_also_last_week(home)
     model.answers["compile"] = lambda prompt: {
         "changes": [
             {"kind": kind, "text": text, "evidence": cite(prompt, text)}

@@ -325,7 +325,7 @@ async def test_commands_need_no_model(home, ask):
         "no task 9",
         "Cancelled: 1",
         "Pending tasks: 0",
-        "quiet day",
+        "Nothing needs your attention",
         f"{FAMILY.id}\nYour user id: {BOB.id}",
         "/tasks",
     ]
@@ -366,6 +366,7 @@ async def test_a_second_bot_and_then_none(home, api, bot):
         assert [turn.text for turn in home.agent.turns] == ["To the second"]
         await home.hass.config_entries.async_remove(second.entry_id)
         await home.restart()
+        await home.call("journal_add", text="The plumber came")
         await home.cycle("briefing")
         assert home.notifications
 

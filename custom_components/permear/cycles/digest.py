@@ -188,6 +188,10 @@ class Digests:
         for task in self.tasks.shared():
             if task.run and task.run.next_nag and task.tell:
                 yield Line("due", task.tell.message)
+            elif task.act and not task.due:
+                yield Line(
+                    "due", self.tasks.describe(task, words.language), Weight.NEVER
+                )
             elif task.due and now < task.due < end:
                 is_news = task.tell and not task.repeats
                 text = (
