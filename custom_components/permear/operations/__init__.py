@@ -10,6 +10,7 @@ from . import (
     overview,
     profile,
     reminders,
+    search,
     status,
     tasks,
 )
@@ -17,6 +18,7 @@ from .base import Operation
 
 OPERATIONS: tuple[Operation, ...] = (
     *memory.OPERATIONS,
+    *search.OPERATIONS,
     *browsing.OPERATIONS,
     *reminders.OPERATIONS,
     *tasks.OPERATIONS,

@@ -21,8 +21,6 @@ from ..util.discretion import asks_for_privacy
 from ..util.times import end_of, parse_date
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, unlisted, whole_number
-from .journal import async_search_journal
-from .prompt import query_for
 
 _EXCERPT_CHARS = 600
 _NO_END = frozenset({"never", "none", "null"})
@@ -86,7 +84,7 @@ async def _save(
         "name": saved.memory.name,
         "replaced": saved.replaced,
         "changed": saved.changed,
-        "similar": [_match(request, memory, draft.content) for memory in similar],
+        "similar": [found_item(request, memory, draft.content) for memory in similar],
     } | _notes(saved.memory)
     if similar:
         response["hint"] = "If this corrects a similar memory, delete the outdated one."
@@ -166,17 +164,6 @@ async def _delete(request: Request, *, name: str) -> Response:
     return {"name": memory.name}
 
 
-async def _search(request: Request, *, query: str, limit: int = 10) -> Response:
-    runtime = request.runtime
-    found = await runtime.hass.async_add_executor_job(
-        runtime.recall.search, query_for(runtime, request.caller, query), limit
-    )
-    return {
-        "results": [_match(request, memory, query) for memory in found],
-        "journal": await async_search_journal(request, query),
-    }
-
-
 async def _restore(
     request: Request, *, name: str, version: int | None = None
 ) -> Response:
@@ -214,7 +201,7 @@ async def _import(request: Request, *, file: str) -> Response:
     return dict(counts)
 
 
-def _match(request: Request, memory: Memory, query: str) -> Response:
+def found_item(request: Request, memory: Memory, query: str) -> Response:
     """Return a memory that was found, with as much of its text as fits."""
     found, in_full = _headline(memory), len(memory.content) <= _EXCERPT_CHARS
     request.show(memory, in_full=in_full)
@@ -279,18 +266,6 @@ OPERATIONS = (
         handler=_delete,
         groups=(ToolGroup.MEMORY,),
         example={"name": "tom_allergy"},
-    ),
-    Operation(
-        name="memory_search",
-        description="Also past talk and events.",
-        schema=Schema(
-            {Required("query"): TEXT, Optional("limit"): whole_number(1, 100)}
-        ),
-        handler=_search,
-        groups=(ToolGroup.MEMORY,),
-        annotations=READS,
-        not_offered=("limit",),
-        example={"query": "spare key"},
     ),
     Operation(
         name="memory_restore",
