@@ -194,7 +194,7 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         outbox=outbox,
         guard=guard,
         describer=describer,
-        clock=Clock(sun_of(hass)),
+        clock=Clock(sun_of(hass), southern=hass.config.latitude < 0),
         runner=runner,
         approvals=approvals,
         numbers=numbers,

@@ -87,7 +87,7 @@ def build_tasks(
         execution=execution,
         notices=notices,
         translations=translations,
-        clock=Clock(sun_of(hass)),
+        clock=Clock(sun_of(hass), southern=hass.config.latitude < 0),
     )
     entry.async_on_unload(answer_reminder_buttons(outbox, tasks, runs))
     entry.async_on_unload(async_follow_entities(hass, store, runs, asking, notices))

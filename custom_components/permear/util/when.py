@@ -9,11 +9,14 @@ from homeassistant.util import dt as dt_util
 
 from ..errors import RefusedError
 from .spoken_time import (
+    Period,
     Repeat,
     Sun,
     UnclearTime,
     change_repeat,
+    find_period,
     parse_length,
+    parse_period,
     parse_repeat,
     parse_until,
     parse_when,
@@ -31,6 +34,7 @@ class Clock:
     """The reader of every field that holds a time, at the home and as of now."""
 
     sun: Sun
+    southern: bool = False  # the hemisphere, which the seasons depend on
 
     def moment(self, text: str) -> datetime:
         """Read a moment that is now or ahead."""
@@ -84,6 +88,20 @@ class Clock:
             length = parse_length(text, clock_is_length=True)
             within_reach(dt_util.utcnow() + length)
             return length
+
+    def period(self, text: str) -> Period:
+        """Read a stretch of the past."""
+        try:
+            return parse_period(text, dt_util.now(), southern=self.southern)
+        except UnclearTime as err:
+            text, today = shorten(text, 80), f"{dt_util.now():%Y-%m-%d}"
+            if err.reason == "future":
+                raise RefusedError("period_in_future", text=text, today=today) from err
+            raise RefusedError("period_invalid", text=text, today=today) from err
+
+    def period_in(self, sentence: str) -> tuple[Period, str] | None:
+        """Find a stretch of the past in a sentence, and return the other words too."""
+        return find_period(sentence, dt_util.now(), southern=self.southern)
 
     def repeat(self, text: str, at: str | None) -> Repeat:
         """Read a repeat, with its time of day or first date."""

@@ -33,9 +33,11 @@ _CLOCK = re.compile(
 CLOCK = re.sub(r"\?P<\w+>", "?:", _CLOCK.pattern)
 
 
-def only[T](text: str, read: Callable[[str], T]) -> T:
+def only[T](text: str, read: Callable[[str], T], *, past: bool = False) -> T:
     """Read a text in every language that can, and return what they agree on."""
-    readings = (_unless_unknown(read, plain) for plain in plain_spellings(text))
+    readings = (
+        _unless_unknown(read, plain) for plain in plain_spellings(text, past=past)
+    )
     return _single({reading for reading in readings if reading is not None})
 
 

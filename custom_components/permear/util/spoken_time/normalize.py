@@ -8,6 +8,7 @@ from ..words import fold
 from .phrase import UnclearTime
 from .vocabulary import LANGUAGES
 from .vocabulary.german import GERMAN
+from .vocabulary.past import LANGUAGES_OF_THE_PAST
 from .vocabulary.shared import (
     DAY_PARTS,
     MONTHS,
@@ -63,7 +64,7 @@ def _numbers(language: Language) -> Iterator[tuple[str, str]]:
     ones = _forms(language.numbers)
     for number, forms in enumerate(ones):
         yield from ((form, str(number)) for form in forms)
-        if language is GERMAN:
+        if language.words is GERMAN.words:
             yield f"{forms[0]}einhalb", f"{number}.5"
             yield f"{forms[0]}mal", f"{number} times"
     ones[1] = language.one_in_compound.split("/")
@@ -72,7 +73,7 @@ def _numbers(language: Language) -> Iterator[tuple[str, str]]:
         for number, forms in enumerate(ones[1:10], 1):
             for one in forms:
                 yield language.compound.format(ten=ten, one=one), f"{tens}{number}"
-    endings = ("", "n", "r") if language is GERMAN else ("",)
+    endings = ("", "n", "r") if language.words is GERMAN.words else ("",)
     for number, forms in enumerate(_forms(language.ordinals), 1):
         yield from ((form + end, f"{number}th") for form in forms for end in endings)
 
@@ -83,7 +84,7 @@ def _calendar(language: Language) -> Iterator[tuple[str, str]]:
     for day, forms in zip(WEEKDAYS, _forms(language.weekdays), strict=True):
         yield from ((form, day) for form in forms)
         yield f"{forms[0]}s", f"every {day}"
-        if language is GERMAN:  # Montagabend, montagabends
+        if language.words is GERMAN.words:  # Montagabend, montagabends
             yield f"{forms[0]}morgen", f"{day} morning"
             for part in DAY_PARTS.keys() & language.words.keys():
                 for word in language.words[part].split(", "):
@@ -97,7 +98,7 @@ class _Speller:
     def __init__(self, language: Language) -> None:
         words = [
             (phrase, plain)
-            for table in (SHARED_WORDS, language.words)
+            for table in (SHARED_WORDS, language.words, language.past_words)
             for plain, phrases in table.items()
             for phrase in phrases.split(", ")
         ]
@@ -106,6 +107,7 @@ class _Speller:
             for phrase, plain in (*_numbers(language), *_calendar(language), *words)
             for spelling in (phrase, phrase.translate(_UMLAUTS))
         }
+        self.tokens = {token for phrase in self._phrases for token in phrase}
         self._idioms = [
             (re.compile(pattern), plain)
             for pattern, plain in (*language.idioms, *SHARED_IDIOMS)
@@ -132,13 +134,21 @@ class _Speller:
 
 
 _SPELLERS = [_Speller(language) for language in LANGUAGES]
+_PAST_SPELLERS = [_Speller(language) for language in LANGUAGES_OF_THE_PAST]
+_PAST_TOKENS = {token for speller in _PAST_SPELLERS for token in speller.tokens}
 
 
-def plain_spellings(text: str) -> set[str]:
+def may_be_of_a_period(word: str) -> bool:
+    """Tell whether some language has a word in its phrases for the past."""
+    return all(it in _PAST_TOKENS or it[0].isdigit() for it in _tokens(word))
+
+
+def plain_spellings(text: str, *, past: bool = False) -> set[str]:
     """Return the text as each language that has all its words would read it."""
     if len(text) > _LONGEST_TEXT:
         raise UnclearTime
     if re.search(r"\de\d", text.lower()):  # 1e3 is not Portuguese for 1:03
         raise UnclearTime
     tokens = _tokens(text)
-    return {plain for speller in _SPELLERS if (plain := speller.spell(tokens))}
+    spellers = _PAST_SPELLERS if past else _SPELLERS
+    return {plain for speller in spellers if (plain := speller.spell(tokens))}

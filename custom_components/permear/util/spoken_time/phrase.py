@@ -9,7 +9,14 @@ from dateutil.relativedelta import relativedelta
 
 type Sun = Callable[[str, date], datetime | None]
 type Reason = Literal[
-    "unknown", "ambiguous", "no_time", "past", "never", "too_often", "impossible"
+    "unknown",
+    "ambiguous",
+    "no_time",
+    "past",
+    "future",
+    "never",
+    "too_often",
+    "impossible",
 ]
 
 MINUTE, HOUR, DAY = 60, 3600, 86400

@@ -1,6 +1,6 @@
 """The plain spelling, and what all languages have in common."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 MONTHS = tuple("jan feb mar apr may jun jul aug sep oct nov dec".split())  # noqa: SIM905
@@ -36,6 +36,7 @@ class Language:
     months: str
     words: dict[str, str]
     idioms: tuple[tuple[str, str], ...]
+    past_words: dict[str, str] = field(default_factory=dict)
 
 
 SHARED_WORDS = {
