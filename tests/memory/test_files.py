@@ -184,6 +184,7 @@ async def test_a_file_as_people_save_it_reads_like_a_clean_one(bare_home, text):
         "expires": "2090-12-25",
         "content": "A beagle.\nLoves ham.",
         "saved_at": None,
+        "earlier": [],
     }
 
 

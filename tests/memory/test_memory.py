@@ -113,7 +113,7 @@ async def test_a_name_reaches_no_other_file(home, service, name):
         await home.call("memory_save", name=name, content="x")
 
 
-async def test_versions_are_kept_for_thirty_days(home, freezer):
+async def test_a_deleted_version_is_kept_for_thirty_days(home, freezer):
     for colour in ("red", "green", "blue"):
         await home.call("memory_save", name="car", content=f"The car is {colour}")
     await home.call("memory_delete", name="car")
@@ -129,8 +129,8 @@ async def test_versions_are_kept_for_thirty_days(home, freezer):
 
     freezer.tick(timedelta(days=2))
     await home.restart()
-    with refused("history_empty"):
-        await home.call("memory_restore", name="car")
+    with refused("version_unknown", "1, 2"):
+        await home.call("memory_restore", name="car", version=3)
 
 
 async def test_a_fact_expires_after_its_last_day(home, freezer):

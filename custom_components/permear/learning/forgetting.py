@@ -69,8 +69,9 @@ class Forgetting:
         self, caller: Caller, name: str, number: int | None
     ) -> Memory:
         """Bring back a version, and whatever was forgotten with it."""
-        store = self._store
-        memory, version = await self._run(store.restore, name, caller.reader, number)
+        # A guest could otherwise read a memory's past by restoring it.
+        restore = partial(self._store.restore, only_recent=caller.is_guest)
+        memory, version = await self._run(restore, name, caller.reader, number)
         await self._async_put_back(await self._run(_read_traces, version))
         await self._run(disk.remove, version.traces)
         return memory

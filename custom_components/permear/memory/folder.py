@@ -173,7 +173,7 @@ class MemoryFolder:
         self.profile.refresh()
         self._refresh(None)
         self.profile.create_missing()
-        self.store.retire_expired()
+        self.store.tidy()
 
     def _refresh(self, paths: Iterable[str] | None) -> None:
         """Take in edits, and notice if everything went, the constitution included."""
@@ -190,7 +190,7 @@ class MemoryFolder:
         disk.sweep(config / STORAGE_DIR / DOMAIN)
         for beside_automations in (config, config / "automations"):
             disk.sweep(beside_automations, deep=False)
-        self.store.history.prune()
+        self.store.prune()
 
     def _write_index(self) -> None:
         write_index(self.store.catalog, self.store.history)

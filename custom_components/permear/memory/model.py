@@ -4,9 +4,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
+from homeassistant.util import dt as dt_util
+
 from ..const import PRIVATE_FOLDER
+from ..util.relative_time import is_relative
 from ..util.text import one_line, shorten
-from ..util.times import end_of
+from ..util.times import end_of, parse_moment
 
 VIA_LEARNED = "learned"
 GUEST = "guest"
@@ -77,6 +80,18 @@ class Memory:
         return (
             self.pinned or self.type is MemoryType.FEEDBACK
         ) and self.origin.is_guest
+
+    @property
+    def written_at(self) -> datetime | None:
+        """Return when it got its text: as its file says, or else when that was last changed."""
+        if self.origin.time and (time := parse_moment(self.origin.time)):
+            return time
+        return dt_util.utc_from_timestamp(self.modified) if self.modified else None
+
+    def day_for(self, shown: str) -> date | None:
+        """Return the day that it was written, if some of its text needs that to make sense."""
+        time = self.written_at if is_relative(shown) else None
+        return dt_util.as_local(time).date() if time else None
 
     def has_expired(self, now: datetime) -> bool:
         """Tell whether the fact has stopped being true."""

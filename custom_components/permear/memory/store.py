@@ -13,10 +13,11 @@ from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
 from ..errors import BrokenFileError, Phrase, RefusedError, StorageError
 from ..storage import disk
 from ..storage.history import History, Version
-from . import markdown, names
+from ..util.text import normalize
+from . import markdown, names, past
 from .catalog import INDEX_FILE, MAX_FILE_BYTES, Catalog, ChangeListener
 from .conflicts import conflict_line, original_of
-from .model import Memory, MemoryType, Origin, path_of, summarize
+from .model import Memory, MemoryType, Origin, name_and_owner, path_of, summarize
 from .seen import Seen
 
 NEW = "new"
@@ -57,8 +58,11 @@ class MemoryStore:
     """
 
     def __init__(self, folder: Path, on_change: ChangeListener) -> None:
-        self.catalog = Catalog(folder, on_change)
+        self.catalog = Catalog(folder, self._changed)
         self.history = History(folder)
+        self._on_change = on_change
+        self._hand_edits = past.HandEdits(self.history)
+        self._is_writing = False
         self._folder = folder
         self._lock = threading.RLock()
 
@@ -96,10 +100,16 @@ class MemoryStore:
                     raise RefusedError("name_taken", name=name)
                 raise RefusedError("edit_collision")
             new = _merge(draft, old or blank)
-            if old and replace(new, origin=old.origin) == old:
+            is_same = old and replace(new, origin=old.origin) == old
+            if old and is_same and not _is_said_anew(draft, old):
                 return Saved(old, replaced=False, changed=False)
+            if old and not is_same and new.content == old.content:
+                new = past.dated(new, old.written_at)
             if old and not (draft.only_over or old.has_expired(dt_util.utcnow())):
                 seen.check_replace(old, new.content)
+            if not old or old.has_expired(dt_util.utcnow()):
+                # What once had this name is not this memory's past.
+                self.history.end_past(name, draft.owner, dt_util.utcnow())
             self._write(new, old)
             seen.add(self.catalog.named(name, draft.owner) or new, in_full=True)
             return Saved(new, replaced=old is not None, changed=True)
@@ -142,9 +152,12 @@ class MemoryStore:
             if self._locate(old.name, old.owner)[1] != old:
                 raise RefusedError("edit_collision")
             whole = _merge(draft, old)
+            if old.content == draft.content:
+                whole = past.dated(whole, old.written_at)
             saved = self.save(
                 replace(
                     draft,
+                    origin=whole.origin,
                     description=whole.description,
                     type=whole.type,
                     pinned=whole.pinned,
@@ -154,26 +167,31 @@ class MemoryStore:
                 seen,
             )
             if old.content != draft.content:
-                self._keep(old)
+                past.keep(self.history, old, as_past=True)
             self._remove(old)
             if draft.owner:
                 self.history.move(old.name, saved.memory.name, draft.owner)
+            else:
+                self.history.end_past(old.name, old.owner, dt_util.utcnow())
             return saved
 
     def restore(
-        self, name: str, reader: str | None, number: int | None
+        self, name: str, reader: str | None, number: int | None, *, only_recent: bool
     ) -> tuple[Memory, Version]:
         """Bring back an earlier version, by default the latest."""
         names.check_name(name)
         with self._lock:
             owner = self._scope_changed_last(name, reader)
-            chosen = self.history.choose(name, owner, number)
+            chosen = self.history.choose(name, owner, number, only_recent=only_recent)
             blank, old = self._locate(name, owner)
             memory = _read_version(chosen.file, (old or blank).path)
             if memory.has_expired(dt_util.utcnow()):
                 memory = replace(memory, expires=None)
             if memory != old:
                 self._write(memory, old)
+            if not chosen.is_lasting:
+                ended_at = chosen.ended_at or chosen.replaced_at
+                self.history.resume_past(name, owner, ended_at)
             return memory, chosen
 
     def knows(self, name: str, reader: str | None) -> bool:
@@ -193,6 +211,7 @@ class MemoryStore:
             (version, owner)
             for owner in _scopes(reader)
             for version in self.history.latest(owner)
+            if version.is_recent
         ]
         kept.sort(key=lambda pair: pair[0].replaced_at, reverse=True)
         return [
@@ -216,16 +235,42 @@ class MemoryStore:
             )
             return memory, [(v, old) for v in versions if (old := _readable(v, owner))]
 
-    def retire_expired(self) -> None:
-        """Move the facts that have stopped being true into the history."""
+    def prune(self) -> None:
+        """End the past of each memory whose file was deleted, and drop what is due."""
+        with self._lock:
+            self.refresh()
+            broken = {normalize(name_and_owner(p)[0]) for p in self.catalog.broken}
+            for owner in (None, *self.history.owners()):
+                for name in self.history.names(owner):
+                    if not (self.catalog.named(name, owner) or name in broken):
+                        self.history.end_past(name, owner, dt_util.utcnow())
+            self.history.prune()
+
+    def tidy(self) -> None:
+        """Date what was edited by hand, and retire the facts that have stopped being true."""
         now = dt_util.utcnow()
         with self._lock:
+            for path, time in self._hand_edits.take_finished().items():
+                self._correct_date(path, time)
             self.catalog.reload(
                 m.path for m in self.catalog.all() if m.has_expired(now)
             )
             for memory in self.catalog.all():
                 if memory.has_expired(now):
                     self._retire(memory)
+
+    def _correct_date(self, path: str, time: datetime) -> None:
+        """Keep a "today" that was typed into a file from meaning the day of its last save."""
+        if self.catalog.reload([path]):
+            return
+        memory = self.catalog.named(*name_and_owner(path))
+        if memory and memory.origin.time and memory.day_for(memory.content):
+            self._put(past.dated(memory, time))
+
+    def _changed(self, gone: list[Memory], come: list[Memory]) -> None:
+        self._on_change(gone, come)
+        if not self._is_writing:
+            self._hand_edits.note(gone, come, set(self.catalog.broken))
 
     def _derive_name(self, draft: Draft) -> str:
         if same := self.catalog.saying(draft.content, draft.owner):
@@ -276,18 +321,27 @@ class MemoryStore:
             raise RefusedError("too_many_memories", limit=MAX_MEMORIES)
         if conflict_line(memory.content):
             raise RefusedError("conflict_markers")
-        kept = self._keep(old) if old else None
+        kept = old and past.keep(self.history, old, as_past=_supersedes(memory, old))
         try:
-            disk.write_text(self._folder / memory.path, markdown.render(memory))
+            self._put(memory)
         except StorageError:
             if kept:
                 disk.remove(kept.file)
             raise
-        self.catalog.reload([memory.path])
+
+    def _put(self, memory: Memory) -> None:
+        disk.write_text(self._folder / memory.path, markdown.render(memory))
+        self._hand_edits.interrupt(memory.path)
+        self._is_writing = True
+        try:
+            self.catalog.reload([memory.path])
+        finally:
+            self._is_writing = False
 
     def _retire(self, memory: Memory) -> Version:
-        version = self._keep(memory)
+        version = past.keep(self.history, memory)
         self._remove(memory)
+        self.history.end_past(memory.name, memory.owner, version.replaced_at)
         return version
 
     def _remove(self, memory: Memory) -> None:
@@ -304,12 +358,23 @@ class MemoryStore:
                     disk.remove(original.parent / name)
         self.catalog.reload(list(self.catalog.broken))
 
-    def _keep(self, memory: Memory) -> Version:
-        return self.history.keep(memory.name, memory.owner, markdown.render(memory))
-
 
 def _scopes(reader: str | None) -> tuple[str | None, ...]:
     return (None,) if reader is None else (reader, None)
+
+
+def _is_said_anew(draft: Draft, old: Memory) -> bool:
+    """Tell whether the same words, such as "changed it today", now mean another day."""
+    new = replace(old, origin=draft.origin)
+    return not draft.only_over and _supersedes(new, old)
+
+
+def _supersedes(new: Memory, old: Memory) -> bool:
+    """Tell whether a memory says something else than one that was true until now."""
+    return not old.has_expired(dt_util.utcnow()) and (
+        new.content != old.content
+        or new.day_for(new.content) != old.day_for(old.content)
+    )
 
 
 def _merge(draft: Draft, old: Memory) -> Memory:

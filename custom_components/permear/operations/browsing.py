@@ -76,6 +76,8 @@ async def _open(request: Request, *, name: str, private: bool = False) -> Respon
     memory, versions = await hass.async_add_executor_job(
         store.with_history, name, owner
     )
+    if request.caller.is_guest:
+        versions = [(version, old) for version, old in versions if not version.is_past]
     if not (latest := memory or (versions[-1][1] if versions else None)):
         raise RefusedError("memory_unknown", name=name)
     words = request.runtime.translations(request.caller.language)

@@ -12,17 +12,24 @@ from ..errors import RefusedError, reason_of
 from ..memory.events import async_announce
 from ..memory.importer import import_file
 from ..memory.model import GUEST, Memory, MemoryType, Origin
-from ..memory.store import Draft
+from ..memory.past import past_of
+from ..memory.store import Draft, MemoryStore
 from ..people.callers import Caller
 from ..profile.files import ProfileFile
 from ..recall.excerpt import excerpt
 from ..util.chat_logs import utterance
 from ..util.discretion import asks_for_privacy
-from ..util.times import end_of, parse_date
+from ..util.text import shorten
+from ..util.times import end_of, local_time, parse_date
+from ..util.words import sentences
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, unlisted, whole_number
 
 _EXCERPT_CHARS = 600
+_MOST_EARLIER = 50
+_NO_LONGER_TRUE = (
+    "Only content is true now. Mention earlier only if asked what it was before."
+)
 _NO_END = frozenset({"never", "none", "null"})
 
 
@@ -42,7 +49,7 @@ def draft_of(
         ends_never=(expires or "").lower() in _NO_END,
         owner=owner,
         origin=Origin(
-            caller.user_id or (None if caller.is_admin else GUEST),
+            GUEST if caller.is_guest else caller.user_id,
             caller.device_id,
             caller.via,
             now,
@@ -150,11 +157,41 @@ def _expiry(text: str | None) -> date | datetime | None:
 async def _read(request: Request, *, name: str) -> Response:
     memory = request.runtime.folder.store.get(name, request.caller.reader)
     request.show(memory, in_full=True)
-    return _headline(memory) | {
+    response = _headline(memory) | {
         "type": memory.type.value,
         "content": memory.content,
         "saved_at": memory.origin.time,
     }
+    response |= _written(memory, memory.content[:_EXCERPT_CHARS])
+    if request.caller.is_guest:
+        return response
+    return response | await request.runtime.hass.async_add_executor_job(
+        _past, request.runtime.folder.store, memory
+    )
+
+
+def _past(store: MemoryStore, memory: Memory) -> Response:
+    """Return what a memory used to say, latest first."""
+    past = past_of(store.with_history(memory.name, memory.owner)[1])
+    earlier, following = [], memory.content
+    for old in reversed(past[-_MOST_EARLIER:]):
+        dates = {"from": old.since and local_time(old.since)}
+        dates["until"] = local_time(old.until)
+        earlier.append(_what_changed(old.content, following) | dates)
+        following = old.content
+    response: Response = {"earlier": earlier}
+    if len(past) > len(earlier):
+        response["earlier_left_out"] = len(past) - len(earlier)
+    return response | {"note": _NO_LONGER_TRUE} if earlier else response
+
+
+def _what_changed(old: str, new: str) -> Response:
+    """Return an old text, or of a long one the sentences that its successor lacks."""
+    if len(old) <= _EXCERPT_CHARS:
+        return {"text": old}
+    kept = set(map(str.strip, sentences(new)))
+    lost = "".join(s for s in sentences(old) if s.strip() not in kept)
+    return {"text": shorten(lost.strip() or old, _EXCERPT_CHARS), "partial": True}
 
 
 async def _delete(request: Request, *, name: str) -> Response:
@@ -207,7 +244,12 @@ def found_item(request: Request, memory: Memory, query: str) -> Response:
     request.show(memory, in_full=in_full)
     if memory.content != memory.description:
         found["content"] = excerpt(memory.content, query, _EXCERPT_CHARS)
+    found |= _written(memory, f"{memory.description} {found.get('content', '')}")
     return found if in_full else found | {"partial": True}
+
+
+def _written(memory: Memory, shown: str) -> Response:
+    return {"written": day.isoformat()} if (day := memory.day_for(shown)) else {}
 
 
 def _headline(memory: Memory) -> Response:
@@ -252,7 +294,7 @@ OPERATIONS = (
     ),
     Operation(
         name="memory_read",
-        description="In full.",
+        description="In full, and what it said before.",
         schema=Schema({Required("name"): LINE}),
         handler=_read,
         groups=(ToolGroup.MEMORY,),

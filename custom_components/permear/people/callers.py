@@ -76,6 +76,11 @@ class Caller:
         """Return the user whose private data this request may reach."""
         return self.user_id if self.is_private else None
 
+    @property
+    def is_guest(self) -> bool:
+        """Tell whether it is neither a user nor one of the house's automations."""
+        return self.user is None and not self.is_admin
+
     def may(self, policy: str, entity_id: str) -> bool:
         """Tell whether Home Assistant lets the account read or control an entity."""
         return not self.account or self.account.permissions.check_entity(

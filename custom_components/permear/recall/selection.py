@@ -38,6 +38,8 @@ def line_for(memory: Memory) -> str:
         is_derived = memory.description == summarize(memory.content)
         start = f"- {memory.name}:" if is_derived else f"{line} —"
         line = f"{start} {one_line(with_heading_joined(memory.content))}"
+    if day := memory.day_for(line):
+        notes.insert(0, f"written {day}")
     return f"{line} ({', '.join(notes)})" if notes else line
 
 
