@@ -56,14 +56,14 @@ async def test_the_prompt_keeps_its_budget_and_its_order(bare_home, seed):
             f"rule{number}.md", f"---\ntype: feedback\n---\nRule {number}: be brief"
         )
     home.write("allergy.md", "---\npinned: true\n---\nTom is allergic to nuts")
-    home.write("boiler.md", "The boiler was serviced in May")
+    home.write("boiler.md", "The boiler was serviced by Ames")
     await home.start(prompt_budget=budget)
 
     prompt = await home.prompt("When was the boiler serviced?")
     lines = memory_lines(prompt)
     assert len("\n".join(lines)) <= budget
     assert "allergic" in lines[0]
-    stable = lines[: lines.index("- boiler: The boiler was serviced in May")]
+    stable = lines[: lines.index("- boiler: The boiler was serviced by Ames")]
     assert all("Rule" in line for line in stable[1:])
     assert memory_lines(await home.prompt("Box 7"))[: len(stable)] == stable
     assert "memory_search" in prompt.partition(lines[-1])[2]
