@@ -30,6 +30,8 @@ _MAYBE_PAST = re.compile(
     rf"|^(?:in|before) (?:year )?{YEAR}$"
 )
 _NAME = re.compile(rf"\b(?:{YEARLY}|{WEEKDAY}|weekend)\b")
+_TAKES_ON = re.compile(rf"\d|{_NAME.pattern}")
+_LASTING = re.compile(r"\b(?:does|will|can|should)\b.*(?<! the) last \d", re.IGNORECASE)
 _OPENERS = frozenset(
     "in on at over during from between before after im am an zu von vom zwischen vor"  # noqa: SIM905
     " nach em no na de entre durante antes depois".split()
@@ -54,7 +56,7 @@ def find_period(
     sentence: str, now: datetime, *, southern: bool = False
 ) -> tuple[Period, str] | None:
     """Return the past period that a sentence names, and the sentence without it."""
-    if len(sentence) > _LONGEST_SENTENCE:
+    if len(sentence) > _LONGEST_SENTENCE or _LASTING.search(sentence):
         return None
     looks_ahead = bool(_OF_THE_FUTURE.search(fold(sentence)))
     spans = sorted(_stretches(sentence), key=lambda span: span[0] - span[1])
@@ -82,6 +84,9 @@ def _names_the_past(words: str, after: str, *, looks_ahead: bool) -> bool:
     if _LOOSE_END.search(folded):
         return False
     spellings = plain_spellings(words, past=True)
+    # In "was it on yesterday", the "on" belongs to the heating.
+    if folded.startswith("on ") and not any(map(_TAKES_ON.match, spellings)):
+        return False
     if any(map(_SURELY_PAST.search, spellings)):
         # "The last day of school" and "the last week in May" are not counted from now.
         return not re.match(r" of\b", after) or not re.search(rf"{WHICH} \w+$", folded)

@@ -15,6 +15,7 @@ from .vocabulary.shared import MONTH, PART, UNIT
 type _Span = tuple[datetime, datetime]
 
 _BEGINNING = datetime(1970, 1, 2, tzinfo=UTC)
+_LONGEST_AGO = timedelta(days=30 * 366)  # `read_length` cuts off a little later
 _AROUND_A_MOMENT = timedelta(minutes=30)
 _HOURS = {
     "early": (0, 6),
@@ -36,6 +37,7 @@ _ROLLING = re.compile(
     rf"|recent ({UNIT})|last (hour|minute|day))"
 )
 _AGO = re.compile(rf"({LENGTH}) ago")
+_DASH = re.compile(r"\s-\s|\.\.+|(?<=-\d\d)/(?=\d{4}-)")
 _RANGE_WORD = re.compile(r" (?:to|until|through|and|at) ")
 
 
@@ -58,7 +60,7 @@ def parse_period(text: str, now: datetime, *, southern: bool = False) -> Period:
     three whole months, and a night lasts from 18:00 to 06:00.
     """
     reader = _Reader(now, southern)
-    text = re.sub(r"\s-\s|\.\.+", " – ", text.strip())
+    text = _DASH.sub(" – ", text.replace("_", " ").strip())
     try:
         start, end = only(text, reader.period, past=True)
     except UnclearTime:
@@ -113,6 +115,8 @@ class _Reader:
     def _around(self, ago: Length) -> _Span:
         """Place "two weeks ago", which is as rough as its unit."""
         then = self._back(ago)
+        if self.utc_now - then > _LONGEST_AGO:
+            raise UnclearTime
         if ago.seconds:
             return then - _AROUND_A_MOMENT, then + _AROUND_A_MOMENT
         day = then.astimezone(self._now.tzinfo).date()
@@ -141,10 +145,15 @@ class _Reader:
             ):
                 continue  # "Monday at 5" is no range, unlike "de março a maio"
             with suppress(UnclearTime):
-                end = min(self._latest(last)[1], self.utc_now)
-                start = self._latest(first, end - timedelta.resolution)[0]
-                if ends := [it for _, it in self._spans(last, start) if it > start]:
-                    return start, min(ends)
+                return self._between(first, last)
+        raise UnclearTime
+
+    def _between(self, first: str, last: str) -> _Span:
+        """Return the latest start that has an end after it, with the nearest such end."""
+        for by in (self.utc_now, self._latest(last)[1] - timedelta.resolution):
+            start = self._latest(first, by)[0]
+            if ends := [end for _, end in self._spans(last, start) if end > start]:
+                return start, min(ends)
         raise UnclearTime
 
     def _latest(self, plain: str, by: datetime | None = None) -> _Span:
