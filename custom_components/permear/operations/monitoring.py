@@ -1,5 +1,7 @@
 """Choosing what is watched, listing it and the alerts, and running a cycle now."""
 
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from homeassistant.auth.permissions.const import POLICY_READ
@@ -17,6 +19,7 @@ from ..monitoring.rules import Monitor
 from ..runtime.parts import Runtime
 from ..util.times import local_time
 from ..util.translations import Words
+from ..util.when import Clock
 from . import mutes
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE, STATE, one_of
@@ -185,12 +188,19 @@ async def _test_alert(request: Request) -> Response:
     return {}
 
 
+def _first_morning(clock: Clock, at: str) -> datetime:
+    """Read "at 6:30" as a time in the morning, unless it says otherwise."""
+    first = clock.first(clock.repeat("daily", at), None)
+    if dt_util.as_local(first).hour > 12:
+        with suppress(RefusedError):
+            return clock.first(clock.repeat("every morning", at), None)
+    return first
+
+
 async def _set_briefing(request: Request, *, at: str) -> Response:
     runtime = request.runtime
     is_off = any(words.means("words_off", at) for words in runtime.translations.all())
-    first = (
-        None if is_off else runtime.clock.first(runtime.clock.repeat("daily", at), None)
-    )
+    first = None if is_off else _first_morning(runtime.clock, at)
     await runtime.cycles.morning.async_set(
         dt_util.as_local(first).time() if first else None
     )

@@ -83,9 +83,9 @@ def read_length(plain: str) -> Length:
 def read_clock(plain: str) -> Clock:
     """Read a time of day.
 
-    With a colon, a leading zero or an "h" it is on the 24-hour clock. Otherwise one to
-    six are likelier in the afternoon, and seven to eleven in the morning; "6 Uhr" and
-    "halb sieben" are in the morning too.
+    With a colon, a leading zero or an "h" it is on the 24-hour clock, unless it is
+    "oclock". Otherwise one to six are likelier in the afternoon, and seven to eleven in
+    the morning; "6 Uhr" and "halb sieben" are in the morning too.
     """
     if not (said := _CLOCK.fullmatch(plain)):
         raise UnclearTime
@@ -104,7 +104,8 @@ def read_clock(plain: str) -> Clock:
     if seconds < 0 or (seconds > DAY and said["hour"] != "midnight"):
         raise UnclearTime
     marks = {(said["mark"] or "").strip(), said["suffix"]}
-    if hour > 12 or said["hour"][0] in "0n" or marks & {":", ".", "h"}:
+    is_written = marks & {":", ".", "h"} and "oclock" not in marks
+    if hour > 12 or said["hour"][0] in "0n" or is_written:
         return Clock((seconds,))
     early, late = seconds % _HALF_DAY, seconds % _HALF_DAY + _HALF_DAY
     if hour == 12 and not rest:

@@ -110,6 +110,12 @@ ENGLISH = Language(
     idioms=(
         (r"\bhalf (?=\d+(?: |$))", "half past "),
         (rf"\b(?:from )?({WEEKDAY}) until (?=(?:every )?{WEEKDAY})", r"\1 to "),
+        # Among English words, 3:30 is on the twelve-hour clock. Alone it has no language.
+        (
+            rf"(?:\b(?:at|today|tomorrow|and|to|until|from|between)|{WEEKDAY}|weekend|day)"
+            r" [1-6][:.]\d\d(?= |$)(?! [ap]m| h\b| oclock| utc| hour)",
+            r"\g<0> oclock",
+        ),
         (r"\boh (\d)\b", r"0\1"),
         (r"\bevery quarter$", "every 3 month"),
         (r"\b(week) (?=today|tomorrow)", r"\1 after "),

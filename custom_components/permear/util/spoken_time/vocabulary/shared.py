@@ -81,5 +81,5 @@ SHARED_IDIOMS = (
     (r"\b(every|every other|except) every\b", r"\1"),
     (rf"\b({WEEKDAY}|weekend|{PART} and) every (?={PART})", r"\1 "),
     # A list of times that has lost its commas.
-    (r"(\d:\d\d|\d [ap]m|\d h) (?=\d+(?::\d\d| [ap]m| h)\b)", r"\1 and "),
+    (r"(\d:\d\d(?: oclock)?|\d [ap]m|\d h) (?=\d+(?::\d\d| [ap]m| h)\b)", r"\1 and "),
 )
