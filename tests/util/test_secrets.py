@@ -27,6 +27,10 @@ enter «6604» on the keypad
 turn off the alarm «4821»
 minha senha nova é «girassol»
 password: «swordfish»
+wifi password «bluebird»
+remember the guest wifi password «blue bird», thanks
+WLAN Passwort «Sonnenblume»
+senha do wifi «girassol»
 der Code lautet «4821»
 Der Türcode ist «vier acht zwei eins»
 Das WLAN-Passwort ist «grüner Apfelbaum», sag es Oma
@@ -38,6 +42,10 @@ desarme o alarme com «4821»
 a senha e «gato123»
 """.strip().splitlines()
 ORDINARY = """
+open the password manager
+change the wifi password tomorrow
+WLAN Passwort ändern
+qual a senha do wifi
 The bus pass is in the drawer
 the secret is to whisk it
 the session is at five

@@ -59,6 +59,14 @@ AND = r"and|but|so|if|because|please|thanks|und|aber|bitte|danke|e|mas|por favor
 SET = r"set|reset|changed?|updated?|änder\w{0,2}|setze?|habe?|mud(?:e|ei|ar?|ou|amos)|tro(?:que|quei|car?|cou)|alter(?:e|ei|ar?)"
 FILLER = r"now|still|just|actually|simply|jetzt|nun|noch|immer|übrigens|agora|ainda"
 ARTICLE = r"the|an?|my|our|your|his|her|their|der|die|das|eine?|meine?|unsere?|deine?|o|uma?|minha|meu|nossa|sua"
+# What follows the word "password" in a compound or a request.
+AFTER_PASSWORD = (
+    r"managers?|hints?|fields?|prompts?|cards?|stickers?|notes?|lists?|policy|rules?|protect\w{0,3}|recovery"
+    r"|authentication|login|fail\w{0,3}|errors?|change[sd]?|update[sd]?|expires?|works?|worked|needs?|has|had"
+    r"|(?:does|did|is|was|wo|ca)n['’]?t|must|will|me|him|them|us|tomorrow|tonight|later|soon|first|monthly|yearly|every|down|out"
+    r"|ändern|vergessen|zurücksetzen|eingeben|erneuern|sagen|geben|aufschreiben|speichern|merken|funktioniert|steht|morgen"
+    r"|mudou|expirou|funciona|está|fica|esquecida|amanhã|depois"
+)
 
 # Words that begin a remark about a password, and seldom a password.
 SMALL = frozenset(

@@ -55,6 +55,13 @@ _PASSWORD_SET = _compile(
     rf"\b(?:{words.SET})(?: [\w'’-]{{1,30}}){{0,4}}? (?:{words.PASSWORD})"
     r"(?: [\w'’-]{1,30}){0,4} (?:to|auf|zu|para|pra) "
 )
+_PASSWORD_THEN_WORDS = _compile(
+    rf"\b(?:{words.PASSWORD})(?: (?:(?:{words.OF}) (?:(?:{words.ARTICLE}) )?)?(?:wi-?fi|wlan))?+"
+    rf" (?=([^\s.,;?]{{1,60}}(?: [^\s.,;?]{{1,60}}){{0,2}}?)(?:[.,;]?(?:$|\n)|[.,;]\s| (?:{words.AND})\b))"
+)
+_NOT_A_PASSWORD = _compile(
+    rf"{words.IS}|{words.OF}|{words.ARTICLE}|{words.FILLER}|{words.AFTER_PASSWORD}"
+)
 _IS_PASSWORD = _compile(
     rf" (?:{words.IS}) (?:{words.ARTICLE})(?: [\w-]{{1,30}}){{0,2}} (?:{words.PASSWORD})"
     rf"(?= ?(?:$|[.,;!\n]|(?:{words.OF})\b))"
@@ -215,12 +222,26 @@ def _passwords(text: str) -> Iterator[_Span]:
         if phrase and (phrase["quoted"] or not _is_remark(phrase[0])):
             end = phrase.end()
             yield start, end
+    for note in _PASSWORD_THEN_WORDS.finditer(text):  # "wifi password bluebird"
+        if not any(map(_is_everyday, note[1].lower().split())):
+            yield note.span(1)
     for tail in _IS_PASSWORD.finditer(text):
         before = text[max(0, tail.start() - _REACH) : tail.start()]
         clause = re.split(r"[.,;:?]\s|\n", before)[-1].split(" ")
         said = list(takewhile(lambda w: w.lower() not in words.SMALL, clause[::-1]))
         if length := len(" ".join(said)):
             yield tail.start() - length, tail.start()
+
+
+def _is_everyday(word: str) -> bool:
+    """Tell whether a word after "password" only carries on the sentence."""
+    word = word.strip("!:=")
+    return bool(
+        not any(map(str.isalnum, word))
+        or word in words.SMALL
+        or word in words.STATES
+        or _NOT_A_PASSWORD.fullmatch(word)
+    )
 
 
 def _is_remark(phrase: str) -> bool:
