@@ -26,7 +26,7 @@ async def due_times(home, task, count):
     [
         ("every other Tuesday", "7 am", "2027-03-02T07:00 2027-03-16T07:00"),
         ("daily", "eight", "2027-03-02T08:00 2027-03-03T08:00"),
-        ("weekdays", "Friday 6:30", "2027-03-05T06:30 2027-03-08T06:30"),
+        ("weekdays", "Friday 06:30", "2027-03-05T06:30 2027-03-08T06:30"),
         ("every 90 days", "tomorrow at 9", "2027-03-02T09:00 2027-05-31T09:00"),
         ("yearly", "5 June 9 am", "2027-06-05T09:00 2028-06-05T09:00"),
         (
@@ -238,3 +238,27 @@ async def test_a_crash_at_the_moment_of_firing_doubles_nothing(
     await home.restart()
     await clock.tick(minutes=5, step=1)
     assert len(at_the_crash) == 1
+
+
+async def test_an_old_snooze_button_leaves_the_newer_reminder_waiting(home, clock):
+    phone = home.add_phone(home.ann)
+    await home.call(
+        "task_schedule", home.ann, at="19:00", repeat="daily", message="Pills", nag=True
+    )
+    await clock.until("19:00")
+    await clock.until("19:00")
+    newer = phone[-1]["data"]["tag"]
+    assert phone[0]["data"]["tag"] != newer
+    await home.press(home.ann, phone[0], "Snooze")
+    del phone[:]
+    await clock.tick(minutes=15)
+    assert newer in [
+        push["data"]["tag"] for push in phone if "Pills" in push["message"]
+    ]
+
+
+async def test_only_a_model_may_pad_a_task_with_none(home, clock):
+    fields = {"at": "19:00", "message": "Tea", "only_if": "none"}
+    assert not (await home.tool("task_schedule", **fields)).error
+    with refused("check_invalid"):
+        await home.call("task_schedule", **fields)

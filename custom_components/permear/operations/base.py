@@ -25,21 +25,6 @@ CHANGES = llm.ToolAnnotations(idempotent=True, open_world=False)
 ACTS = llm.ToolAnnotations()
 
 _FILLERS = frozenset({"null", "none", "n/a", "once"})
-# Here those words mean something.
-_FREE_TEXT = frozenset(
-    {
-        "content",
-        "description",
-        "expires",
-        "message",
-        "name",
-        "query",
-        "target",
-        "text",
-        "to",
-        "topic",
-    }
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +61,8 @@ class Operation:
     for_admins: tuple[str, ...] = ()
     for_private: tuple[str, ...] = ()
     """The fields that are shown only where they can be used."""
+    padded: frozenset[str] = frozenset()
+    """The fields in which a model's "none" or "once" means that it is left out."""
     example: Mapping[str, Any] | None = None
     """A call that works, which a model gets with a refusal."""
 
@@ -107,7 +94,7 @@ class Operation:
         """Check the caller and the arguments, then do the work."""
         if self.admin_only and not caller.is_admin:
             raise RefusedError("admin_only", operation=self.name)
-        fields = self._validate(arguments)
+        fields = self._validate(arguments, caller)
         await runtime.folder.loaded.wait()
         request = Request(runtime, caller, seen)
         response = await self.handler(request, **fields)
@@ -115,14 +102,14 @@ class Operation:
             caller.turn.done.append((self.name, response))
         return response
 
-    def _validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    def _validate(self, arguments: Mapping[str, Any], caller: Caller) -> dict[str, Any]:
         if isinstance(arguments, Mapping):
             arguments = {
                 key: value
                 for key, value in arguments.items()
                 if not intent.is_blank_slot_value(value)
                 and value not in ([], {})
-                and not _is_filler(key, value)
+                and not (caller.is_model and key in self.padded and _is_filler(value))
             }
         try:
             fields: dict[str, Any] = self.schema(arguments)
@@ -142,10 +129,6 @@ class Operation:
         return fields
 
 
-def _is_filler(key: str, value: object) -> bool:
+def _is_filler(value: object) -> bool:
     """Tell whether a value is what small models put in a field that they do not need."""
-    return (
-        key not in _FREE_TEXT
-        and isinstance(value, str)
-        and value.strip().lower() in _FILLERS
-    )
+    return isinstance(value, str) and value.strip().lower() in _FILLERS

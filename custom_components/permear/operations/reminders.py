@@ -7,7 +7,7 @@ from probatio import Optional, Schema
 from ..const import ToolGroup
 from .base import ACTS, Operation, Request, Response
 from .fields import FLAG, LINE
-from .task_fields import MESSAGE, comparison
+from .task_fields import MESSAGE, PADDED, comparison
 from .tasks import async_schedule, async_watch
 
 
@@ -57,6 +57,7 @@ OPERATIONS = (
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
         is_action=False,
+        padded=PADDED,
         example={"message": "Call Gran", "at": "Friday 5 pm"},
     ),
 )

@@ -37,6 +37,11 @@ WHAT: dict[Any, Any] = {
     Optional("recipient"): LINE,
     Optional("nag"): FLAG,
 }
+# Small models fill in every field. "None" can be a real `message`, or a state in `to`.
+PADDED = frozenset(
+    {*map(str, WHAT | CONDITION), "at", "when", "repeat", "until", "starts"}
+    | {"delay_seconds", "skip", "pause_until", "done", "snooze"}
+) - {"message", "to"}
 
 _COMPARISON = re.compile(
     r"(?:if |when )?(?P<name>.+?) (?:(?:is |goes )?(?P<range>(?:above|below) .+)"

@@ -27,6 +27,7 @@ from .fields import FLAG, LINE, whole_number
 from .task_fields import (
     CONDITION,
     MESSAGE,
+    PADDED,
     WHAT,
     async_check,
     async_condition,
@@ -216,7 +217,9 @@ async def _change(
             after = await tasks.async_mark_done(caller, task)
         elif snooze:
             tasks.check_open(caller, task)
-            after = await tasks.async_snooze(task, runtime.clock.length(snooze))
+            after = await tasks.async_snooze(
+                task, task.run_id, runtime.clock.length(snooze)
+            )
         else:
             after = await tasks.async_change(caller, task, change)
         seen = tasks.access.for_caller(caller, after) or after.with_steps()
@@ -285,6 +288,7 @@ OPERATIONS = (
         handler=async_schedule,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
+        padded=PADDED,
         not_offered=("delay_seconds", "message", "nag"),
         example={"at": "in 20 minutes", "action": "turn_off", "target": "Heater"},
     ),
@@ -304,6 +308,7 @@ OPERATIONS = (
         handler=async_watch,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
+        padded=PADDED,
         not_offered=("above", "below", "for_seconds", "message", "nag"),
         example={
             "watch": "Hall temperature",
@@ -330,6 +335,7 @@ OPERATIONS = (
         handler=_change,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
+        padded=PADDED,
         not_offered=("snooze",),
         example={"id": "dentist", "at": "Friday 5 pm"},
     ),

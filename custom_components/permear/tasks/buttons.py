@@ -22,14 +22,14 @@ def answer_reminder_buttons(outbox: Outbox, tasks: Tasks, runs: Runs) -> CALLBAC
         return tasks.records.get(subject.removeprefix("task_").partition("_")[0])
 
     async def done(subject: str, press: Press) -> str:
-        if (task := task_of(subject)) and task.run_id == subject:
-            await runs.async_close(task)
+        if task := task_of(subject):
+            await runs.async_close_run(task, subject)
         return press.words("marked_done")
 
     async def snooze(subject: str, press: Press) -> str:
         if not ((task := task_of(subject)) and task.tell):
             raise RefusedError("button_outdated")
-        again = await tasks.async_snooze(task, SNOOZE)
+        again = await tasks.async_snooze(task, subject, SNOOZE)
         return press.words("snoozed_until", time=press.words.when(again.next_time))
 
     return outbox.register_buttons({"done": done, "snooze_reminder": snooze})

@@ -255,15 +255,15 @@ class Tasks:
         if task.id not in (other.id for other in self.open_for(caller)):
             raise RefusedError("snooze_needs_reminder", id=task.id)
 
-    async def async_snooze(self, task: Task, length: timedelta) -> Task:
-        """Close a task's latest reminder, and return one that brings its words back."""
+    async def async_snooze(self, task: Task, run_id: str, length: timedelta) -> Task:
+        """Close one run's reminder, and return a task that brings its words back."""
         now = dt_util.utcnow()
         # Only the words come back; an action has run already.
         again = Task(
             asker=task.asker, created=now, trigger=At(due=now + length), steps=[]
         )
         again, _ = await self.async_add(again.with_steps(task.tell))
-        await self._runs.async_close(self.records.get(task.id, task))
+        await self._runs.async_close_run(self.records.get(task.id, task), run_id)
         return again
 
     def _pending_for(self, caller: Caller, task: Task) -> Task:

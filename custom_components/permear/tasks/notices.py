@@ -117,7 +117,11 @@ class Notices:
 
     async def async_withdraw_reminder(self, task: Task) -> None:
         """Take the latest run's reminder off the phones and the sidebar."""
-        await self._outbox.async_withdraw(task.run_id)
+        await self.async_withdraw_run(task.run_id)
+
+    async def async_withdraw_run(self, run_id: str) -> None:
+        """Take one run's reminder off the phones and the sidebar."""
+        await self._outbox.async_withdraw(run_id)
 
     async def async_tell(
         self, task: Task, report: Report, *, is_awaited: bool = False

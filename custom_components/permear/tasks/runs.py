@@ -101,6 +101,13 @@ class Runs:
             )
         await self._notices.async_withdraw_reminder(task)
 
+    async def async_close_run(self, task: Task, run_id: str) -> None:
+        """Note that one reminder was dealt with. A newer one of the task still waits."""
+        if run_id == task.run_id:
+            await self.async_close(task)
+        else:
+            await self._notices.async_withdraw_run(run_id)
+
     async def async_end(self, task: Task, report: Report) -> None:
         """End a task without a run."""
         text = report.text(self._translations())
