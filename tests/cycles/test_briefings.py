@@ -1,5 +1,8 @@
 """Briefings lead with what needs doing, and say nothing when there is nothing."""
 
+import json
+from pathlib import Path
+
 from homeassistant.core import SupportsResponse
 import pytest
 
@@ -101,3 +104,38 @@ async def test_a_morning_briefing_is_set_by_asking(home, clock):
     assert not (await home.tool("briefing_set", at="off")).error
     await clock.tick(days=1, step=60)
     assert len(home.told("briefing")) == 1
+
+
+async def test_none_switches_the_morning_briefing_off(home):
+    assert not (await home.tool("briefing_set", at="7 am")).error
+    off = await home.tool("briefing_set", at="off")
+    assert (await home.tool("briefing_set", at="none")).data == off.data
+
+
+async def test_the_first_evening_after_an_upgrade_learns_from_last_nights_talk(
+    home, model, clock
+):
+    await home.say("We bought a tandem", user=home.ann)
+    await clock.until("22:00", step=60)
+    await home.say("We adopted a tortoise", user=home.ann)
+    records = Path(home.hass.config.path(".storage/permear"))
+    # The first release noted the time with the briefing, and nowhere else.
+    (records / "mentioned/evening.json").unlink()
+    (records / "briefing").mkdir(exist_ok=True)
+    last = {"id": "last", "time": "2027-03-01T20:00:00+00:00", "text": "A calm day."}
+    (records / "briefing/last.json").write_text(
+        json.dumps({"version": 1, "data": last})
+    )
+    await home.restart()
+    model.tasks.clear()
+    await clock.until("21:30", step=60)
+    assert "tortoise" in str(model.prompts())
+    assert "tandem" not in str(model.prompts())
+
+
+@pytest.mark.parametrize(
+    ("at", "due"),
+    [("at 6:30", "06:30"), ("six", "06:00"), ("1 pm", "13:00"), ("12:30", "12:30")],
+)
+async def test_the_morning_briefing_takes_a_bare_hour_for_the_morning(home, at, due):
+    assert due in (await home.tool("briefing_set", at=at)).data["due"]

@@ -210,3 +210,20 @@ async def test_ticking_persons_and_locks_takes_effect_at_once(home):
     home.put("lock.back", "locked", exposed=False)
     await home.restart(monitor_people=True)
     assert "lock.back" in [item["entity_id"] for item in await home.status("monitors")]
+
+
+async def test_rules_are_checked_after_an_edit_and_not_at_every_look(home, clock):
+    home.put("binary_sensor.hatch", "off")
+    await home.call("monitor_set", target="binary_sensor.hatch", to="on")
+    await clock.tick(minutes=5)
+    home.hass.states.async_remove(
+        "binary_sensor.hatch"
+    )  # as while its integration reloads
+    await clock.tick(minutes=5)
+    assert not home.repairs("dead_monitor")
+    await home.cycle("prebriefing")
+    assert home.repairs("dead_monitor")
+    home.put("binary_sensor.hatch", "off")
+    await home.call("monitor_set", target="binary_sensor.hatch", to="off")
+    await clock.tick(minutes=5)
+    assert not home.repairs("dead_monitor")

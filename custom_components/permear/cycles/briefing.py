@@ -15,6 +15,7 @@ from ..util.translations import Words
 from . import prompts
 from .cycle import Result, Run
 from .digest import Digest, Digests, Occasion
+from .gateway import Answer
 from .parts import Parts
 
 _LONGEST_TEXT = 2000
@@ -72,7 +73,7 @@ class Briefing:
     async def async_run(self, run: Run) -> Result:
         """Send the briefing, and learn."""
         parts, day = self._parts, dt_util.as_local(run.start).date()
-        before = self.mentioned.get("evening") or Mentioned("evening", [], [])
+        before = self._mentioned_before()
         if run.slot and before.slot == run.slot:
             return {"text": "", "sent": False, "model_used": False, "learned": []}
         await parts.async_catch_up()
@@ -82,55 +83,57 @@ class Briefing:
         )
         digest = self._digests.of(occasion, parts.translations())
         has_news = digest.is_worth_sending(before.marks)
-        resident = await parts.household.async_only_resident()
-        said = [turn for turn in self._said(day, before.time) if may_teach(turn)]
-        shared = [turn for turn in said if is_shared(turn, resident)]
-        answer = None
-        if parts.gateway.models and (has_news or shared):
-            answer = await parts.gateway.async_ask(
-                "briefing",
-                self._prompt(digest, shared),
-                prompts.BRIEFING_FORM.in_languages("text", parts.further_languages()),
-            )
-        learned = (
-            await self._extractor.async_learn(answer[1], shared, day, None)
-            if answer
-            else []
-        )
-        # Asked only for its memories, the model had nothing to word.
-        texts = (
-            parts.by_language(answer[0], "text", _LONGEST_TEXT)
-            if answer and has_news
-            else {}
-        )
+        shared, private = await self._async_talk(day, before.time)
+        needs_model = has_news or bool(shared)
+        answer = await self._async_ask(digest, shared) if needs_model else None
+        texts, learned = {}, []
+        if answer:
+            learned = await self._extractor.async_learn(answer[1], shared, day, None)
+            if has_news:  # Asked only for its memories, the model had nothing to word.
+                texts = parts.by_language(answer[0], "text", _LONGEST_TEXT)
+        is_sent = has_news or bool(learned)
         text = (
-            await self.async_send(run, occasion, texts)
-            if has_news or learned
-            else digest.as_text()
+            await self.async_send(run, occasion, texts) if is_sent else digest.as_text()
         )
         marks = [line.mark for line in digest.lines]
         asked = [*before.asked, *(state.entity_id for state in occasion.unsure)]
         await self.mentioned.async_note(
             Mentioned("evening", marks, asked, dt_util.utcnow(), run.slot)
         )
-        is_failing = not answer and (has_news or shared)
-        for member in (
-            await parts.household.async_members()
-            if parts.gateway.models and not is_failing
-            else ()
-        ):
-            if own := [
-                t
-                for t in said
-                if t.private == member.key and not is_shared(t, resident)
-            ]:
-                await self._async_learn_in_private(member.key, own, day)
+        # A model that has just failed is not tried again for each member.
+        if parts.gateway.models and (answer or not needs_model):
+            await self._async_learn_in_private(private, day)
         return {
             "text": text,
-            "sent": has_news or bool(learned),
+            "sent": is_sent,
             "model_used": answer is not None,
             "learned": learned,
         }
+
+    def _mentioned_before(self) -> Mentioned:
+        """Return what the last evening left. The first release kept only the briefing."""
+        time = self.last.time if self.last else None
+        return self.mentioned.get("evening") or Mentioned("evening", [], [], time)
+
+    async def _async_talk(
+        self, day: date, last_run: datetime | None
+    ) -> tuple[list[Turn], list[Turn]]:
+        """Return the talk that may teach something: the household's, and the private."""
+        resident = await self._parts.household.async_only_resident()
+        said = [turn for turn in self._said(day, last_run) if may_teach(turn)]
+        return (
+            [turn for turn in said if is_shared(turn, resident)],
+            [turn for turn in said if not is_shared(turn, resident)],
+        )
+
+    async def _async_ask(self, digest: Digest, said: list[Turn]) -> Answer | None:
+        parts = self._parts
+        if not parts.gateway.models:
+            return None
+        form = prompts.BRIEFING_FORM.in_languages("text", parts.further_languages())
+        return await parts.gateway.async_ask(
+            "briefing", self._prompt(digest, said), form
+        )
 
     def _said(self, day: date, last_run: datetime | None) -> list[Turn]:
         """Return the day's talk, and last night's that came too late for its briefing."""
@@ -155,10 +158,7 @@ class Briefing:
             digest = self._digests.of(occasion, words)
             if words.language not in texts:
                 return digest.as_text()
-            questions = Digest(
-                [line for line in digest.lines if line.topic == "unsure"], words
-            )
-            return "\n".join([texts[words.language], *questions.sentences()])
+            return "\n".join([texts[words.language], *digest.questions()])
 
         def say_to_admins(words: Words) -> str:
             return f"{say(words)}\n{self.system_note(words)}".strip()
@@ -179,23 +179,22 @@ class Briefing:
             parts.journal.async_mark_briefed()
         return text
 
-    async def _async_learn_in_private(
-        self, owner: str, said: list[Turn], day: date
-    ) -> None:
-        prompt = prompts.compose(
-            self._parts.fill(prompts.EXTRACTION, most=MOST_A_DAY),
-            {"Said": _lines(said)},
-        )
-        if answer := await self._parts.gateway.async_ask(
-            "extraction", prompt, prompts.EXTRACTION_FORM
-        ):
-            await self._extractor.async_learn(answer[1], said, day, owner)
+    async def _async_learn_in_private(self, private: list[Turn], day: date) -> None:
+        """Ask about each member's own talk, apart from everyone else's."""
+        parts = self._parts
+        for member in await parts.household.async_members():
+            if not (said := [turn for turn in private if turn.private == member.key]):
+                continue
+            prompt = prompts.compose(
+                parts.fill(prompts.EXTRACTION, most=MOST_A_DAY), {"Said": _lines(said)}
+            )
+            if answer := await parts.gateway.async_ask(
+                "extraction", prompt, prompts.EXTRACTION_FORM
+            ):
+                await self._extractor.async_learn(answer[1], said, day, member.key)
 
     def _prompt(self, digest: Digest, said: list[Turn]) -> str:
         parts = self._parts
-        facts = Digest(
-            [line for line in digest.lines if line.topic != "unsure"], digest.words
-        )
         profile = parts.folder.profile
         return prompts.compose(
             parts.fill(prompts.BRIEFING, most=MOST_A_DAY),
@@ -206,7 +205,7 @@ class Briefing:
                     "guidelines_insights",
                     "guidelines_users",
                 ),
-                "Facts": facts.sentences(),
+                "Facts": digest.facts(),
                 "Said": _lines(said),
             },
         )

@@ -14,7 +14,7 @@ from ..actions.approvals import Approvals
 from ..house.outlook import Outlook, async_outlook
 from ..house.roles import Role
 from ..journal.entries import Event, Learned
-from ..monitoring.findings import Finding, Problem, is_open
+from ..monitoring.findings import Finding, Problem, is_lock, is_open
 from ..monitoring.incidents import Outcome
 from ..profile.files import ProfileFile
 from ..storage.keys import texts
@@ -25,6 +25,7 @@ from ..util.translations import Words
 from .parts import Parts
 
 _MOST_SHOWN = 5
+_QUESTION = "unsure"
 _NOT_DONE = (Status.FAILED, Status.MISSED, Status.EXPIRED)
 _LASTING = (Problem.DANGER, Problem.THAW, Problem.COLD, Problem.FROST, Problem.DAMP)
 
@@ -70,19 +71,26 @@ class Digest:
             for line in self.lines
         )
 
-    def sentences(self) -> list[str]:
-        """Return a sentence for each topic."""
-        topics: dict[str, list[str]] = {}
-        for line in self.lines:
-            topics.setdefault(line.topic, []).append(line.text)
-        return [
-            self.words(f"briefing_{topic}", items=self._listed(items))
-            for topic, items in topics.items()
-        ]
+    def facts(self) -> list[str]:
+        """Return a sentence for each topic that a model may put in its own words."""
+        return [text for topic, text in self._sentences().items() if topic != _QUESTION]
+
+    def questions(self) -> list[str]:
+        """Return what is asked of the household, which goes out word for word."""
+        return [text for topic, text in self._sentences().items() if topic == _QUESTION]
 
     def as_text(self) -> str:
         """Return the briefing that needs no model."""
-        return "\n".join(self.sentences()) or self.words("briefing_quiet")
+        return "\n".join(self._sentences().values()) or self.words("briefing_quiet")
+
+    def _sentences(self) -> dict[str, str]:
+        topics: dict[str, list[str]] = {}
+        for line in self.lines:
+            topics.setdefault(line.topic, []).append(line.text)
+        return {
+            topic: self.words(f"briefing_{topic}", items=self._listed(items))
+            for topic, items in topics.items()
+        }
 
     def _listed(self, items: list[str]) -> str:
         shown = "; ".join(
@@ -135,7 +143,7 @@ class Digests:
         if not occasion.is_morning:
             lines += self._the_day(occasion.day, words)
         lines += self._upkeep()
-        lines += (Line("unsure", state.name) for state in occasion.unsure)
+        lines += (Line(_QUESTION, state.name) for state in occasion.unsure)
         return Digest(lines, words)
 
     def system_note(self, words: Words) -> str:
@@ -154,10 +162,10 @@ class Digests:
             ):
                 continue
             if (role := caretaker.roles.of(state)) in (Role.OUTER_DOOR, Role.WINDOW):
-                is_lock = "lock" in (state.domain, state.attributes.get("device_class"))
+                topic = "unlocked" if is_lock(state) else "open"
                 weight = Weight.ONCE if role is Role.WINDOW else Weight.ALWAYS
                 about = f"{state.entity_id} {state.last_changed}"
-                yield Line("unlocked" if is_lock else "open", state.name, weight, about)
+                yield Line(topic, state.name, weight, about)
                 windows += [state.name] if role is Role.WINDOW else []
         if occasion.outlook.is_rain_coming:
             yield from (Line("rain", name) for name in windows)

@@ -18,13 +18,12 @@ from ..journal.journal import Journal
 from ..memory.folder import MemoryFolder
 from ..outbox.outbox import Outbox
 from ..people.household import Household
-from ..util.repairs import Issues
 from ..util.translations import Translations
 from .alerts import Alerts
 from .baseline import Baseline
 from .changes import ChangeLog
 from .dangers import async_watch_dangers
-from .dead_rules import async_dead_rules
+from .dead_rules import DeadRules
 from .feedback import Feedback
 from .findings import Finding
 from .health import Health
@@ -91,7 +90,6 @@ class Caretaker:
         self._hass = hass
         self._entry = entry
         self._entities = entities
-        self._translations = translations
         self._scanner = Scanner(
             hass,
             entry,
@@ -101,7 +99,7 @@ class Caretaker:
             roles=self.roles,
         )
         self._looking = asyncio.Lock()
-        self._dead_rules = Issues(hass, "dead_monitor")
+        self._dead_rules = DeadRules(hass, entry, self.monitors, translations)
         log = ChangeLog(hass, entry, journal, entities, causes)
         self._observers = Observers(
             entry,
@@ -140,6 +138,7 @@ class Caretaker:
         await self.mutes.async_lift_ended()
         await self.health.async_refresh()
         async with self._looking:
+            await self._dead_rules.async_check()
             findings = await self._async_scan()
             return await self.alerts.async_sift(
                 [*findings, *self.health.findings(self.alerts.is_told)]
@@ -165,6 +164,7 @@ class Caretaker:
         """Tell what is urgent, at any hour."""
         async with self._looking:
             await self.alerts.async_send_urgent(await self._async_scan())
+            await self._dead_rules.async_check_if_edited()
 
     async def _async_scan(self) -> list[Finding]:
         findings = await self._scanner.async_findings(
@@ -175,10 +175,5 @@ class Caretaker:
             for finding in findings
             if finding.is_due or self.alerts.is_told(finding.problem, finding.things[0])
             for entity_id in finding.at_fault
-        )
-        self._dead_rules.async_show(
-            await async_dead_rules(
-                self._hass, self.monitors.entries, self._translations()
-            )
         )
         return findings

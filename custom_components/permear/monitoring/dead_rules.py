@@ -2,17 +2,55 @@
 
 from typing import Any
 
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 
 from ..errors import RefusedError
 from ..house.conditions import async_make_condition, is_known
+from ..util.repairs import Issues
 from ..util.text import as_code, shorten
-from ..util.translations import Words
+from ..util.translations import Translations, Words
+from .monitors import Monitors
 from .rules import TRIGGER_TYPES, monitor_of, trigger_type
 
 
-async def async_dead_rules(
+class DeadRules:
+    """The repairs for dead rules. They are checked after an edit, and at each pre-briefing."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        monitors: Monitors,
+        translations: Translations,
+    ) -> None:
+        self._hass = hass
+        self._monitors = monitors
+        self._translations = translations
+        self._issues = Issues(hass, "dead_monitor")
+        self._is_edited = True
+        entry.async_on_unload(monitors.register_listener(self._note_edit))
+
+    def _note_edit(self) -> None:
+        self._is_edited = True
+
+    async def async_check_if_edited(self) -> None:
+        """Check, unless the monitors are as they were at the last check."""
+        if self._is_edited:
+            await self.async_check()
+
+    async def async_check(self) -> None:
+        """Raise a repair for each dead rule, and withdraw the others."""
+        self._is_edited = False
+        self._issues.async_show(
+            await _async_dead_rules(
+                self._hass, self._monitors.entries, self._translations()
+            )
+        )
+
+
+async def _async_dead_rules(
     hass: HomeAssistant, entries: list[dict[str, Any]], words: Words
 ) -> dict[str, dict[str, str]]:
     """Return a repair's placeholders for each entry that a person wrote or set, and that is dead."""

@@ -115,6 +115,11 @@ class Finding:
         return bool(self.owners)
 
 
+def is_lock(state: State) -> bool:
+    """Tell whether an entity is a lock, or a sensor for one."""
+    return "lock" in (state.domain, state.attributes.get("device_class"))
+
+
 def is_open(state: State) -> bool:
     """Tell whether a door or window is open, or a lock unlocked."""
     return state.state in ("on", "open", "unlocked", "jammed")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..house.roles import Reason, Role
 from ..util.translations import Words
 from .baseline import habit_of
-from .findings import Finding, Problem, is_open
+from .findings import Finding, Problem, is_lock, is_open
 from .look import Seen, Setting
 
 _MINUTE = 60
@@ -24,7 +24,6 @@ def check_opening(seen: Seen, setting: Setting) -> Iterator[Finding]:
     if seen.role not in (Role.OUTER_DOOR, Role.WINDOW) or not is_open(seen.state):
         return
     seconds = (setting.now - seen.since).total_seconds()
-    is_lock = "lock" in (seen.state.domain, seen.kind)
     habit = 1.5 * (habit_of(seen.usual) or 0)
     # A door that is known only by always being shut may yet be an inner one.
     least = _UNNAMED_DOOR if seen.reason is Reason.HISTORY else 0
@@ -38,12 +37,12 @@ def check_opening(seen: Seen, setting: Setting) -> Iterator[Finding]:
         patience, is_pressing = _AT_NIGHT, True
     else:
         patience, is_pressing = (
-            max(_LOCK if is_lock else _DOOR, habit),
+            max(_LOCK if is_lock(seen.state) else _DOOR, habit),
             setting.is_after_hours,
         )
 
     def say(words: Words) -> str:
-        key = "found_unlocked" if is_lock else "found_open"
+        key = "found_unlocked" if is_lock(seen.state) else "found_open"
         text = words(key, name=seen.name, duration=words.duration(seconds))
         return f"{text} {words(why)}" if why else text
 
