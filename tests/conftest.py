@@ -6,6 +6,7 @@ import pytest
 # Imported before Home Assistant looks for it, so that this checkout is the one found.
 import custom_components.permear  # noqa: F401
 from tests.helpers import models
+from tests.helpers.bot_api import BotApi
 from tests.helpers.clock import Clock
 from tests.helpers.home import Home
 
@@ -48,6 +49,13 @@ def clock(hass, freezer):
     """The home's clock, stopped on Monday 1 March 2027 at 18:00."""
     freezer.move_to("2027-03-01 18:00+01:00")
     return Clock(hass, freezer)
+
+
+@pytest.fixture
+async def telegram(socket_enabled):
+    """A stand-in for Telegram's Bot API."""
+    async with BotApi() as api:
+        yield api
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from homeassistant.helpers import area_registry as ar, device_registry as dr
 from homeassistant.setup import async_setup_component
 import pytest
 
-from tests.helpers.bot_api import ANN, BOB, FAMILY, BotApi, install_in_hass
+from tests.helpers.bot_api import ANN, BOB, FAMILY, install_in_hass
 from tests.helpers.push import PushServer
 
 
@@ -86,12 +86,6 @@ def kitchen(add_speaker):
 @pytest.fixture
 def bedroom(add_speaker):
     return add_speaker("Bedroom")
-
-
-@pytest.fixture
-async def telegram(socket_enabled):
-    async with BotApi() as api:
-        yield api
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from tests.helpers.bot_api import (
     FAMILY,
     FORUM,
     STRANGER,
-    BotApi,
     Group,
     install_in_hass,
 )
@@ -29,14 +28,8 @@ def expected_lingering_timers():
 
 
 @pytest.fixture
-async def api(socket_enabled):
-    async with BotApi() as running:
-        yield running
-
-
-@pytest.fixture
-async def bot(clock, home, api):
-    bot = api.add_bot()
+async def bot(clock, home, telegram):
+    bot = telegram.add_bot()
     async with install_in_hass(home.hass, bot, ANN, BOB, STRANGER, FAMILY, FORUM):
         home.add_member(home.ann, telegram_id=ANN.id)
         home.add_member(home.bob, telegram_id=BOB.id)
@@ -356,8 +349,8 @@ async def test_an_agent_without_permear_raises_a_repair(home, ask):
     assert not home.repairs("agent_lacks_permear")
 
 
-async def test_a_second_bot_and_then_none(home, api, bot):
-    second = api.add_bot("second_bot")
+async def test_a_second_bot_and_then_none(home, telegram, bot):
+    second = telegram.add_bot("second_bot")
     async with install_in_hass(home.hass, second, ANN):
         await home.restart(telegram_chats=[f"{second.entry_id}:{ANN.id}"])
         bot.say(ANN, ANN, "To the first")
