@@ -194,6 +194,23 @@ action_run:
     target: *target
     data: *data
 
+entity_history:
+  fields:
+    target: *entity
+    to: *to
+    period:
+      example: last week
+      selector:
+        text:
+    start:
+      example: "2027-03-01"
+      selector:
+        text:
+    end:
+      example: "2027-03-31"
+      selector:
+        text:
+
 entity_inspect:
   fields:
     target: *entity

@@ -1,5 +1,6 @@
 """A state that someone is waiting for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 import math
 
@@ -41,6 +42,19 @@ def as_number(text: object) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def unit_converter(
+    state: State, other_unit: str | None
+) -> Callable[[float | None], float | None] | None:
+    """Return what turns a value in another unit into one in an entity's, if anything does."""
+    unit = state.attributes.get("unit_of_measurement")
+    converter = UNIT_CONVERTERS.get(
+        state.attributes.get("device_class"), TemperatureConverter
+    )
+    if not {unit, other_unit} <= converter.VALID_UNITS:
+        return None
+    return converter.converter_factory_allow_none(other_unit, unit)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Condition:
     """A state or a range, perhaps held for a while. With neither, it is any change."""
@@ -58,12 +72,8 @@ class Condition:
         unit = state.attributes.get("unit_of_measurement") if state else None
         if self.unit in (None, unit) or not (state and unit):
             return self
-        converter = UNIT_CONVERTERS.get(
-            state.attributes.get("device_class"), TemperatureConverter
-        )
-        if not {unit, self.unit} <= converter.VALID_UNITS:
+        if (convert := unit_converter(state, self.unit)) is None:
             return self
-        convert = converter.converter_factory_allow_none(self.unit, unit)
         return replace(
             self, above=convert(self.above), below=convert(self.below), unit=unit
         )
@@ -95,7 +105,7 @@ class Condition:
             return False
         if self.to is not None:
             if (wanted := as_number(self.to)) is None:
-                return self.to.casefold() in _meanings(state)
+                return self.to.casefold() in wider_states(state.domain, state.state)
             return as_number(state.state) == wanted
         if (value := as_number(state.state)) is None:
             return None
@@ -121,12 +131,12 @@ def _has_vanished(state: State) -> bool:
     )
 
 
-def _meanings(state: State) -> set[str]:
+def wider_states(domain: str, state: str) -> set[str]:
     """Return a state, with the wider ones that people take it to be."""
-    value = state.state.casefold()
-    if state.domain in ("person", "device_tracker") and value != STATE_HOME:
+    value = state.casefold()
+    if domain in ("person", "device_tracker") and value != STATE_HOME:
         return {value, STATE_NOT_HOME}
-    if state.domain == "media_player":
+    if domain == "media_player":
         is_off = value in (STATE_OFF, "standby", STATE_UNAVAILABLE)
         return {value, STATE_OFF if is_off else STATE_ON}
     return {value}
@@ -147,17 +157,18 @@ async def async_make_condition(
         raise RefusedError("condition_missing")
     if above is not None and below is not None and above >= below:
         raise RefusedError("range_empty", above=f"{above:g}", below=f"{below:g}")
-    if has_range and not _is_numeric(state):
+    if has_range and not is_numeric(state):
         raise RefusedError("not_numeric", name=state.name)
     if to is not None:
-        to = await _async_state_meant(hass, state, to)
+        to = await async_state_meant(hass, state, to)
     unit = state.attributes.get("unit_of_measurement") if has_range else None
     return Condition(
         to=to, above=above, below=below, for_seconds=for_seconds, unit=unit
     )
 
 
-def _is_numeric(state: State) -> bool:
+def is_numeric(state: State) -> bool:
+    """Tell whether an entity's state is a number, or will be when it is back."""
     if is_known(state):
         return as_number(state.state) is not None
     return bool(
@@ -165,7 +176,7 @@ def _is_numeric(state: State) -> bool:
     )
 
 
-async def _async_state_meant(hass: HomeAssistant, state: State, said: str) -> str:
+async def async_state_meant(hass: HomeAssistant, state: State, said: str) -> str:
     """Accept a state by its id, or as the frontend shows it: "open" for a door's "on"."""
     meanings = await _async_possible_states(hass, state)
     if name_key(said) in meanings:
@@ -175,7 +186,7 @@ async def _async_state_meant(hass: HomeAssistant, state: State, said: str) -> st
         raise RefusedError(
             "state_impossible", name=state.name, state=said, states=states
         )
-    if _is_numeric(state) and as_number(said) is None:
+    if is_numeric(state) and as_number(said) is None:
         raise RefusedError(
             "state_impossible", name=state.name, state=said, states="0, 1, 2…"
         )

@@ -226,6 +226,17 @@ class Entities:
             raise RefusedError("target_unknown", name=said, candidates="-")
         return state
 
+    async def async_only_one(self, caller: Caller, said: str) -> State | None:
+        """Return what "the vacuum" or "the heating" is, in a house that has just one."""
+        key = self._without_article(name_key(said))
+        kinds = {kind for kind, rest in kinds_in(self._translations, key) if not rest}
+        visible = await self.async_readable_by(caller)
+        states = self._hass.states.async_all({key.replace(" ", "_"), *kinds})
+        found = [state for state in states if visible(state.entity_id)]
+        if len(found) > 1:
+            raise self._ambiguous(said, [state.entity_id for state in found])
+        return found[0] if found else None
+
     async def async_find(
         self, caller: Caller, said: str, *, hidden: bool, fits: EntityFilter = bool
     ) -> list[str]:

@@ -1,6 +1,6 @@
 """Everything worth knowing about one entity, in a bounded size."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 import re
 from typing import Any
 
@@ -8,13 +8,18 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import config_validation as cv, entity_registry as er
 from homeassistant.helpers.service import async_get_all_descriptions
 
+from homeassistant.util import dt as dt_util
+
+from ..people.callers import Caller
 from ..util.bounded import bounded
 from ..util.secrets import strip_secrets
 from ..util.times import local_time
 from .causes import Cause, CauseKind, Causes
 from .recorder import async_changes
+from .whereabouts import may_know_past, may_know_who
 
-_LOOK_BACK = timedelta(days=2)
+# Longer and longer, so that a busy entity's whole past is not read.
+_LOOK_BACK = tuple(timedelta(days=days) for days in (2, 30, 3653))
 _MOST_CHANGES = 10
 _NAMING_ATTRIBUTES = frozenset({"device_class", "friendly_name", "unit_of_measurement"})
 _SECRET_ATTRIBUTE = re.compile(
@@ -23,7 +28,7 @@ _SECRET_ATTRIBUTE = re.compile(
 
 
 async def async_inspect(
-    hass: HomeAssistant, causes: Causes, state: State, *, with_attributes: bool
+    hass: HomeAssistant, causes: Causes, caller: Caller, state: State, *, with_attributes: bool
 ) -> dict[str, Any]:
     """Describe an entity: its state, what can be done with it, and why it changed."""
     attributes = {
@@ -32,7 +37,27 @@ async def async_inspect(
         if key in _NAMING_ATTRIBUTES
         or (with_attributes and not _SECRET_ATTRIBUTE.search(key))
     }
-    changes = await async_changes(hass, state.entity_id, _LOOK_BACK, _MOST_CHANGES)
+    report = {
+        "entity_id": state.entity_id,
+        "name": state.name,
+        "state": state.state,
+        # The short ones first, so that one huge attribute cannot crowd them out.
+        "attributes": bounded(
+            dict(sorted(attributes.items(), key=lambda item: len(str(item[1])))), 2000
+        ),
+        "actions": bounded(await _async_usable_actions(hass, state), 1500),
+        "changes": [],
+    }
+    if may_know_past(hass, caller, state.entity_id):
+        with_person = may_know_who(caller, state.entity_id)
+        report |= await _async_past(hass, causes, state, with_person=with_person)
+    return report
+
+
+async def _async_past(
+    hass: HomeAssistant, causes: Causes, state: State, *, with_person: bool
+) -> dict[str, Any]:
+    changes = await _async_latest_changes(hass, state.entity_id)
     latest, is_attributes = (
         causes.of(state.context),
         state.last_updated > state.last_changed,
@@ -42,35 +67,38 @@ async def async_inspect(
         cause = Cause(CauseKind.UNKNOWN) if is_attributes else latest
         changes.insert(0, (state.last_changed, state.state, cause))
     update = {"time": local_time(state.last_updated)} | await async_describe_cause(
-        hass, latest
+        hass, latest, with_person=with_person
     )
     return {
-        "entity_id": state.entity_id,
-        "name": state.name,
-        "state": state.state,
-        # The short ones first, so that one huge attribute cannot crowd them out.
-        "attributes": bounded(
-            dict(sorted(attributes.items(), key=lambda item: len(str(item[1])))), 2000
-        ),
-        "actions": bounded(await _async_usable_actions(hass, state), 1500),
         "changes": [
             {
                 "time": local_time(time),
                 "state": value,
             }
-            | await async_describe_cause(hass, cause)
+            | await async_describe_cause(hass, cause, with_person=with_person)
             for time, value, cause in changes[:_MOST_CHANGES]
         ],
     } | ({"attributes_changed": update} if is_attributes else {})
 
 
-async def async_describe_cause(hass: HomeAssistant, cause: Cause) -> dict[str, str]:
+async def _async_latest_changes(
+    hass: HomeAssistant, entity_id: str
+) -> list[tuple[datetime, str, Cause]]:
+    end = dt_util.utcnow() + timedelta(seconds=1)
+    for length in _LOOK_BACK:
+        changes = await async_changes(hass, entity_id, end - length, end)
+        if len(changes) >= _MOST_CHANGES:
+            break
+    return changes
+
+
+async def async_describe_cause(hass: HomeAssistant, cause: Cause, *, with_person: bool = True) -> dict[str, str]:
     """Return a cause as `cause` and, where someone or something can be named, `by`."""
     if source := hass.states.get(cause.entity_id or ""):
         return {"cause": cause.kind.value, "by": source.name}
     user = await hass.auth.async_get_user(cause.user_id or "")
     return {"cause": cause.kind.value} | (
-        {"by": user.name} if user and user.name else {}
+        {"by": user.name} if with_person and user and user.name else {}
     )
 
 

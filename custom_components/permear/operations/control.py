@@ -57,7 +57,7 @@ async def _inspect(request: Request, *, target: str) -> Response:
     state = await runtime.entities.async_find_one(caller, target, hidden=hidden)
     whole = await runtime.entities.async_may_see_attributes(caller, state.entity_id)
     return await async_inspect(
-        runtime.hass, runtime.causes, state, with_attributes=whole
+        runtime.hass, runtime.causes, caller, state, with_attributes=whole
     )
 
 

@@ -20,6 +20,7 @@ from ..cycles.parts import Parts
 from ..errors import NewerDataError
 from ..house.causes import Causes
 from ..house.entities import Entities
+from ..house.history.history import History
 from ..house.sun import sun_of
 from ..journal.conversations import Conversations
 from ..journal.entries import Event
@@ -191,6 +192,7 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         indexer=indexer,
         entities=entities,
         causes=causes,
+        history=History(hass, entry, entities),
         outbox=outbox,
         guard=guard,
         describer=describer,
@@ -249,6 +251,7 @@ async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
     runtime.approvals.async_start()
     Exposure(runtime.hass, entry, runtime.entities).async_start()
     async_watch_predecessor(runtime.hass, entry)
+    runtime.history.states.async_start()
     await runtime.caretaker.async_start()
     await runtime.tasks.async_start(after_boot=after_boot)
     await runtime.automations.async_start()

@@ -16,6 +16,7 @@ from ..cycles.gateway import Gateway
 from ..errors import RefusedError
 from ..house.causes import Causes
 from ..house.entities import Entities
+from ..house.history.history import History
 from ..journal.conversations import Conversations
 from ..journal.journal import Journal
 from ..learning.forgetting import Forgetting
@@ -46,6 +47,7 @@ class Runtime:
     indexer: Indexer
     entities: Entities
     causes: Causes
+    history: History
     outbox: Outbox
     guard: Guard
     runner: Runner

@@ -1,0 +1,191 @@
+"""The past of a number: from hourly statistics where they will do, and else from its states."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+import math
+from typing import NamedTuple
+
+from homeassistant.const import UnitOfPower
+from homeassistant.core import State
+from homeassistant.util.unit_conversion import PowerConverter
+
+from ..conditions import as_number, unit_converter
+from ..recorder import Hour, Past, Row
+from .coverage import Coverage, Span, stretches
+from .days import DayFiles
+
+_HOUR = 3600
+# Up to this length every state is read, since an hour's statistics hide a short gap.
+_SHORT = 49 * _HOUR
+_METER_CLASSES = frozenset({"energy", "gas", "water"})
+# As in Home Assistant's statistics, a smaller fall is a wobble and no reset.
+_RESET_BELOW = 0.9
+
+
+class _Reading(NamedTuple):
+    """A value, with the start of the cycle that a meter has counted it in."""
+
+    value: float
+    cycle: object = None
+
+
+@dataclass(slots=True)
+class Figures:
+    """What a number did during a span."""
+
+    lowest: float = math.inf
+    highest: float = -math.inf
+    change: float = 0
+    coverage: Coverage = field(default_factory=Coverage)
+    integral: float = 0
+    """Each value times the seconds for which it held."""
+    seconds: float = 0
+    has_levels: bool = True
+    """False if statistics stood in for a meter's readings, of which they keep few."""
+
+    def take(self, low: float, high: float, mean: float, seconds: float) -> None:
+        """Take in the values of some seconds."""
+        self.lowest, self.highest = min(self.lowest, low), max(self.highest, high)
+        self.integral += mean * seconds
+        self.seconds += seconds
+
+    def kilowatt_hours(self, unit: str) -> float:
+        """Return the energy, for a power in some unit."""
+        convert = PowerConverter.converter_factory(unit, UnitOfPower.KILO_WATT)
+        return convert(self.integral) / _HOUR
+
+
+def is_meter(state: State) -> bool:
+    """Tell whether a sensor counts something up, so that its change is what was used."""
+    if state_class := state.attributes.get("state_class"):
+        return state_class in ("total", "total_increasing")
+    return state.attributes.get("device_class") in _METER_CLASSES
+
+
+def figures_of(past: Past, days: DayFiles, state: State, span: Span) -> Figures:
+    """Work out a number's figures. This blocks."""
+    down = _joined(
+        [Span(*gap) for gap in past.down]
+        + [gap for day in days.during(span) for gap in day.down if gap.end < past.horizon]
+    )
+    recorded = past.first_row(state.entity_id) or state.last_changed_timestamp
+    meter = is_meter(state)
+    found = {
+        hour.start: hour
+        for hour in past.hours(state.entity_id, span.start - _HOUR, span.end + _HOUR)
+        if (hour.change if meter else hour.mean) is not None
+    }
+    pieces: list[tuple[Span, Hour | None]] = []
+    for start, hour in found.items():
+        whole = Span(start, start + _HOUR)
+        if span.holds(whole) and (
+            start < recorded
+            or (
+                span.end - span.start > _SHORT
+                and start - _HOUR in found
+                and whole.end in found
+                and [*whole.without(down)] == [whole]
+            )
+        ):
+            pieces.append((whole, hour))
+    rest = span.without([whole for whole, _ in pieces])
+    pieces += [(part, None) for part in rest if part.end > recorded]
+    summary = _Meter(state, down) if meter else _Gauge(state, down)
+    for part, statistics in sorted(pieces, key=lambda piece: piece[0]):
+        if statistics:
+            summary.take_hour(part, statistics, found.get(part.start - _HOUR))
+        else:
+            summary.take_rows(part, past.rows(state, *part, with_attributes=True))
+    return summary.figures
+
+
+class _Gauge:
+    """The running figures of a number that goes up and down, such as a temperature."""
+
+    def __init__(self, state: State, down: list[Span]) -> None:
+        self.figures = Figures()
+        self._state = state
+        self._down = down
+        self._last: _Reading | None = None
+
+    def take_hour(self, span: Span, hour: Hour, before: Hour | None) -> None:
+        # After a restart, Home Assistant fills the outage with the last value it had.
+        for start, end in span.without(self._down):
+            mean = hour.mean or 0
+            low = mean if hour.lowest is None else hour.lowest
+            high = mean if hour.highest is None else hour.highest
+            self.figures.take(low, high, mean, end - start)
+            self._take(Span(start, end), _Reading(mean))
+
+    def take_rows(self, span: Span, rows: list[Row]) -> None:
+        readings = list(self._readings(rows))
+        for since, until, reading in stretches(readings, self._down, span.end):
+            if reading:
+                part, value = Span(max(since, span.start), until), reading.value
+                if part.start < part.end or since >= span.start:
+                    self.figures.take(value, value, value, part.end - part.start)
+                self._take(Span(part.start, max(part)), reading)
+
+    def _take(self, span: Span, reading: _Reading) -> None:
+        if self._last and self.figures.coverage.seconds:
+            self.figures.change += reading.value - self._last.value
+        self.figures.coverage.add(*span)
+        self._last = reading
+
+    def _readings(self, rows: list[Row]) -> Iterator[tuple[float, _Reading | None]]:
+        unit = self._state.attributes.get("unit_of_measurement")
+        for moment, text, attributes in rows:
+            value, then = as_number(text), attributes.get("unit_of_measurement", unit)
+            if value is not None and then != unit:
+                convert = unit_converter(self._state, then)
+                value = convert(value) if convert else None
+            cycle = attributes.get("last_reset")
+            yield moment, None if value is None else _Reading(value, cycle)
+
+
+class _Meter(_Gauge):
+    """The running figures of a meter. It counts on through a gap, unless it is reset in it."""
+
+    _has_cycle = False
+
+    def take_hour(self, span: Span, hour: Hour, before: Hour | None) -> None:
+        figures = self.figures
+        figures.has_levels = False
+        if [*span.without(self._down)] == []:
+            return
+        # After a gap, an hour's change holds all that was used since the gap began.
+        follows_gap = (before is None and not hour.is_first) or any(
+            gap.start < span.start < gap.end for gap in self._down
+        )
+        reading = _Reading(hour.reading or 0)
+        if self._last or not follows_gap:
+            figures.change += hour.change or 0
+            self._cover(span, was_reset=self._has_fallen(reading))
+        else:
+            figures.coverage.end = span.end
+        self._last, self._has_cycle = reading, False
+
+    def _take(self, span: Span, reading: _Reading) -> None:
+        last, was_reset = self._last, False
+        if last:
+            if self._has_cycle and reading.cycle is not None:
+                was_reset = reading.cycle != last.cycle
+            elif self._state.attributes.get("state_class") != "total":
+                was_reset = self._has_fallen(reading)
+            self.figures.change += reading.value - (0 if was_reset else last.value)
+        self._cover(span, was_reset=was_reset)
+        self._last = reading
+        self._has_cycle = self._state.attributes.get("state_class") == "total"
+
+    def _has_fallen(self, reading: _Reading) -> bool:
+        return bool(self._last and 0 <= reading.value < self._last.value * _RESET_BELOW)
+
+    def _cover(self, span: Span, *, was_reset: bool) -> None:
+        coverage = self.figures.coverage
+        is_bridged = self._last and coverage.end and not was_reset
+        coverage.add(coverage.end if is_bridged else span.start, span.end)
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    """Return spans in order and once each: an outage is in the file of each of its days."""
+    return sorted(set(spans))

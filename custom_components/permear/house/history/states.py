@@ -1,0 +1,147 @@
+"""The past of entities with few states: from the recorder, and before that from daily totals."""
+
+from datetime import date, timedelta
+import logging
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, State, callback
+from homeassistant.helpers import entity_registry as er
+from homeassistant.util import dt as dt_util
+
+from ...util.timers import Timers
+from ..entities import Entities
+from ..recorder import Past, async_read, day_of, has_recorder
+from ..whereabouts import tells_whereabouts
+from .coverage import Span
+from .days import Day, DayFiles, Key, span_of
+from .meanings import changes_in, has_few_states
+from .tally import Tally, count
+
+_LOGGER = logging.getLogger(__name__)
+_DAY = timedelta(days=1)
+# Well before the recorder's purge, at 04:12.
+_AFTER_MIDNIGHT = timedelta(minutes=10)
+
+
+class StateHistory:
+    """The counter of states, which also saves each day's totals before the recorder forgets them."""
+
+    def __init__(
+        self, hass: HomeAssistant, entry: ConfigEntry, entities: Entities, days: DayFiles
+    ) -> None:
+        self._hass = hass
+        self._entry = entry
+        self._entities = entities
+        self._days = days
+        self._timers = Timers(hass, entry)
+
+    @callback
+    def async_start(self) -> None:
+        """Save the days that are missing, now and after each midnight."""
+        self._entry.async_create_task(self._hass, self._async_save(), "daily totals")
+
+    async def async_tally(self, state: State, span: Span) -> Tally:
+        """Return an entity's totals for a span."""
+        key = self._key(state)
+        return await async_read(
+            self._hass, lambda past: self._tally(past, state, key, span)
+        )
+
+    def _key(self, state: State) -> Key:
+        entry = er.async_get(self._hass).async_get(state.entity_id)
+        return Key(state.entity_id, entry.id[-8:] if entry else None)
+
+    def _tally(self, past: Past, state: State, key: Key, span: Span) -> Tally:
+        whole, saved = Tally(), list[Span]()
+        recorded = past.first_row(state.entity_id) or span.end
+        for day in self._days.during(span):
+            # Days overlap where the home has moved to another time zone.
+            start = max(day.span.start, saved[-1].end if saved else span.start)
+            part = Span(start, min(day.span.end, span.end))
+            if day.span.start > recorded:
+                break
+            if part.start >= part.end or (tally := day.tally(key)) is None:
+                continue
+            if part != day.span:
+                if not (tally.closing and tally.is_steady(day.span)):
+                    continue  # A day's totals say nothing of a part of it.
+                tally = Tally.steady(part, tally.closing)
+            whole.add(tally)
+            saved.append(part)
+        known = min(recorded, past.horizon, state.last_changed_timestamp)
+        floor = span_of(day_of(known)).start
+        if rest := [
+            Span(max(part.start, floor), part.end)
+            for part in span.without(saved)
+            if part.end > floor
+        ]:
+            for tally in self._count(past, state, key, rest):
+                whole.add(tally)
+        return whole
+
+    def _count(
+        self, past: Past, state: State, key: Key, spans: list[Span]
+    ) -> list[Tally]:
+        """Count from the recorder, with the day before for the state that it has purged."""
+        first = day_of(spans[0].start)
+        start, end = span_of(first).start, span_of(day_of(spans[-1].end)).end
+        rows = past.rows(state, start, end, with_attributes=state.domain == "climate")
+        changes, before = changes_in(rows, state), None
+        eve = self._days.read(first - _DAY)
+        if eve and eve.span.end == start and (tally := eve.tally(key)):
+            before = tally.closing
+            # Nothing since midnight is purged, so that state held until the first row.
+            if past.horizon <= start and past.first_row(state.entity_id):
+                was_known = tally.coverage.end == start
+                changes.insert(0, (start, before if was_known else None))
+        elif changes and changes[0][1] is None:
+            earlier = changes_in(past.rows(state, past.horizon, start), state)
+            before = next((known for _, known in reversed(earlier) if known), None)
+        return count(changes, [Span(*gap) for gap in past.down], spans, before)
+
+    async def _async_save(self) -> None:
+        today = dt_util.now().date()
+        again = dt_util.start_of_local_day(today + _DAY) + _AFTER_MIDNIGHT
+        self._timers.async_set("save", again, self._async_save)
+        if not has_recorder(self._hass):
+            return
+        kept = {
+            self._key(state): state
+            for state in self._hass.states.async_all()
+            if has_few_states(state)
+            and self._entities.is_exposed(state.entity_id)
+            and not tells_whereabouts(self._hass, state.entity_id)
+        }
+        try:
+            await async_read(self._hass, lambda past: self._save(past, kept, today))
+        except Exception as err:  # noqa: BLE001  # The disk or the database may mend.
+            _LOGGER.warning("Cannot save the daily totals until tomorrow: %s", err)
+
+    def _save(self, past: Past, kept: dict[Key, State], today: date) -> None:
+        """Write what the recorder has and the files lack. On most nights, that is one day."""
+        first = day_of(min(past.horizon, past.kept_since))
+        days = {
+            day: self._days.read(day) or _new_day(day, past)
+            for day in (first + n * _DAY for n in range((today - first).days))
+        }
+        found: dict[date, dict[Key, Tally]] = {}
+        for key, state in kept.items():
+            if missing := [day for day in days if days[day].tally(key) is None]:
+                tallies = self._count(past, state, key, [days[d].span for d in missing])
+                for day, tally in zip(missing, tallies, strict=True):
+                    if tally.closing:
+                        found.setdefault(day, {})[key] = tally
+        for day, base in days.items():
+            # An outage is worth a file by itself: the statistics do not show one.
+            if day in found or (base.down and not self._days.read(day)):
+                self._days.add(day, base, found.get(day, {}))
+
+
+def _new_day(day: date, past: Past) -> Day:
+    span = span_of(day)
+    down = [
+        Span(start, end)
+        for start, end in past.down
+        if start < span.end and end > span.start
+    ]
+    return Day(span, down)
