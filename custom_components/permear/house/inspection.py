@@ -7,7 +7,6 @@ from typing import Any
 from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import config_validation as cv, entity_registry as er
 from homeassistant.helpers.service import async_get_all_descriptions
-
 from homeassistant.util import dt as dt_util
 
 from ..people.callers import Caller
@@ -28,7 +27,12 @@ _SECRET_ATTRIBUTE = re.compile(
 
 
 async def async_inspect(
-    hass: HomeAssistant, causes: Causes, caller: Caller, state: State, *, with_attributes: bool
+    hass: HomeAssistant,
+    causes: Causes,
+    caller: Caller,
+    state: State,
+    *,
+    with_attributes: bool,
 ) -> dict[str, Any]:
     """Describe an entity: its state, what can be done with it, and why it changed."""
     attributes = {
@@ -92,7 +96,9 @@ async def _async_latest_changes(
     return changes
 
 
-async def async_describe_cause(hass: HomeAssistant, cause: Cause, *, with_person: bool = True) -> dict[str, str]:
+async def async_describe_cause(
+    hass: HomeAssistant, cause: Cause, *, with_person: bool = True
+) -> dict[str, str]:
     """Return a cause as `cause` and, where someone or something can be named, `by`."""
     if source := hass.states.get(cause.entity_id or ""):
         return {"cause": cause.kind.value, "by": source.name}

@@ -222,7 +222,9 @@ class Past:
             state.last_updated if state.domain == "climate" else state.last_changed
         ).timestamp()
         if since < (rows[0][0] if rows else end):
-            rows.insert(0, (max(since, start - _INSTANT), state.state, state.attributes))
+            rows.insert(
+                0, (max(since, start - _INSTANT), state.state, state.attributes)
+            )
         return rows
 
     def hours(self, entity_id: str, start: float, end: float) -> list[Hour]:

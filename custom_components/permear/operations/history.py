@@ -53,7 +53,8 @@ async def _history(
     if not coverage.seconds:
         # Nothing known is not the same as nothing happened.
         figures = {k: v if k in ("state", "unit") else None for k, v in figures.items()}
-    asked = Span(since or coverage.start or until, until)
+    # "Ever" is everything on record, which cannot be partial at its start.
+    asked = Span(span.start if span.start > _EARLIEST else coverage.start or until, until)
     return (
         {"entity_id": state.entity_id, "name": state.name}
         | figures
@@ -93,7 +94,7 @@ def _bounds(
     if since and since.timestamp() > min(until.timestamp(), now.timestamp()):
         raise RefusedError("history_period_empty", now=local_time(now))
     # What happened this very moment counts too.
-    last = now.timestamp() + _INSTANT if until >= now else until.timestamp()
+    last = now.timestamp() + _INSTANT if until > now - _SECOND else until.timestamp()
     return since.timestamp() if since else None, last
 
 
@@ -138,7 +139,9 @@ async def _async_state(
     ):
         # Whether it is heating is an attribute, so only its modes can be asked about.
         modes = {"hvac_modes": state.attributes.get("hvac_modes")}
-        bare = State(state.entity_id, state.state, modes | {"friendly_name": state.name})
+        bare = State(
+            state.entity_id, state.state, modes | {"friendly_name": state.name}
+        )
         if (meaning := await async_meaning(runtime.hass, bare, to)) == STATE_ON:
             states = ", ".join(modes["hvac_modes"] or [state.state])
             raise RefusedError("history_state_missing", name=state.name, states=states)

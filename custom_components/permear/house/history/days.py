@@ -121,7 +121,9 @@ def _encode(tally: Tally, span: Span) -> list[Any]:
     )
     covered = tally.coverage
     if round(covered.seconds) < span.end - span.start:
-        bounds = (max(moment - span.start, 0) for moment in (covered.start, covered.end))
+        bounds = (
+            max(moment - span.start, 0) for moment in (covered.start, covered.end)
+        )
         fields.append([*map(round, (*bounds, covered.seconds))])
     return fields
 

@@ -23,7 +23,9 @@ type Changes = list[tuple[float, Meanings | None]]
 
 HVAC_ACTION = "hvac_action"
 
-_WORKING = frozenset({"heating", "preheating", "cooling", "drying", "fan", "defrosting"})
+_WORKING = frozenset(
+    {"heating", "preheating", "cooling", "drying", "fan", "defrosting"}
+)
 _ACTIONS = _WORKING | {"idle"}
 # The state of these is the time at which they last happened.
 _MOMENTARY = frozenset({"button", "event", "input_button", "scene"})

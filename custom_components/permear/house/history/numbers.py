@@ -66,7 +66,12 @@ def figures_of(past: Past, days: DayFiles, state: State, span: Span) -> Figures:
     """Work out a number's figures. This blocks."""
     down = _joined(
         [Span(*gap) for gap in past.down]
-        + [gap for day in days.during(span) for gap in day.down if gap.end < past.horizon]
+        + [
+            gap
+            for day in days.during(span)
+            for gap in day.down
+            if gap.end < past.horizon
+        ]
     )
     recorded = past.first_row(state.entity_id) or state.last_changed_timestamp
     meter = is_meter(state)
@@ -151,31 +156,35 @@ class _Meter(_Gauge):
     def take_hour(self, span: Span, hour: Hour, before: Hour | None) -> None:
         figures = self.figures
         figures.has_levels = False
-        if [*span.without(self._down)] == []:
+        if not (running := [*span.without(self._down)]):
             return
         # After a gap, an hour's change holds all that was used since the gap began.
         follows_gap = (before is None and not hour.is_first) or any(
-            gap.start < span.start < gap.end for gap in self._down
+            gap.start < span.start <= gap.end for gap in self._down
         )
-        reading = _Reading(hour.reading or 0)
+        reading = None if hour.reading is None else _Reading(hour.reading)
         if self._last or not follows_gap:
             figures.change += hour.change or 0
-            self._cover(span, was_reset=self._has_fallen(reading))
+            was_reset = reading is not None and self._has_fallen(reading)
+            self._cover(Span(span.start, running[-1].end), was_reset=was_reset)
         else:
             figures.coverage.end = span.end
         self._last, self._has_cycle = reading, False
 
     def _take(self, span: Span, reading: _Reading) -> None:
         last, was_reset = self._last, False
+        may_fall = self._state.attributes.get("state_class") == "total"
+        if reading.value < 0 and self._state.attributes.get("state_class") == "total_increasing":
+            return
         if last:
             if self._has_cycle and reading.cycle is not None:
                 was_reset = reading.cycle != last.cycle
-            elif self._state.attributes.get("state_class") != "total":
+            elif not may_fall:
                 was_reset = self._has_fallen(reading)
             self.figures.change += reading.value - (0 if was_reset else last.value)
         self._cover(span, was_reset=was_reset)
         self._last = reading
-        self._has_cycle = self._state.attributes.get("state_class") == "total"
+        self._has_cycle = may_fall
 
     def _has_fallen(self, reading: _Reading) -> bool:
         return bool(self._last and 0 <= reading.value < self._last.value * _RESET_BELOW)

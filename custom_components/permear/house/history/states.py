@@ -27,7 +27,11 @@ class StateHistory:
     """The counter of states, which also saves each day's totals before the recorder forgets them."""
 
     def __init__(
-        self, hass: HomeAssistant, entry: ConfigEntry, entities: Entities, days: DayFiles
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        entities: Entities,
+        days: DayFiles,
     ) -> None:
         self._hass = hass
         self._entry = entry
@@ -90,8 +94,9 @@ class StateHistory:
         eve = self._days.read(first - _DAY)
         if eve and eve.span.end == start and (tally := eve.tally(key)):
             before = tally.closing
-            # Nothing since midnight is purged, so that state held until the first row.
-            if past.horizon <= start and past.first_row(state.entity_id):
+            # If the recorder has all since midnight, that state held until its first row.
+            is_purged = not changes or changes[0][0] > start
+            if is_purged and past.horizon <= start and past.first_row(state.entity_id):
                 was_known = tally.coverage.end == start
                 changes.insert(0, (start, before if was_known else None))
         elif changes and changes[0][1] is None:
