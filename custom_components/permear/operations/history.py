@@ -54,7 +54,9 @@ async def _history(
         # Nothing known is not the same as nothing happened.
         figures = {k: v if k in ("state", "unit") else None for k, v in figures.items()}
     # "Ever" is everything on record, which cannot be partial at its start.
-    asked = Span(span.start if span.start > _EARLIEST else coverage.start or until, until)
+    asked = Span(
+        span.start if span.start > _EARLIEST else coverage.start or until, until
+    )
     return (
         {"entity_id": state.entity_id, "name": state.name}
         | figures

@@ -18,7 +18,12 @@ async def test_the_mean_is_over_time_and_leaves_gaps_out(past):
     past.live("sensor.shed", hourly(10, 10, 10, -2, "unavailable", 8), **CELSIUS)
     past.at("03-01 06:00")
     answer = await past.ask("shed", period="today")
-    assert [answer[key] for key in ("min", "max", "mean", "change")] == [-2, 10, 7.2, -2]
+    assert [answer[key] for key in ("min", "max", "mean", "change")] == [
+        -2,
+        10,
+        7.2,
+        -2,
+    ]
     assert (answer["unit"], answer["missing_seconds"]) == ("°C", 3600)
 
 

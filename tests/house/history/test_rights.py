@@ -6,8 +6,8 @@ from homeassistant.core import Context
 from homeassistant.setup import async_setup_component
 import pytest
 
-from tests.test_llm_api import as_provider_sends
 from tests.helpers.home import refused
+from tests.test_llm_api import as_provider_sends
 
 
 @pytest.mark.parametrize(

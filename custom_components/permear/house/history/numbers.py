@@ -174,7 +174,10 @@ class _Meter(_Gauge):
     def _take(self, span: Span, reading: _Reading) -> None:
         last, was_reset = self._last, False
         may_fall = self._state.attributes.get("state_class") == "total"
-        if reading.value < 0 and self._state.attributes.get("state_class") == "total_increasing":
+        if (
+            reading.value < 0
+            and self._state.attributes.get("state_class") == "total_increasing"
+        ):
             return
         if last:
             if self._has_cycle and reading.cycle is not None:
