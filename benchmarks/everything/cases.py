@@ -88,6 +88,7 @@ async def prepare(house: House, operation: str, given: Fields) -> Fields:
         "reminder_set": {"message": unique, "at": "Friday 5 pm"},
         "task_watch": {"watch": door, "to": "on", "message": unique},
         "action_run": action,
+        "entity_history": {"target": light, "period": "today"},
         "entity_inspect": {"target": light},
         "monitor_set": {
             "target": door,
