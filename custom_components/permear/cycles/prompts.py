@@ -30,7 +30,7 @@ PREBRIEFING_FORM = Form(
 _EXTRACT = """\
 In memories, list at most {most} lasting facts that a person stated under "Said", such as \
 a preference, a relative or a date. Usually there are none. Never list device states, \
-commands, questions or guesses. Keep the person's language and words, with their name for \
+commands, questions or guesses, but a fact may lead up to a question. Keep the person's language and words, with their name for \
 "I", and copy the quote exactly."""
 _MEMORY = {"fact": "one full sentence", "quote": "the person's exact words"}
 

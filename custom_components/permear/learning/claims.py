@@ -2,11 +2,12 @@
 
 import re
 
-from ..util.words import sentences, split_words, stems
+from ..util.words import split_words, stems
 from .denials import Clause, clauses, spell_out_opposites
+from .figures import figures_in
 
 SUPPORTED = 0.6
-_NAME_OR_NUMBER = re.compile(r"\d+|(?<!^)(?<![.!?] )\b[^\W\d_]+")
+_NAME = re.compile(r"(?<!^)(?<![.!?] )\b[^\W\d_]+")
 
 # What models call a speaker whose name they do not know.
 _SOMEONE = stems(
@@ -23,11 +24,6 @@ _SYNONYMS = {
 }
 
 
-def statements(text: str) -> list[str]:
-    """Return the sentences that are not questions."""
-    return [s for s in sentences(text) if not s.rstrip("! \n").endswith(("?", "？"))]
-
-
 def gist(text: str, speaker: str | None = None) -> set[str]:
     """Return what a text says, apart from who says it."""
     said = stems(text) - _SOMEONE - stems(speaker or "")
@@ -38,21 +34,20 @@ def is_supported(
     claim: str, source: str, speaker: str | None, least: float = SUPPORTED
 ) -> bool:
     """Tell whether a claim keeps to a source's words, and adds no name or number."""
-    specifics = (
-        word
-        for word in _NAME_OR_NUMBER.findall(claim)
-        if word[0].isupper() or word.isdecimal()
-    )
-    claimed, said = gist(claim, speaker), gist(source)
+    figures = figures_in(claim)
+    names = (word for word in _NAME.findall(figures.rest) if word[0].isupper())
+    claimed, said = gist(figures.rest, speaker), gist(source)
+    count = len(figures.stated)
     return (
-        len(claimed & said) >= max(least * len(claimed), 1)
-        and gist(" ".join(specifics), speaker) <= said
+        len(claimed & said) + count >= max(least * (len(claimed) + count), 1)
+        and gist(" ".join(names), speaker) <= said
+        and (not count or figures.are_among(figures_in(source)))
     )
 
 
 def keeps_subject(claim: str, source: str, speaker: str | None) -> bool:
     """Tell whether a claim's first word, which may be a name, is the source's too."""
-    first = "".join(split_words(claim)[:1])
+    first = "".join(split_words(figures_in(claim).rest)[:1])
     return len(first) <= 2 or gist(first, speaker) <= gist(source)
 
 

@@ -1,5 +1,6 @@
 """Checks the facts that a model says it heard. Most are dropped."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -20,9 +21,11 @@ from ..recall.ranking import Query, Recall
 from ..util.secrets import strip_secrets
 from ..util.text import name_key, one_line
 from ..util.translations import Translations
-from ..util.words import split_words, stems
-from .claims import changes_a_denial, gist, is_supported, keeps_subject, statements
+from ..util.words import sentences, split_words, stems
+from .claims import changes_a_denial, gist, is_supported, keeps_subject
+from .figures import figures_in
 from .forgotten import ForgottenFacts
+from .statements import statements
 
 MOST_A_DAY = 3
 _LONGEST_FACT = 300
@@ -119,15 +122,24 @@ class Extractor:
 
     def _is_known(self, fact: str, turn: Turn) -> bool:
         found = self._recall.search(Query(fact, turn.private), 10)
-        claimed = gist(fact, turn.name)
-        numbers = set(filter(str.isdecimal, claimed))
-        words = claimed - numbers
+        figures = figures_in(fact)
+        words = gist(figures.rest, turn.name)
+        # A long note has most words somewhere, so a fact is known by a passage.
         return any(
-            numbers <= (known := gist(memory.content))
-            and len(words & known) >= _KNOWN * len(words)
-            and not changes_a_denial(fact, memory.content)
+            len(words & gist(known)) >= _KNOWN * len(words)
+            and figures.are_among(figures_in(known))
+            and not changes_a_denial(fact, known)
             for memory in found
+            for known in _passages(memory.content)
         )
+
+
+def _passages(text: str) -> Iterator[str]:
+    """Return a short text whole, and a long one a sentence at a time."""
+    is_short = len(text) <= 2 * _LONGEST_FACT
+    return (
+        part[: 2 * _LONGEST_FACT] for part in ([text] if is_short else sentences(text))
+    )
 
 
 def _is_device_state(

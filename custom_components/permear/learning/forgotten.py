@@ -15,7 +15,8 @@ from ..memory.store import MemoryStore
 from ..storage import disk
 from ..storage.history import HISTORY_FOLDER
 from ..storage.keys import texts
-from .claims import gist, statements
+from .claims import gist
+from .statements import statements
 
 _MOST_SENTENCES = 50
 _MOST_WORDS = 25

@@ -8,7 +8,7 @@ from ..journal.entries import Turn
 from ..journal.journal import Journal
 from ..people.household import Member
 from ..util.words import fold, split_words
-from .claims import statements
+from .statements import statements
 
 _SHORTEST_STATEMENT = 3
 _ORDER = re.compile(
