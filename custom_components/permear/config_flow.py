@@ -22,6 +22,7 @@ from .const import (
     CONF_MEANING_SEARCH,
     CONF_MONITOR_PEOPLE,
     CONF_SENTENCES,
+    CONF_SUBFOLDERS,
     DEFAULT_FOLDER,
     DOMAIN,
     MEANING_OFF,
@@ -74,12 +75,14 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
             data = {CONF_FOLDER: user_input.pop(CONF_FOLDER)}
             return self.async_create_entry(title=NAME, data=data, options=user_input)
         chosen = user_input or {
+            CONF_SUBFOLDERS: True,
             CONF_MEANING_SEARCH: _suggested_meaning(self.hass),
             CONF_AI_TASK_ENTITY: _suggested_model(self.hass),
             CONF_MONITOR_PEOPLE: True,
             CONF_SENTENCES: True,
         }
         fields = {
+            CONF_SUBFOLDERS: selector.BooleanSelector(),
             CONF_MEANING_SEARCH: MEANING_SELECTOR,
             CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
             CONF_MONITOR_PEOPLE: selector.BooleanSelector(),

@@ -31,6 +31,7 @@ CONF_SELF_ERROR_SOURCES: Final = "self_error_sources"
 CONF_SENTENCES: Final = "sentences"
 CONF_SHARED_ACCOUNTS: Final = "shared_accounts"
 CONF_STILLNESS: Final = "stillness"
+CONF_SUBFOLDERS: Final = "subfolders"
 CONF_TELEGRAM_CHATS: Final = "telegram_chats"
 CONF_TOOL_GROUPS: Final = "tool_groups"
 
@@ -115,6 +116,7 @@ DEFAULTS: Final[dict[str, Any]] = {
     CONF_SENTENCES: False,  # Set-up offers it, ticked. So does a repair, after an upgrade.
     CONF_SHARED_ACCOUNTS: [],
     CONF_STILLNESS: False,
+    CONF_SUBFOLDERS: False,  # Set-up offers it, ticked. After an upgrade, a repair asks.
     CONF_TELEGRAM_CHATS: [],
     CONF_TOOL_GROUPS: [group.value for group in ToolGroup],
 }

@@ -141,7 +141,7 @@ async def test_folders_of_other_memory_systems_open_in_place(bare_home):
     assert home.sensor("profile").state == "2026-04-04T22:05:00+00:00"
     assert home.sensor("profile").attributes["soul"]["extra"] == {"a": 1}
     assert {path: (home.folder / path).read_text() for path in kept} == kept
-    assert any("my own" in f.read_text() for f in home.folder.glob(".history/**/*.md"))
+    assert "A note of my own" in (home.folder / "MEMORY.md").read_text()
     assert not home.repairs("broken_file")
 
     await home.call("memory_save", name="wifi", content="In the drawer")

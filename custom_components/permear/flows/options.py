@@ -116,6 +116,7 @@ class PermearOptionsFlow(OptionsFlowWithReload):
                 ToolGroup, const.CONF_TOOL_GROUPS, multiple=True
             ),
             const.CONF_PROMPT_BUDGET: number(200, 100_000),
+            const.CONF_SUBFOLDERS: selector.BooleanSelector(),
             const.CONF_MEANING_SEARCH: MEANING_SELECTOR,
             const.CONF_MODEL_FOLDER: selector.TextSelector(),
             const.CONF_MAX_AUTOMATIONS: number(0, 500),

@@ -1,36 +1,29 @@
 """The memories in the folder, held in RAM and kept in step with their files."""
 
 from bisect import bisect_left, insort
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 import os
 from pathlib import Path
-import re
 
-from ..const import MAX_CONTENT_BYTES
+from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
 from ..errors import BrokenFileError, Phrase
 from ..storage import disk
-from ..util.text import normalize
+from ..util.text import normalize_path
 from . import markdown
 from .conflicts import conflict_line, is_conflict_copy
-from .model import PRIVATE_FOLDER, Memory
+from .model import Memory
+from .paths import (
+    UNREADABLE_NAME,
+    is_in_subfolder,
+    is_memory_path,
+    unread_folders,
+    walk,
+)
 
-INDEX_FILE = "MEMORY.md"
 MAX_FILE_BYTES = 2 * MAX_CONTENT_BYTES
-_UNREADABLE = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 
 type ChangeListener = Callable[[list[Memory], list[Memory]], None]
 """Gets the memories that went, then those that came. A change is one of each."""
-
-
-def is_memory_path(path: str) -> bool:
-    """Tell whether a path, relative to the folder, is one that a memory may have."""
-    *folders, file = path.split("/")
-    return (
-        (not folders or (len(folders) == 2 and folders[0] == PRIVATE_FOLDER))
-        and file[-3:].lower() == ".md"
-        and file != INDEX_FILE
-        and file[0] != "."
-    )
 
 
 def _check_no_conflict(path: str, text: str) -> None:
@@ -56,7 +49,12 @@ class Catalog:
 
     def __init__(self, folder: Path, on_change: ChangeListener) -> None:
         self.folder = folder
+        self.subfolders: bool | None = None
+        """Whether notes in sub-folders are read. None until an admin has chosen."""
         self.broken: dict[str, BrokenFileError] = {}
+        self.unread_folders: list[str] = []
+        self.removed: set[str] = set()
+        """The paths that were deleted on request, until the index has dropped them."""
         self._on_change = on_change
         self._by_path: dict[str, Memory] = {}
         self._by_name: dict[tuple[str | None, str], tuple[Memory, ...]] = {}
@@ -82,7 +80,7 @@ class Catalog:
 
     def named(self, name: str, owner: str | None) -> Memory | None:
         """Find a memory by name, however that is spelled."""
-        alike = self._by_name.get((owner, normalize(name)), ())
+        alike = self._by_name.get((owner, normalize_path(name)), ())
         exact = (memory for memory in alike if memory.name == name)
         return next(exact, alike[0] if alike else None)
 
@@ -92,18 +90,37 @@ class Catalog:
 
     def stale_paths(self) -> list[str]:
         """List the files that came, went or changed since they were read."""
-        entries = dict(self._entries())
+        listing = walk(self.folder, subfolders=bool(self.subfolders))
+        if self.subfolders is not False:
+            self.unread_folders = unread_folders(self.folder, listing)
+        entries = listing.files
         known = self._stamps.keys() | self.broken.keys()
         return [
             *(path for path in known if path not in entries),
             *(path for path, entry in entries.items() if self._differs(path, entry)),
         ]
 
+    def reaches(self, path: str) -> bool:
+        """Tell whether a file would be read, if it were there."""
+        if not is_in_subfolder(path):
+            return True
+        folder = self.folder
+        for name in path.split("/")[:-1]:
+            if (folder := folder / name).is_symlink():
+                return False
+        return bool(self.subfolders)
+
+    def remove(self, path: str) -> None:
+        """Delete a memory's file."""
+        disk.remove(self.folder / path)
+        self.removed.add(path)
+        self.reload([path])
+
     def reload(self, paths: Iterable[str]) -> Collection[str]:
         """Read files again, and return the paths of the memories that changed."""
         gone: list[Memory] = []
         come: list[Memory] = []
-        for path in sorted(paths):
+        for path in sorted(paths, key=lambda path: (is_in_subfolder(path), path)):
             old, new = self._by_path.get(path), self._read(path)
             if old == new:
                 continue
@@ -121,9 +138,7 @@ class Catalog:
         self._stamps.pop(path, None)
         try:
             memory = None
-            if found := disk.read_text(f"{self.folder}/{path}", MAX_FILE_BYTES):
-                if _UNREADABLE.search(path):
-                    raise BrokenFileError(Phrase("its name is not plain UTF-8 text"))
+            if self.reaches(path) and (found := self._read_file(path)):
                 text, status = found
                 self._stamps[path] = disk.stamp_of(status)
                 _check_no_conflict(path, text)
@@ -135,8 +150,28 @@ class Catalog:
         self.broken.pop(path, None)
         return memory
 
+    def _read_file(self, path: str) -> tuple[str, os.stat_result] | None:
+        file = self.folder / path
+        # A folder is listed while it is closed to us, or is a link.
+        if (
+            not is_memory_path(path)
+            and not file.is_symlink()
+            and os.access(file, os.R_OK)
+        ):
+            return None
+        if not (found := disk.read_text(file, MAX_FILE_BYTES)):
+            return None
+        if UNREADABLE_NAME.search(path):
+            raise BrokenFileError(Phrase("its name is not plain UTF-8 text"))
+        is_new_note = is_in_subfolder(path) and path not in self._by_path
+        if is_new_note and len(self) >= MAX_MEMORIES:
+            raise BrokenFileError(
+                Phrase("there are {limit} memories already", limit=MAX_MEMORIES)
+            )
+        return found
+
     def _add(self, memory: Memory) -> None:
-        key = (memory.owner, normalize(memory.name))
+        key = (memory.owner, normalize_path(memory.name))
         if memory.owner is None and memory.path not in self._by_path:
             insort(self._shared_paths, memory.path)
         self._by_path[memory.path] = memory
@@ -144,7 +179,7 @@ class Catalog:
         self._by_content[memory.owner, memory.content] = memory
 
     def _discard(self, memory: Memory) -> None:
-        key = (memory.owner, normalize(memory.name))
+        key = (memory.owner, normalize_path(memory.name))
         if others := tuple(m for m in self._by_name[key] if m is not memory):
             self._by_name[key] = others
         else:
@@ -163,14 +198,3 @@ class Catalog:
             )
         except OSError:
             return True
-
-    def _entries(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
-        private = (self.folder / PRIVATE_FOLDER).glob("*/")
-        for prefix in ("", *(f"{PRIVATE_FOLDER}/{user.name}/" for user in private)):
-            try:
-                entries = list(os.scandir(self.folder / prefix))
-            except FileNotFoundError:
-                continue
-            for entry in entries:
-                if is_memory_path(path := prefix + entry.name):
-                    yield path, entry

@@ -10,23 +10,22 @@ from pathlib import Path
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
-from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.storage import STORAGE_DIR
 
-from ..const import DOMAIN, SIGNAL_UPDATED
+from ..const import CONF_SUBFOLDERS, DOMAIN, SIGNAL_UPDATED
 from ..errors import StorageError
 from ..profile.files import Change, Profile, ProfileFile
 from ..storage import disk
 from ..util.callbacks import Listeners
-from ..util.repairs import Issues, describe_broken
-from ..util.text import as_code
 from ..util.translations import Translations
-from .catalog import ChangeListener, is_memory_path
-from .index_file import write_index
+from .catalog import ChangeListener
+from .index_file import IndexFile
 from .model import Memory
+from .notices import FolderNotices
+from .paths import is_memory_path
 from .store import MemoryStore
 from .watcher import FolderWatcher
 
@@ -52,14 +51,15 @@ class MemoryFolder:
     ) -> None:
         self.path = path
         self.store = MemoryStore(path, self._changed)
+        self.store.catalog.subfolders = subfolders = entry.options.get(CONF_SUBFOLDERS)
         self.profile = profile
         self.loaded = asyncio.Event()
         self._listeners: Listeners[[]] = Listeners()
         self._hass = hass
-        self._translations = translations
         self._entry = entry
         self._on_change = on_change
-        self._watcher = FolderWatcher(path, self._edited)
+        self._watcher = FolderWatcher(path, self._edited, subfolders=bool(subfolders))
+        self._index = IndexFile(self.store.catalog)
         self._index_is_stale = True
         self._closed = False
         self._trouble: str | None = None
@@ -70,11 +70,7 @@ class MemoryFolder:
             immediate=True,
             function=self.async_flush,
         )
-        self._broken_files = Issues(
-            hass, "broken_file", ir.IssueSeverity.ERROR, group="folder"
-        )
-        self._unusable = Issues(hass, "folder_unusable", ir.IssueSeverity.ERROR)
-        self._lost = Issues(hass, "folder_lost", ir.IssueSeverity.ERROR)
+        self._notices = FolderNotices(hass, path, translations)
         self._had_memories = False
         self._is_lost = False
 
@@ -162,18 +158,15 @@ class MemoryFolder:
         elif self._trouble and not reason:
             _LOGGER.info("The memory folder is usable again")
         self._trouble = reason
-        folder = as_code(str(self.path))
-        self._unusable.async_set(
-            {"folder": folder, "reason": self._translations().phrase(reason)}
-            if reason
-            else None
-        )
+        self._notices.async_set_unusable(reason)
 
     def _tidy(self) -> None:
         self.profile.refresh()
         self._refresh(None)
         self.profile.create_missing()
         self.store.tidy()
+        if self._index.broken:
+            self._write_index()
 
     def _refresh(self, paths: Iterable[str] | None) -> None:
         """Take in edits, and notice if everything went, the constitution included."""
@@ -193,7 +186,10 @@ class MemoryFolder:
         self.store.prune()
 
     def _write_index(self) -> None:
-        write_index(self.store.catalog, self.store.history)
+        was_broken = self._index.broken.keys()
+        self._index.write()
+        if self._index.broken.keys() != was_broken:
+            self._hass.loop.call_soon_threadsafe(self._async_publish)
         self._hass.loop.call_soon_threadsafe(self._async_set_trouble, None)
 
     def _edited(self, paths: set[str] | None) -> None:
@@ -217,15 +213,12 @@ class MemoryFolder:
     def _async_publish(self) -> None:
         if self._closed or not self.loaded.is_set():
             return
-        self._broken_files.async_show(
-            describe_broken(
-                {**self.store.catalog.broken, **self.profile.broken},
-                self._translations(),
-            )
+        catalog = self.store.catalog
+        self._notices.async_show_broken(
+            {**catalog.broken, **self.profile.broken, **self._index.broken}
         )
-        self._lost.async_set(
-            {"folder": as_code(str(self.path))} if self._is_lost else None
-        )
+        self._notices.async_show_unread(catalog)
+        self._notices.async_set_lost(is_lost=self._is_lost)
         if self._index_is_stale:
             self._index_writer.async_schedule_call()
         self._listeners.notify()

@@ -66,6 +66,14 @@ class Entry:
             return " ".join(more)
         return _unquote(" ".join([self.head, *more]).strip())
 
+    def nested_word(self, key: str) -> str:
+        """Return the one-word value of a key that is nested in this one."""
+        nested = re.search(
+            rf"""(?im)(?:^[ \t]+|[{{,]\s*)["']?{key}["']?[ \t]*:[ \t]*["']?(\w+)""",
+            "\n".join(self.own_lines),
+        )
+        return nested[1] if nested else ""
+
     def is_yaml(self) -> bool:
         """Tell whether other programs can read it."""
         if len(self.lines) == 1 and _PLAIN_LINE.fullmatch(self.lines[0]):

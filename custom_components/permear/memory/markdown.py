@@ -7,14 +7,16 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date, datetime
 import hashlib
+import re
 
 from ..const import MAX_CONTENT_BYTES
 from ..errors import BrokenFileError, Phrase, reason_of
-from ..util.text import one_line
+from ..util.text import normalize, one_line
 from ..util.times import parse_date
 from . import front_matter
 from .front_matter import Entry, quote
 from .model import Memory, MemoryType, Origin, name_and_owner, summarize
+from .paths import is_in_subfolder, is_memory_path
 
 _TRUE = frozenset({"true", "yes", "on", "y", "1"})
 _FALSE = frozenset({"false", "no", "off", "n", "0", ""})
@@ -23,6 +25,7 @@ _TYPES = {kind.value: kind for kind in MemoryType}
 _WORDS = frozenset({"type", "pinned", "private", "expires"})
 _ORIGIN = frozenset({"saved_by_user", "saved_by_device", "saved_via", "saved_at"})
 _OURS = _WORDS | _ORIGIN | {"name", "description"}
+_KEPT_FROM = re.compile(r"<!-- Kept from: (.+) -->\n")
 
 
 class _Values:
@@ -35,7 +38,7 @@ class _Values:
         return replace(
             memory,
             description=one_line(self.text("description")) or summarize(memory.content),
-            type=_TYPES.get(self.word("type").lower(), MemoryType.USER),
+            type=self.type(),
             pinned=self.flag("pinned"),
             expires=self.date("expires"),
             origin=Origin(
@@ -45,6 +48,14 @@ class _Values:
                 self.text("saved_at") or None,
             ),
         )
+
+    def type(self) -> MemoryType:
+        """Read `type`, or else `metadata.type`, where Claude Code keeps it."""
+        words = [self.word("type")]
+        if metadata := self._entries.get("metadata"):
+            words.append(metadata.nested_word("type"))
+        known = (_TYPES[word] for word in map(str.lower, words) if word in _TYPES)
+        return next(known, MemoryType.USER)
 
     def text(self, key: str) -> str:
         return self._entries[key].text if key in self._entries else ""
@@ -82,7 +93,9 @@ def parse(text: str, path: str, modified: float = 0.0) -> Memory | None:
     """Read the text of the file at `path`. One that says nothing yet gives None."""
     entries, body = front_matter.split(text, _OURS)
     values = _Values(entries)
-    content = body.strip() or one_line(values.text("description"))
+    content = (
+        body.strip() or one_line(values.text("description")) or _properties(entries)
+    )
     if not content:
         return None
     if len(content.encode()) > MAX_CONTENT_BYTES:
@@ -114,6 +127,12 @@ def render(memory: Memory) -> str:
     ours = _our_lines(memory)
     entries = front_matter.group(memory.other_lines, _OURS)
     outdated = _outdated_keys(entries, memory)
+    if is_in_subfolder(memory.path):
+        # Somebody's own note gains only the keys that say something new.
+        ours = {key: line for key, line in ours.items() if key in outdated}
+    keys = {*ours, *(entry.key for entry in entries)}
+    is_bodiless = "description" not in keys and memory.content == _properties(entries)
+    body = [] if is_bodiless else ["", memory.content]
     # What stands before any key would otherwise join the last of ours.
     lines = entries.pop(0).lines if entries and not entries[0].key else []
     kept: list[str] = []
@@ -124,12 +143,43 @@ def render(memory: Memory) -> str:
             kept += entry.lines
             ours.pop(entry.key, None)
     lines += (*ours.values(), *kept)
-    return "\n".join(["---", *lines, "---", "", memory.content, ""])
+    if not lines and not memory.content.startswith("---"):
+        return f"{memory.content}\n"
+    return "\n".join(["---", *lines, "---", *body, ""])
+
+
+def render_version(memory: Memory) -> str:
+    """Return the text for the history, with the path if the name does not give it."""
+    if memory.owner or memory.path == f"{normalize(memory.name)}.md":
+        return render(memory)
+    return f"<!-- Kept from: {memory.path} -->\n{render(memory)}"
+
+
+def parse_version(text: str, path: str, *, may_move: bool) -> Memory | None:
+    """Read a version as the file at `path`, or if it may move, where it was kept from."""
+    if kept_from := _KEPT_FROM.match(text):
+        text, was_at = text[kept_from.end() :], kept_from[1]
+        is_shared = not any(name_and_owner(p)[1] for p in (path, was_at))
+        if may_move and is_shared and is_memory_path(was_at):
+            path = was_at
+    return parse(text, path)
 
 
 def revision_of(memory: Memory) -> str:
     """Return something that differs once a memory has changed."""
     return hashlib.sha256(f"{memory.path}{render(memory)}".encode()).hexdigest()[:16]
+
+
+def _properties(entries: list[Entry]) -> str:
+    """Return other programs' keys as text, for a note that has nothing else."""
+    lines = []
+    for entry in entries:
+        if entry.key and entry.key not in _OURS:
+            items = (x.strip().removeprefix("- ") for x in entry.own_lines[1:])
+            values = (value.strip("\"'") for value in (entry.head, *items))
+            if said := ", ".join(v for v in values if v.strip("[]{}|>-")):
+                lines.append(f"{entry.key}: {said}")
+    return "; ".join(lines)
 
 
 def _our_lines(memory: Memory) -> dict[str, str]:
@@ -159,7 +209,8 @@ def _lines_to_keep(entries: list[Entry], memory: Memory) -> tuple[str, ...]:
         if entry.key in _OURS and entry.own_lines != [line] and not entry.is_yaml():
             entry = _mended(entry, line)  # noqa: PLW2901
         is_ours = counts[entry.key] == 1 and entry.own_lines == [line]
-        kept += entry.comments if is_ours else entry.lines
+        is_rewritten = is_ours and not is_in_subfolder(memory.path)
+        kept += entry.comments if is_rewritten else entry.lines
     return tuple(kept)
 
 
@@ -177,8 +228,6 @@ def _mended(entry: Entry, our_line: str | None) -> Entry:
 
 def _outdated_keys(entries: list[Entry], memory: Memory) -> set[str]:
     """Return the keys whose kept lines no longer say what the memory says."""
-    if not any(entry.key in _OURS for entry in entries):
-        return set()
     values = _Values(entries)
     was, now = _our_lines(values.applied_to(memory)), _our_lines(memory)
     outdated = {key for key in _OURS if was.get(key) != now.get(key)}

@@ -15,9 +15,10 @@ from ..storage import disk
 from ..storage.history import History, Version
 from ..util.text import normalize
 from . import markdown, names, past
-from .catalog import INDEX_FILE, MAX_FILE_BYTES, Catalog, ChangeListener
+from .catalog import MAX_FILE_BYTES, Catalog, ChangeListener
 from .conflicts import conflict_line, original_of
 from .model import Memory, MemoryType, Origin, name_and_owner, path_of, summarize
+from .paths import INDEX_FILE
 from .seen import Seen
 
 NEW = "new"

@@ -8,8 +8,7 @@ import threading
 import watchfiles
 
 from ..profile.files import ProfileFile
-from .catalog import is_memory_path
-from .model import PRIVATE_FOLDER
+from .paths import UNREADABLE_NAME, is_memory_path, is_read_folder, walk
 
 _LOGGER = logging.getLogger(__name__)
 _QUIET_MS = 100
@@ -23,10 +22,17 @@ class FolderWatcher(threading.Thread):
     While the folder cannot be watched, it reports None every few seconds.
     """
 
-    def __init__(self, folder: Path, report: Callable[[set[str] | None], None]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        report: Callable[[set[str] | None], None],
+        *,
+        subfolders: bool,
+    ) -> None:
         super().__init__(name="permear_watcher", daemon=True)
         self._folder = folder
         self._report = report
+        self._subfolders = subfolders
         self._stopping = threading.Event()
 
     def stop(self) -> None:
@@ -51,10 +57,10 @@ class FolderWatcher(threading.Thread):
         """Return True if there are other folders to watch now."""
         folder = self._folder.resolve()
         inode = folder.stat().st_ino
+        watched = self._folders_in(folder)
         batches = watchfiles.watch(
             folder,
-            *folder.glob(f"{PRIVATE_FOLDER}/"),
-            *folder.glob(f"{PRIVATE_FOLDER}/*/"),
+            *(folder / path for path in watched),
             # A recursive watch holds the GIL while it looks at every file.
             recursive=False,
             watch_filter=None,
@@ -70,16 +76,24 @@ class FolderWatcher(threading.Thread):
             paths = {Path(path).relative_to(folder).as_posix() for _, path in batch}
             if "." in paths or folder.stat().st_ino != inode:
                 return False  # The folder was replaced, and the watch went with it.
-            if any(map(_is_private_folder, paths)):
+            if any(p in watched or self._is_new_folder(folder, p) for p in paths):
                 self._report(None)
                 return True
             # Edits made before the watch began give no event.
             if number == 0:
                 self._report(None)
+                if self._folders_in(folder) != watched:
+                    return True
             if paths := {p for p in paths if is_memory_path(p) or p in ProfileFile}:
                 self._report(paths)
         return False
 
+    def _folders_in(self, folder: Path) -> set[str]:
+        found = walk(folder, subfolders=self._subfolders).folders
+        return {path for path in found if not UNREADABLE_NAME.search(path)}
 
-def _is_private_folder(path: str) -> bool:
-    return path.partition("/")[0] == PRIVATE_FOLDER and path.count("/") < 2
+    def _is_new_folder(self, folder: Path, path: str) -> bool:
+        return (
+            is_read_folder(path, subfolders=self._subfolders)
+            and (folder / path).is_dir()
+        )

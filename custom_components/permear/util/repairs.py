@@ -26,12 +26,14 @@ class Issues:
         *,
         group: str = "",
         most: int = 25,
+        is_fixable: bool = False,
     ) -> None:
         self._hass = hass
         self._kind = kind
         self._prefix = f"{kind}_{group}" if group else kind
         self._severity = severity
         self._most = most
+        self._is_fixable = is_fixable
         self._shown: dict[str, dict[str, str] | None] = {
             issue_id.removeprefix(self._prefix).removeprefix("_"): None
             for domain, issue_id in ir.async_get(hass).issues
@@ -50,7 +52,7 @@ class Issues:
                     self._hass,
                     DOMAIN,
                     self._id(subject),
-                    is_fixable=False,
+                    is_fixable=self._is_fixable,
                     severity=self._severity,
                     translation_key=self._kind,
                     translation_placeholders=placeholders,

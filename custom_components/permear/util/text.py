@@ -72,6 +72,13 @@ def normalize(name: str) -> str:
     return "_".join("".join(char if _is_kept(char) else " " for char in folded).split())
 
 
+def normalize_path(name: str) -> str:
+    """Do the same for a name that may be a path, in which punctuation counts."""
+    if "/" not in name:
+        return normalize(name)
+    return one_line(unicodedata.normalize("NFC", name).casefold().removesuffix(".md"))
+
+
 def _is_kept(char: str) -> bool:
     # Marks carry the vowels of Indic scripts; "So" is emoji.
     category = unicodedata.category(char)
