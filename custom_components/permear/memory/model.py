@@ -104,9 +104,12 @@ def path_of(name: str, owner: str | None) -> str:
 
 
 def name_and_owner(path: str) -> tuple[str, str | None]:
-    """Return what a memory's path says about it."""
-    folder, _, file = path.rpartition("/")
-    return file[: -len(".md")], folder.partition("/")[2] or None
+    """Return what a memory's path says about it. A sub-folder is part of the name."""
+    name = path[: -len(".md")]
+    if path.startswith(f"{PRIVATE_FOLDER}/"):
+        owner, _, name = name.partition("/")[2].partition("/")
+        return name, owner
+    return name, None
 
 
 def summarize(content: str) -> str:

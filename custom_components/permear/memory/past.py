@@ -48,7 +48,7 @@ def keep(history: History, memory: Memory, *, as_past: bool = False) -> Version:
     """Put a memory into the history."""
     if as_past and not memory.origin.time:
         memory = dated(memory, memory.written_at)
-    text = markdown.render(memory)
+    text = markdown.render_version(memory)
     return history.keep(memory.name, memory.owner, text, as_past=as_past)
 
 

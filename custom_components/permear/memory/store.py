@@ -12,13 +12,12 @@ from homeassistant.util import dt as dt_util
 from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
 from ..errors import BrokenFileError, Phrase, RefusedError, StorageError
 from ..storage import disk
-from ..storage.history import History, Version
-from ..util.text import normalize
+from ..storage.history import History, Version, folder_name
 from . import markdown, names, past
 from .catalog import MAX_FILE_BYTES, Catalog, ChangeListener
 from .conflicts import conflict_line, original_of
 from .model import Memory, MemoryType, Origin, name_and_owner, path_of, summarize
-from .paths import INDEX_FILE
+from .paths import INDEX_FILE, is_in_subfolder
 from .seen import Seen
 
 NEW = "new"
@@ -96,6 +95,8 @@ class MemoryStore:
             name = draft.name or self._derive_name(draft)
             seen = seen or self._seen_in_catalog(name, draft.owner)
             blank, old = self._locate(name, draft.owner)
+            if not old:
+                names.check_new_name(name)
             if draft.only_over not in (None, markdown.revision_of(old) if old else NEW):
                 if draft.only_over == NEW:
                     raise RefusedError("name_taken", name=name)
@@ -158,6 +159,7 @@ class MemoryStore:
             saved = self.save(
                 replace(
                     draft,
+                    name=draft.name and draft.name.replace("/", " "),
                     origin=whole.origin,
                     description=whole.description,
                     type=whole.type,
@@ -185,7 +187,7 @@ class MemoryStore:
             owner = self._scope_changed_last(name, reader)
             chosen = self.history.choose(name, owner, number, only_recent=only_recent)
             blank, old = self._locate(name, owner)
-            memory = _read_version(chosen.file, (old or blank).path)
+            memory = _read_version(chosen.file, (old or blank).path, may_move=not old)
             if memory.has_expired(dt_util.utcnow()):
                 memory = replace(memory, expires=None)
             if memory != old:
@@ -240,10 +242,11 @@ class MemoryStore:
         """End the past of each memory whose file was deleted, and drop what is due."""
         with self._lock:
             self.refresh()
-            broken = {normalize(name_and_owner(p)[0]) for p in self.catalog.broken}
+            paths = (*(m.path for m in self.catalog.all()), *self.catalog.broken)
+            there = {(folder_name(n), o) for n, o in map(name_and_owner, paths)}
             for owner in (None, *self.history.owners()):
                 for name in self.history.names(owner):
-                    if not (self.catalog.named(name, owner) or name in broken):
+                    if (name, owner) not in there:
                         self.history.end_past(name, owner, dt_util.utcnow())
             self.history.prune()
 
@@ -257,12 +260,12 @@ class MemoryStore:
                 m.path for m in self.catalog.all() if m.has_expired(now)
             )
             for memory in self.catalog.all():
-                if memory.has_expired(now):
+                if memory.has_expired(now) and not is_in_subfolder(memory.path):
                     self._retire(memory)
 
     def _correct_date(self, path: str, time: datetime) -> None:
         """Keep a "today" that was typed into a file from meaning the day of its last save."""
-        if self.catalog.reload([path]):
+        if self.catalog.reload([path]) or is_in_subfolder(path):
             return
         memory = self.catalog.named(*name_and_owner(path))
         if memory and memory.origin.time and memory.day_for(memory.content):
@@ -294,14 +297,17 @@ class MemoryStore:
         names.check_name(name)
         known = self.catalog.named(name, owner)
         new_name = names.file_name(name)
-        path = known.path if known else path_of(new_name, owner)
-        self.catalog.reload([path])
-        if problem := self.catalog.broken.get(path):
-            raise RefusedError("file_broken", file=path, reason=problem.reason)
+        path = known.path if known else names.path_for(name, owner)
+        self._check_readable(path)
         blank = Memory(
             path=path, name=new_name, owner=owner, content="", description=""
         )
         return blank, self.catalog.named(name, owner)
+
+    def _check_readable(self, path: str) -> None:
+        self.catalog.reload([path])
+        if problem := self.catalog.broken.get(path):
+            raise RefusedError("file_broken", file=path, reason=problem.reason)
 
     def _seen_in_catalog(self, name: str, owner: str | None) -> Seen:
         seen = Seen()
@@ -322,6 +328,10 @@ class MemoryStore:
             raise RefusedError("too_many_memories", limit=MAX_MEMORIES)
         if conflict_line(memory.content):
             raise RefusedError("conflict_markers")
+        if not self.catalog.reaches(memory.path):
+            raise RefusedError("folder_not_read", name=memory.name)
+        if not old:
+            self._check_readable(memory.path)
         kept = old and past.keep(self.history, old, as_past=_supersedes(memory, old))
         try:
             self._put(memory)
@@ -346,14 +356,14 @@ class MemoryStore:
         return version
 
     def _remove(self, memory: Memory) -> None:
-        disk.remove(self._folder / memory.path)
-        self.catalog.reload([memory.path])
+        self.catalog.remove(memory.path)
 
     def _remove_copies(self, path: str) -> None:
         """Delete the copies that a sync tool made of a memory, and of the index."""
-        for original in (self._folder / path, self._folder / INDEX_FILE):
+        for file in filter(self.catalog.reaches, (path, INDEX_FILE)):
+            original = self._folder / file
             with disk.storage_errors():
-                names_there = [file.name for file in original.parent.glob("*")]
+                names_there = [other.name for other in original.parent.glob("*")]
             for name in names_there:
                 if original_of(name) == original.name:
                     disk.remove(original.parent / name)
@@ -403,10 +413,12 @@ def _readable(version: Version, owner: str | None) -> Memory | None:
     return None
 
 
-def _read_version(file: Path, path: str) -> Memory:
+def _read_version(file: Path, path: str, *, may_move: bool = True) -> Memory:
     try:
         found = disk.read_text(file, MAX_FILE_BYTES)
-        if found and (memory := markdown.parse(found[0], path)):
+        if found and (
+            memory := markdown.parse_version(found[0], path, may_move=may_move)
+        ):
             return memory
         reason: str = Phrase("it is empty")
     except BrokenFileError as err:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+import hashlib
 from pathlib import Path
 import re
 import shutil
@@ -16,7 +17,7 @@ from homeassistant.util import dt as dt_util
 
 from ..const import PRIVATE_FOLDER
 from ..errors import RefusedError
-from ..util.text import normalize
+from ..util.text import normalize, normalize_path
 from . import disk
 
 HISTORY_FOLDER = ".history"
@@ -160,7 +161,15 @@ class History:
 
     def _folder(self, name: str, owner: str | None) -> Path:
         scope = self._shelf if owner is None else f"{PRIVATE_FOLDER}/{owner}"
-        return self._root / scope / (normalize(name) or "_")
+        return self._root / scope / folder_name(name)
+
+
+def folder_name(name: str) -> str:
+    """Return the name of the folder that holds a name's versions."""
+    if "/" not in name:
+        return normalize(name) or "_"
+    digest = hashlib.sha256(normalize_path(name).encode(errors="replace")).hexdigest()
+    return normalize(f"{normalize(name)[:40]} {digest[:12]}")
 
 
 def _stamp(time: datetime) -> str:
