@@ -19,6 +19,7 @@ type Row = tuple[float, str, Mapping[str, Any]]
 
 # The recorder leaves out a state from the very moment at which a query starts.
 _INSTANT = 0.001
+_VALUES_IN_ATTRIBUTES = frozenset({"climate", "weather"})
 
 
 class Hour(NamedTuple):
@@ -148,11 +149,13 @@ class Past:
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
         self._recorder = get_instance(hass) if has_recorder(hass) else None
-        self.horizon = self.kept_since = now = dt_util.utcnow().timestamp()
+        self.horizon = kept_since = now = dt_util.utcnow().timestamp()
         """No state since the horizon has been purged."""
         if self._recorder:
             self.horizon = self._recorder.states_manager.oldest_ts or now
-            self.kept_since -= timedelta(days=self._recorder.keep_days).total_seconds()
+            kept_since -= timedelta(days=self._recorder.keep_days).total_seconds()
+        self.oldest_day = day_of(min(self.horizon, kept_since))
+        """The first day of which anything may still be known."""
 
     @cached_property
     def down(self) -> list[tuple[float, float]]:
@@ -218,9 +221,8 @@ class Past:
                 compressed_state_format=True,
             ).get(state.entity_id, [])
         rows = [(row["lu"], row["s"] or "", row.get("a", {})) for row in found]
-        since = (
-            state.last_updated if state.domain == "climate" else state.last_changed
-        ).timestamp()
+        has_values = state.domain in _VALUES_IN_ATTRIBUTES
+        since = (state.last_updated if has_values else state.last_changed).timestamp()
         if since < (rows[0][0] if rows else end):
             rows.insert(
                 0, (max(since, start - _INSTANT), state.state, state.attributes)

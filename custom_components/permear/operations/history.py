@@ -19,7 +19,7 @@ from ..house.history.meanings import (
     has_few_states,
     is_momentary,
 )
-from ..house.history.numbers import is_meter
+from ..house.history.numbers import has_temperature, is_meter
 from ..house.inspection import async_describe_cause
 from ..house.recorder import async_changes
 from ..house.whereabouts import may_know_past, may_know_who
@@ -32,6 +32,7 @@ from .fields import LINE, STATE
 _EARLIEST = datetime(2013, 1, 1, tzinfo=dt_util.UTC).timestamp()
 _SECOND = timedelta(seconds=1)
 _INSTANT = 0.001
+_OF_TEMPERATURE = ("min", "max", "mean", "unit", "covers", "complete")
 
 
 async def _history(
@@ -46,21 +47,24 @@ async def _history(
     state = await _async_target(request, target)
     since, until = _bounds(request, period, start, end)
     span = Span(max(since or 0, _EARLIEST), max(until, _EARLIEST))
-    if not has_few_states(state) and is_numeric(state) and as_number(to) is None:
-        figures, coverage = await _async_number(request, state, span)
+    is_number = is_numeric(state) and as_number(to) is None
+    has_degrees = to is None and await _async_shows_temperature(request, state)
+    if (is_number or has_degrees) and not has_few_states(state):
+        answer = _answer(request, span, *await _async_number(request, state, span))
     else:
-        figures, coverage = await _async_state(request, state, to, span)
-    if not coverage.seconds:
-        # Nothing known is not the same as nothing happened.
-        figures = {k: v if k in ("state", "unit") else None for k, v in figures.items()}
-    # "Ever" is everything on record, which cannot be partial at its start.
-    asked = Span(
-        span.start if span.start > _EARLIEST else coverage.start or until, until
-    )
-    return (
-        {"entity_id": state.entity_id, "name": state.name}
-        | figures
-        | _coverage(request, asked, coverage)
+        answer = _answer(request, span, *await _async_state(request, state, to, span))
+        # "How cold was the hall?" may mean the thermostat too.
+        if has_degrees:
+            degrees = _answer(request, span, *await _async_number(request, state, span))
+            if degrees["covers"]:
+                answer["temperature"] = {key: degrees[key] for key in _OF_TEMPERATURE}
+    return {"entity_id": state.entity_id, "name": state.name} | answer
+
+
+async def _async_shows_temperature(request: Request, state: State) -> bool:
+    entities, caller = request.runtime.entities, request.caller
+    return has_temperature(state) and await entities.async_may_see_attributes(
+        caller, state.entity_id
     )
 
 
@@ -117,6 +121,9 @@ async def _async_number(
 ) -> tuple[Response, Coverage]:
     found = await request.runtime.history.async_figures(state, span)
     unit = state.attributes.get("unit_of_measurement")
+    if has_temperature(state):
+        usual = request.runtime.hass.config.units.temperature_unit
+        unit = state.attributes.get("temperature_unit", usual)
     has_levels = found.has_levels and found.seconds > 0
     figures: dict[str, Any] = {
         "min": found.lowest if has_levels else None,
@@ -176,11 +183,19 @@ async def _async_why(request: Request, state: State, moment: float) -> dict[str,
     return await async_describe_cause(hass, cause, with_person=with_person)
 
 
-def _coverage(request: Request, asked: Span, coverage: Coverage) -> Response:
-    """Say what was asked for, what of it has data, and in words if that is not all."""
+def _answer(
+    request: Request, span: Span, figures: Response, coverage: Coverage
+) -> Response:
+    """Add to some figures what was asked for, what of it has data, and in words if not all."""
+    if not coverage.seconds:
+        # Nothing known is not the same as nothing happened.
+        figures = {k: v if k in ("state", "unit") else None for k, v in figures.items()}
+    # "Ever" is everything on record, which cannot be partial at its start.
+    start = span.start if span.start > _EARLIEST else coverage.start or span.end
+    asked = Span(start, span.end)
     missing = max(round(asked.end - asked.start - coverage.seconds), 0)
     covers = {"start": _time(coverage.start), "end": _time(coverage.end)}
-    response: Response = {
+    response = figures | {
         "period": {"start": _time(asked.start), "end": _time(asked.end)},
         "covers": covers if coverage.seconds else None,
         "complete": coverage.seconds > 0 and not missing,

@@ -96,3 +96,20 @@ async def test_power(past, seed):
             assert answer["mean"] == pytest.approx(sum(known) / len(known), abs=0.001)
             assert answer["energy_kwh"] == pytest.approx(sum(known) / 60e3, abs=0.001)
             assert answer["change"] == known[-1] - known[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_a_meter_that_is_reset(past, seed):
+    rng, shown, used = random.Random(seed), 1000, [0] * (3 * DAY)
+    meter = {"state_class": "total_increasing", "unit_of_measurement": "kWh"}
+    past.live("sensor.meter", {at(-1): shown}, **meter)
+    for minute in sorted(rng.sample(range(len(used)), 80)):
+        used[minute] = rng.randint(1, 9)
+        is_reset = shown > 50 and rng.random() < 0.2
+        shown = used[minute] + (0 if is_reset else shown)
+        past.live("sensor.meter", {at(minute): shown})
+    past.at(at(len(used)))
+    for _ in range(20):
+        start, end = sorted(rng.sample(range(len(used)), 2))
+        answer = await ask(past, "sensor.meter", start, end)
+        assert (answer["change"], answer["complete"]) == (sum(used[start:end]), True)

@@ -114,3 +114,17 @@ async def test_statistics_that_fill_an_outage_are_not_believed(past):
     await past.night("04-02 05:00")
     answer = await past.ask("shed", period="1 March")
     assert (answer["mean"], answer["missing_seconds"]) == (7, 12 * 3600)
+
+
+async def test_the_weather_and_a_thermostat_know_how_cold_it_was(past):
+    for when, degrees in hourly(4, -3, 2).items():
+        past.live(
+            "weather.home", {when: "cloudy"}, temperature=degrees, temperature_unit="°C"
+        )
+        past.live("climate.hall", {when: "heat"}, current_temperature=degrees + 18)
+    past.at("03-01 03:00")
+    outside = await past.ask("the weather", period="today")
+    assert (outside["min"], outside["mean"], outside["unit"]) == (-3, 1, "°C")
+    inside = (await past.ask("hall", period="today"))["temperature"]
+    assert (inside["min"], inside["max"], inside["complete"]) == (15, 22, True)
+    assert (await past.ask("weather.home", to="cloudy"))["seconds"] == 3 * 3600

@@ -9,7 +9,7 @@ import pytest
 
 from tests.helpers.clock import Clock
 from tests.helpers.home import refused
-from tests.helpers.past import moment
+from tests.helpers.past import Past, moment
 
 HOUR = 3600
 
@@ -217,3 +217,28 @@ async def test_why_reaches_as_far_back_as_the_recorder(past, hass):
     assert (changes[1]["state"], changes[1]["by"]) == ("on", "Dusk")
     answer = await past.ask("porch", period="1 March")
     assert (answer["cause"], answer["by"]) == ("automation", "Dusk")
+
+
+async def test_the_first_start_saves_all_that_the_recorder_has(bare_home, freezer):
+    past = Past(bare_home, freezer)
+    past.live("light.porch", {"02-28 23:30": "off"})
+    for day in range(1, 32):
+        evening = {f"03-{day:02} 20:00": "on", f"03-{day:02} 21:00": "off"}
+        past.live("light.porch", evening)
+    past.at("04-01 12:00")
+    await bare_home.start()
+    past.at("05-01 12:00")
+    await past.purge()
+    assert figures(await past.ask("porch", period="March")) == (31, 31 * HOUR, True)
+
+
+async def test_a_day_that_cannot_be_written_is_saved_the_next_night(past, caplog):
+    past.live("light.porch", {"03-01 00:00": "off", "03-01 23:00": "on"})
+    totals_folder(past.home).parent.mkdir(parents=True, exist_ok=True)
+    totals_folder(past.home).write_text("in the way")
+    await past.night("03-02 05:00")
+    assert "Cannot save the daily totals" in caplog.text
+    totals_folder(past.home).unlink()
+    await past.night("03-03 05:00")
+    await past.night("04-03 05:00")
+    assert figures(await past.ask("porch", period="1 March")) == (1, HOUR, True)

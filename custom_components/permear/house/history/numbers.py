@@ -18,6 +18,7 @@ _HOUR = 3600
 # Up to this length every state is read, since an hour's statistics hide a short gap.
 _SHORT = 49 * _HOUR
 _METER_CLASSES = frozenset({"energy", "gas", "water"})
+_TEMPERATURE = {"climate": "current_temperature", "weather": "temperature"}
 # As in Home Assistant's statistics, a smaller fall is a wobble and no reset.
 _RESET_BELOW = 0.9
 
@@ -62,69 +63,83 @@ def is_meter(state: State) -> bool:
     return state.attributes.get("device_class") in _METER_CLASSES
 
 
+def has_temperature(state: State) -> bool:
+    """Tell whether an entity is a thermostat or a weather report, with the temperature on it."""
+    return state.attributes.get(_TEMPERATURE.get(state.domain, "")) is not None
+
+
 def figures_of(past: Past, days: DayFiles, state: State, span: Span) -> Figures:
-    """Work out a number's figures. This blocks."""
-    down = _joined(
-        [Span(*gap) for gap in past.down]
-        + [
-            gap
-            for day in days.during(span)
-            for gap in day.down
-            if gap.end < past.horizon
-        ]
-    )
-    recorded = past.first_row(state.entity_id) or state.last_changed_timestamp
+    """Work out the figures of a number, or of an entity that has a temperature. This blocks."""
+    down = _outages(past, days, span)
     meter = is_meter(state)
-    found = {
+    hours = {
         hour.start: hour
         for hour in past.hours(state.entity_id, span.start - _HOUR, span.end + _HOUR)
         if (hour.change if meter else hour.mean) is not None
     }
-    pieces: list[tuple[Span, Hour | None]] = []
-    for start, hour in found.items():
-        whole = Span(start, start + _HOUR)
-        if span.holds(whole) and (
-            start < recorded
-            or (
-                span.end - span.start > _SHORT
-                and start - _HOUR in found
-                and whole.end in found
-                and [*whole.without(down)] == [whole]
-            )
-        ):
-            pieces.append((whole, hour))
-    rest = span.without([whole for whole, _ in pieces])
-    pieces += [(part, None) for part in rest if part.end > recorded]
-    summary = _Meter(state, down) if meter else _Gauge(state, down)
-    for part, statistics in sorted(pieces, key=lambda piece: piece[0]):
-        if statistics:
-            summary.take_hour(part, statistics, found.get(part.start - _HOUR))
+    recorded = past.first_row(state.entity_id) or state.last_changed_timestamp
+    broken = _hours_touched(down)
+
+    def will_do(hour: Span) -> bool:
+        """Tell whether an hour's states are purged, or could add little to its statistics."""
+        return hour.start < recorded or (
+            span.end - span.start > _SHORT
+            and hour.start - _HOUR in hours
+            and hour.end in hours
+            and hour.start not in broken
+        )
+
+    wholes = (Span(start, start + _HOUR) for start in hours)
+    chosen = [hour for hour in wholes if span.holds(hour) and will_do(hour)]
+    rest = {p for p in span.without(chosen) if p.end > min(recorded, past.horizon)}
+    summary = _Meter(state) if meter else _Gauge(state)
+    for part in sorted([*chosen, *rest]):
+        if part in rest:
+            rows = past.rows(state, *part, with_attributes=True)
+            summary.take_rows(part, rows, down)
         else:
-            summary.take_rows(part, past.rows(state, *part, with_attributes=True))
+            gaps = down if part.start in broken else []
+            follows = part.start - _HOUR in hours
+            summary.take_hour(part, hours[part.start], gaps, follows=follows)
     return summary.figures
+
+
+def _outages(past: Past, days: DayFiles, span: Span) -> list[Span]:
+    """Return when Home Assistant was down: as the recorder has it, and before that the files."""
+    older = {g for day in days.during(span) for g in day.down if g.end < past.horizon}
+    return sorted({*older, *(Span(*gap) for gap in past.down)})
+
+
+def _hours_touched(spans: list[Span]) -> set[int]:
+    return {
+        hour * _HOUR
+        for start, end in spans
+        for hour in range(int(start // _HOUR), int(end // _HOUR) + 1)
+    }
 
 
 class _Gauge:
     """The running figures of a number that goes up and down, such as a temperature."""
 
-    def __init__(self, state: State, down: list[Span]) -> None:
+    def __init__(self, state: State) -> None:
         self.figures = Figures()
         self._state = state
-        self._down = down
         self._last: _Reading | None = None
 
-    def take_hour(self, span: Span, hour: Hour, before: Hour | None) -> None:
+    def take_hour(
+        self, span: Span, hour: Hour, down: list[Span], *, follows: bool
+    ) -> None:
         # After a restart, Home Assistant fills the outage with the last value it had.
-        for start, end in span.without(self._down):
+        for start, end in span.without(down):
             mean = hour.mean or 0
             low = mean if hour.lowest is None else hour.lowest
             high = mean if hour.highest is None else hour.highest
             self.figures.take(low, high, mean, end - start)
             self._take(Span(start, end), _Reading(mean))
 
-    def take_rows(self, span: Span, rows: list[Row]) -> None:
+    def take_rows(self, span: Span, rows: list[Row], down: list[Span]) -> None:
         readings = list(self._readings(rows))
-        for since, until, reading in stretches(readings, self._down, span.end):
+        for since, until, reading in stretches(readings, down, span.end):
             if reading:
                 part, value = Span(max(since, span.start), until), reading.value
                 if part.start < part.end or since >= span.start:
@@ -138,9 +153,16 @@ class _Gauge:
         self._last = reading
 
     def _readings(self, rows: list[Row]) -> Iterator[tuple[float, _Reading | None]]:
-        unit = self._state.attributes.get("unit_of_measurement")
+        now = self._state.attributes
+        unit, source = (
+            now.get("unit_of_measurement"),
+            _TEMPERATURE.get(self._state.domain),
+        )
         for moment, text, attributes in rows:
-            value, then = as_number(text), attributes.get("unit_of_measurement", unit)
+            value = as_number(attributes.get(source) if source else text)
+            then = attributes.get("unit_of_measurement", unit)
+            if attributes.get("temperature_unit") != now.get("temperature_unit"):
+                value = None
             if value is not None and then != unit:
                 convert = unit_converter(self._state, then)
                 value = convert(value) if convert else None
@@ -152,15 +174,18 @@ class _Meter(_Gauge):
     """The running figures of a meter. It counts on through a gap, unless it is reset in it."""
 
     _has_cycle = False
+    """True if the last reading is of a meter that says when it was reset."""
 
-    def take_hour(self, span: Span, hour: Hour, before: Hour | None) -> None:
+    def take_hour(
+        self, span: Span, hour: Hour, down: list[Span], *, follows: bool
+    ) -> None:
         figures = self.figures
         figures.has_levels = False
-        if not (running := [*span.without(self._down)]):
+        if not (running := [*span.without(down)]):
             return
         # After a gap, an hour's change holds all that was used since the gap began.
-        follows_gap = (before is None and not hour.is_first) or any(
-            gap.start < span.start <= gap.end for gap in self._down
+        follows_gap = not (follows or hour.is_first) or any(
+            gap.start < span.start <= gap.end for gap in down
         )
         reading = None if hour.reading is None else _Reading(hour.reading)
         if self._last or not follows_gap:
@@ -173,11 +198,9 @@ class _Meter(_Gauge):
 
     def _take(self, span: Span, reading: _Reading) -> None:
         last, was_reset = self._last, False
-        may_fall = self._state.attributes.get("state_class") == "total"
-        if (
-            reading.value < 0
-            and self._state.attributes.get("state_class") == "total_increasing"
-        ):
+        state_class = self._state.attributes.get("state_class")
+        may_fall = state_class == "total"
+        if reading.value < 0 and state_class == "total_increasing":
             return
         if last:
             if self._has_cycle and reading.cycle is not None:
@@ -196,8 +219,3 @@ class _Meter(_Gauge):
         coverage = self.figures.coverage
         is_bridged = self._last and coverage.end and not was_reset
         coverage.add(coverage.end if is_bridged else span.start, span.end)
-
-
-def _joined(spans: list[Span]) -> list[Span]:
-    """Return spans in order and once each: an outage is in the file of each of its days."""
-    return sorted(set(spans))

@@ -1,6 +1,9 @@
 """The past of entities with few states: from the recorder, and before that from daily totals."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import partial
+from itertools import batched, groupby
 import logging
 
 from homeassistant.config_entries import ConfigEntry
@@ -19,6 +22,8 @@ from .tally import Tally, count
 
 _LOGGER = logging.getLogger(__name__)
 _DAY = timedelta(days=1)
+# A recorder may keep a year, which must not fill the RAM or hold up a shutdown.
+_DAYS_AT_A_TIME = 14
 # Well before the recorder's purge, at 04:12.
 _AFTER_MIDNIGHT = timedelta(minutes=10)
 
@@ -74,13 +79,8 @@ class StateHistory:
             saved.append(part)
         known = min(recorded, past.horizon, state.last_changed_timestamp)
         floor = span_of(day_of(known)).start
-        if rest := [
-            Span(max(part.start, floor), part.end)
-            for part in span.without(saved)
-            if part.end > floor
-        ]:
-            for tally in self._count(past, state, key, rest):
-                whole.add(tally)
+        for part in Span(max(span.start, floor), span.end).without(saved):
+            whole.add(*self._count(past, state, key, [part]))
         return whole
 
     def _count(
@@ -118,28 +118,34 @@ class StateHistory:
             and not tells_whereabouts(self._hass, state.entity_id)
         }
         try:
-            await async_read(self._hass, lambda past: self._save(past, kept, today))
+            oldest = await async_read(self._hass, lambda past: past.oldest_day)
+            days = (oldest + n * _DAY for n in range((today - oldest).days))
+            for some in batched(days, _DAYS_AT_A_TIME, strict=False):
+                await async_read(self._hass, partial(self._save, kept, some))
         except Exception as err:  # noqa: BLE001  # The disk or the database may mend.
             _LOGGER.warning("Cannot save the daily totals until tomorrow: %s", err)
 
-    def _save(self, past: Past, kept: dict[Key, State], today: date) -> None:
+    def _save(self, kept: dict[Key, State], dates: Sequence[date], past: Past) -> None:
         """Write what the recorder has and the files lack. On most nights, that is one day."""
-        first = day_of(min(past.horizon, past.kept_since))
-        days = {
-            day: self._days.read(day) or _new_day(day, past)
-            for day in (first + n * _DAY for n in range((today - first).days))
-        }
-        found: dict[date, dict[Key, Tally]] = {}
+        saved = {day: self._days.read(day) for day in dates}
+        days = {day: saved[day] or _new_day(day, past) for day in dates}
+        found: dict[date, dict[Key, Tally]] = {day: {} for day in dates}
         for key, state in kept.items():
-            if missing := [day for day in days if days[day].tally(key) is None]:
+            for missing in _missing(days, key):
                 tallies = self._count(past, state, key, [days[d].span for d in missing])
                 for day, tally in zip(missing, tallies, strict=True):
                     if tally.closing:
-                        found.setdefault(day, {})[key] = tally
+                        found[day][key] = tally
         for day, base in days.items():
             # An outage is worth a file by itself: the statistics do not show one.
-            if day in found or (base.down and not self._days.read(day)):
-                self._days.add(day, base, found.get(day, {}))
+            if found[day] or (base.down and not saved[day]):
+                self._days.add(day, base, found[day])
+
+
+def _missing(days: dict[date, Day], key: Key) -> list[list[date]]:
+    """Return each run of days that lack an entity."""
+    runs = groupby(days, lambda day: days[day].tally(key) is None)
+    return [list(run) for is_missing, run in runs if is_missing]
 
 
 def _new_day(day: date, past: Past) -> Day:
