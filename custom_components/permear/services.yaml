@@ -30,7 +30,7 @@ memory_save:
 
 memory_read:
   fields:
-    name: &memory_name
+    name:
       required: true
       example: dog
       selector:
@@ -38,7 +38,17 @@ memory_read:
 
 memory_delete:
   fields:
-    name: *memory_name
+    name: &any_memory_name
+      example: dog
+      selector:
+        text:
+    topic:
+      example: dinosaurs
+      selector:
+        text:
+    confirm:
+      selector:
+        boolean:
 
 memory_search:
   fields:
@@ -57,7 +67,7 @@ memory_search:
 
 memory_restore:
   fields:
-    name: *memory_name
+    name: *any_memory_name
     version:
       selector:
         number:

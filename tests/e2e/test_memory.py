@@ -86,3 +86,19 @@ async def test_hand_edits_take_effect_within_five_seconds(home, model, agent):
     await prompt_comes_to(hold=["Okonkwo"], lack=["turquoise"])
 
     assert home.process.complaints() == []
+
+
+async def test_a_fact_has_a_past_and_a_forgotten_topic_comes_back(home, agent):
+    ask = home.api.ask
+    for text in ("Milo loves trains", "Milo now loves dinosaurs"):
+        await ask("permear.memory_save", name="craze", content=text)
+    listed = await ask("permear.memory_delete", topic="the dinosaurs")
+    assert [memory["name"] for memory in listed["would_delete"]] == ["craze"]
+    assert (await ask("permear.memory_delete", confirm=True))["deleted"] == ["craze"]
+
+    await home.restart()
+
+    await home.api.ask("permear.memory_restore")
+    read = await home.api.ask("permear.memory_read", name="craze")
+    assert [old["text"] for old in read["earlier"]] == ["Milo loves trains"]
+    assert read["written"]

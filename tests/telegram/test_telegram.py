@@ -340,6 +340,15 @@ async def test_what_is_forgotten_leaves_the_thread(home, ask):
     )
 
 
+async def test_a_listed_topic_stays_in_the_thread_until_the_yes(home, ask):
+    await home.call("memory_save", content="We are moving to Lisbon")
+    await ask(ANN, ANN, "Forget all of Lisbon", ("memory_delete", {"topic": "Lisbon"}))
+    await ask(ANN, ANN, "Yes", ("memory_delete", {"confirm": True}))
+    assert "Forget all of Lisbon" in home.agent.turns[-1].prompt
+    await ask(ANN, ANN, "Hello")
+    assert "Lisbon" not in home.agent.turns[-1].prompt
+
+
 async def test_an_agent_without_permear_raises_a_repair(home, ask):
     home.agent.apis = None
     await ask(ANN, ANN, "Hello")

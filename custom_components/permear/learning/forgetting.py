@@ -3,15 +3,17 @@
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 import json
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant
+from homeassistant.util import dt as dt_util
 
 from ..errors import BrokenFileError, RefusedError, StorageError
 from ..journal.conversations import Conversations
 from ..memory.folder import MemoryFolder
-from ..memory.model import Memory
+from ..memory.model import Memory, name_and_owner
 from ..memory.repeats import Repeats, sentences_of
 from ..memory.seen import Seen
 from ..memory.store import Draft, Saved
@@ -19,10 +21,14 @@ from ..people.callers import Caller
 from ..storage import disk
 from ..storage.history import Version
 from ..util.callbacks import Handlers
+from .askers import current_turn
+from .deletions import Deletions, Traces, read_traces
 from .forgotten import keep_hashes
+from .listings import Listing, Listings
 from .traces import Forgotten, Holder, Trace, take_items
 
-type _Traces = dict[str, list[Trace]]
+_MEMORIES = "deleted_memories"
+_PAST = "ended_versions"
 
 
 class Forgetting:
@@ -40,6 +46,8 @@ class Forgetting:
         holders: dict[str, Holder],
         purge_caches: Callable[[], Awaitable[None]],
     ) -> None:
+        self.listings = Listings(folder.store)
+        self._deletions = Deletions(folder.path)
         self._run = hass.async_add_executor_job
         self._folder = folder
         self._store = folder.store
@@ -55,7 +63,77 @@ class Forgetting:
         self, caller: Caller, name: str, seen: Seen | None
     ) -> Memory:
         """Move a memory and its traces into the history."""
-        memory, version = await self._run(self._store.delete, name, caller.reader, seen)
+        memory, version = await self._async_delete(caller, name, caller.reader, seen)
+        await self._async_note(caller, {_MEMORIES: [_place(memory.path, version)]})
+        return memory
+
+    async def async_delete_listed(
+        self, caller: Caller, listing: Listing
+    ) -> list[Memory]:
+        """Delete what was listed and has not changed since, and the topic's traces."""
+        deleted: list[Memory] = []
+        undo: Traces = {_MEMORIES: []}
+        try:
+            for listed in listing.memories:
+                seen = Seen()
+                seen.add(listed, in_full=True)
+                with suppress(RefusedError):  # It was changed or deleted meanwhile.
+                    memory, version = await self._async_delete(
+                        caller, listed.name, listed.owner, seen
+                    )
+                    deleted.append(memory)
+                    undo[_MEMORIES].append(_place(memory.path, version))
+            undo[_PAST] = [_place(path, version) for path, version in listing.past]
+            await self._run(self._set_end, undo[_PAST], dt_util.utcnow())
+            # No turn is the source of a memory with this path.
+            nothing = Memory(path="/", name="", owner=None, content="", description="")
+            forgotten = await self._async_forgotten([nothing], {None, caller.reader})
+            undo |= await self._async_take(replace(forgotten, repeats=listing.topic))
+        finally:
+            await self._async_note(caller, undo)
+        return deleted
+
+    async def async_undo(self, caller: Caller) -> list[Memory]:
+        """Bring back what a caller had deleted last."""
+        if not (found := await self._run(self._deletions.last, caller)):
+            raise RefusedError("nothing_to_restore")
+        record, undo = found
+        await self._async_put_back(undo)
+        await self._run(self._set_end, undo.get(_PAST, []), None)
+        # Should a memory be refused, a second try must not put the rest back twice.
+        places = undo.get(_MEMORIES, [])
+        await self._run(disk.write_json, record.traces, {_MEMORIES: places}, 0o600)
+        restored = []
+        for place in reversed(places):
+            undelete = self._store.undelete
+            if back := await self._run(undelete, place["path"], place["version"]):
+                await self._async_return_traces(back[1])
+                restored.append(back[0])
+        await self._run(disk.remove, record.traces, record.file)
+        if not (restored or undo.keys() - {_MEMORIES}):
+            raise RefusedError("nothing_to_restore")
+        return restored[::-1]
+
+    async def _async_note(self, caller: Caller, undo: Traces) -> None:
+        try:
+            await self._run(self._deletions.add, caller, undo, current_turn())
+        except StorageError:
+            # The memories can still be restored by name, but nothing else could.
+            await self._async_put_back(undo)
+            await self._run(self._set_end, undo.get(_PAST, []), None)
+            if undo.keys() - {_MEMORIES}:
+                raise
+
+    def _set_end(self, places: list[Trace], time: datetime | None) -> None:
+        history = self._store.history
+        for place in places:
+            versions = history.versions(*name_and_owner(place["path"]))
+            history.set_end((v for v in versions if v.number == place["version"]), time)
+
+    async def _async_delete(
+        self, caller: Caller, name: str, scope: str | None, seen: Seen | None
+    ) -> tuple[Memory, Version]:
+        memory, version = await self._run(self._store.delete, name, scope, seen)
         scopes = {memory.owner, caller.reader}
         traces = await self._async_take(await self._async_forgotten([memory], scopes))
         try:
@@ -63,7 +141,7 @@ class Forgetting:
                 await self._run(disk.write_json, version.traces, traces, 0o600)
         except StorageError:
             await self._async_put_back(traces)  # They could not be restored.
-        return memory
+        return memory, version
 
     async def async_restore(
         self, caller: Caller, name: str, number: int | None
@@ -72,9 +150,12 @@ class Forgetting:
         # A guest could otherwise read a memory's past by restoring it.
         restore = partial(self._store.restore, only_recent=caller.is_guest)
         memory, version = await self._run(restore, name, caller.reader, number)
-        await self._async_put_back(await self._run(_read_traces, version))
-        await self._run(disk.remove, version.traces)
+        await self._async_return_traces(version)
         return memory
+
+    async def _async_return_traces(self, version: Version) -> None:
+        await self._async_put_back(await self._run(read_traces, version))
+        await self._run(disk.remove, version.traces)
 
     async def async_may_erase(
         self, caller: Caller, name: str, owner: str | None
@@ -145,14 +226,14 @@ class Forgetting:
             scopes=frozenset(scopes),
         )
 
-    async def _async_take(self, forgotten: Forgotten) -> _Traces:
+    async def _async_take(self, forgotten: Forgotten) -> Traces:
         return {
             name: traces
             for name, holder in self._holders.items()
             if (traces := await holder.async_take(forgotten))
         }
 
-    async def _async_put_back(self, traces: _Traces) -> None:
+    async def _async_put_back(self, traces: Traces) -> None:
         for name in traces.keys() & self._holders.keys():
             await self._holders[name].async_put_back(traces[name])
 
@@ -166,7 +247,7 @@ class Forgetting:
                 if disk.json_text(value) != before:
                     disk.write_json(version.file, value)
         for version in self._store.history.everything():
-            traces = _read_traces(version)
+            traces = read_traces(version)
             kept = {
                 name: [trace for trace in found if not _mentions(trace, forgotten)]
                 for name, found in traces.items()
@@ -180,7 +261,5 @@ def _mentions(trace: Trace, forgotten: Forgotten) -> bool:
     return f'"{forgotten.memory.path}"' in text or forgotten.repeats(text)
 
 
-def _read_traces(version: Version) -> _Traces:
-    with suppress(BrokenFileError):
-        return disk.read_object(version.traces) or {}
-    return {}
+def _place(path: str, version: Version) -> Trace:
+    return {"path": path, "version": version.number}

@@ -1,8 +1,10 @@
 """What a memory is."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
+import re
 
 from homeassistant.util import dt as dt_util
 
@@ -15,6 +17,7 @@ VIA_LEARNED = "learned"
 GUEST = "guest"
 """Stands for the user in the origin of what a guest saved."""
 _SUMMARY_CHARS = 240
+_OWN_TIME = re.compile(r"2\d{3}-\d\d-\d\dT[\d:]{8}\+00:00")
 
 
 class MemoryType(StrEnum):
@@ -84,7 +87,11 @@ class Memory:
     @property
     def written_at(self) -> datetime | None:
         """Return when it got its text: as its file says, or else when that was last changed."""
-        if self.origin.time and (time := parse_moment(self.origin.time)):
+        text = self.origin.time
+        if text and _OWN_TIME.fullmatch(text):  # Far quicker, for a whole folder.
+            with suppress(ValueError):
+                return datetime.fromisoformat(text)
+        if text and (time := parse_moment(text)):
             return time
         return dt_util.utc_from_timestamp(self.modified) if self.modified else None
 

@@ -1,15 +1,19 @@
 """What a memory used to say, also before it was edited by hand."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 import logging
+from pathlib import Path
 
 from homeassistant.util import dt as dt_util
 
-from ..errors import StorageError
+from ..errors import BrokenFileError, Phrase, RefusedError, StorageError
+from ..storage import disk
 from ..storage.history import History, Version
 from . import markdown
-from .model import Memory
+from .catalog import MAX_FILE_BYTES
+from .model import Memory, path_of
 
 _LOGGER = logging.getLogger(__name__)
 # Editors save every few seconds, and a half-typed sentence was never true.
@@ -87,3 +91,32 @@ class HandEdits:
             keep(self._history, old, as_past=True)
         except StorageError as err:
             _LOGGER.warning("Cannot keep the text that an edit replaced: %s", err)
+
+
+def supersedes(new: Memory, old: Memory) -> bool:
+    """Tell whether a memory says something else than one that was true until now."""
+    return not old.has_expired(dt_util.utcnow()) and (
+        new.content != old.content
+        or new.day_for(new.content) != old.day_for(old.content)
+    )
+
+
+def readable(version: Version, owner: str | None) -> Memory | None:
+    """Return the memory that a version holds, unless its file is broken."""
+    with suppress(RefusedError):
+        return read_version(version.file, path_of(version.file.parent.name, owner))
+    return None
+
+
+def read_version(file: Path, path: str, *, may_move: bool = True) -> Memory:
+    """Return the memory that a version holds, as if it lay at `path`."""
+    try:
+        found = disk.read_text(file, MAX_FILE_BYTES)
+        if found and (
+            memory := markdown.parse_version(found[0], path, may_move=may_move)
+        ):
+            return memory
+        reason: str = Phrase("it is empty")
+    except BrokenFileError as err:
+        reason = err.reason
+    raise RefusedError("file_broken", file=file.name, reason=reason)

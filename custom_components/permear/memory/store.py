@@ -1,26 +1,27 @@
 """Changing memories: each change is one read-check-write under a lock."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 import threading
 
 from homeassistant.util import dt as dt_util
 
 from ..const import MAX_CONTENT_BYTES, MAX_MEMORIES
-from ..errors import BrokenFileError, Phrase, RefusedError, StorageError
+from ..errors import RefusedError, StorageError
 from ..storage import disk
 from ..storage.history import History, Version, folder_name
+from ..util.spoken_time import Period
 from . import markdown, names, past
-from .catalog import MAX_FILE_BYTES, Catalog, ChangeListener
+from .catalog import Catalog, ChangeListener
 from .conflicts import conflict_line, original_of
 from .model import Memory, MemoryType, Origin, name_and_owner, path_of, summarize
 from .paths import INDEX_FILE, is_in_subfolder
 from .seen import Seen
 
 NEW = "new"
+_SAME_TURN = timedelta(minutes=5)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,6 +88,25 @@ class MemoryStore:
             raise RefusedError("memory_unknown", name=name)
         return memory
 
+    def visible(self, reader: str | None) -> list[Memory]:
+        """Return the memories that a reader has now."""
+        now = dt_util.utcnow()
+        return [
+            memory
+            for memory in self.catalog.all()
+            if memory.owner in (None, reader) and not memory.has_expired(now)
+        ]
+
+    def written_in(self, period: Period, reader: str | None) -> list[Memory]:
+        """Return a reader's memories that got their text in a period, latest first."""
+        # A period that runs up to now includes what was saved this very second.
+        found = [
+            (time, memory)
+            for memory in self.visible(reader)
+            if (time := memory.written_at) and period.start <= time <= period.end
+        ]
+        return [m for _, m in sorted(found, key=lambda pair: pair[0], reverse=True)]
+
     def save(self, draft: Draft, seen: Seen | None = None) -> Saved:
         """Add a fact, or replace the one that has its name."""
         if len(draft.content.encode()) > MAX_CONTENT_BYTES:
@@ -145,6 +165,21 @@ class MemoryStore:
             self._remove_copies((memory or blank).path)
             self.history.erase(name, owner)
 
+    def drop_first_try(self, twin: Memory, saved: Memory) -> None:
+        """Remove a fact that was saved with no name, and just now again as a correction."""
+        with self._lock:
+            first, second = twin.written_at, saved.written_at
+            if (
+                twin.path != saved.path
+                and self.texts(twin.name, twin.owner) == [twin]
+                and names.quotes_content(twin.name, twin.content)
+                and replace(twin.origin, time=None) == replace(saved.origin, time=None)
+                and (first and second and second - first < _SAME_TURN)
+                and twin.pinned <= saved.pinned
+                and twin.expires in (None, saved.expires)
+            ):
+                self._remove(twin)
+
     def move(self, old: Memory, draft: Draft, seen: Seen | None = None) -> Saved:
         """Save a memory with the other privacy, in place of the old one.
 
@@ -186,16 +221,28 @@ class MemoryStore:
         with self._lock:
             owner = self._scope_changed_last(name, reader)
             chosen = self.history.choose(name, owner, number, only_recent=only_recent)
-            blank, old = self._locate(name, owner)
-            memory = _read_version(chosen.file, (old or blank).path, may_move=not old)
-            if memory.has_expired(dt_util.utcnow()):
-                memory = replace(memory, expires=None)
-            if memory != old:
-                self._write(memory, old)
-            if not chosen.is_lasting:
-                ended_at = chosen.ended_at or chosen.replaced_at
-                self.history.resume_past(name, owner, ended_at)
-            return memory, chosen
+            return self._bring_back(name, owner, chosen), chosen
+
+    def undelete(self, path: str, number: int) -> tuple[Memory, Version] | None:
+        """Undo a deletion, unless its version has gone or its name is in use again."""
+        name, owner = name_and_owner(path)
+        with self._lock:
+            kept = {v.number: v for v in self.history.versions(name, owner)}
+            if number not in kept or self._locate(name, owner)[1]:
+                return None
+            return self._bring_back(name, owner, kept[number]), kept[number]
+
+    def _bring_back(self, name: str, owner: str | None, chosen: Version) -> Memory:
+        blank, old = self._locate(name, owner)
+        memory = past.read_version(chosen.file, (old or blank).path, may_move=not old)
+        if memory.has_expired(dt_util.utcnow()):
+            memory = replace(memory, expires=None)
+        if memory != old:
+            self._write(memory, old)
+        if not chosen.is_lasting:
+            ended_at = chosen.ended_at or chosen.replaced_at
+            self.history.resume_past(name, owner, ended_at)
+        return memory
 
     def knows(self, name: str, reader: str | None) -> bool:
         """Tell whether a reader has a memory of that name, now or in the history."""
@@ -218,7 +265,9 @@ class MemoryStore:
         ]
         kept.sort(key=lambda pair: pair[0].replaced_at, reverse=True)
         return [
-            memory for version, owner in kept if (memory := _readable(version, owner))
+            memory
+            for version, owner in kept
+            if (memory := past.readable(version, owner))
         ]
 
     def deleted(self, reader: str | None) -> list[Memory]:
@@ -236,7 +285,9 @@ class MemoryStore:
                 self._locate(name, owner)[1],
                 self.history.versions(name, owner),
             )
-            return memory, [(v, old) for v in versions if (old := _readable(v, owner))]
+            return memory, [
+                (v, old) for v in versions if (old := past.readable(v, owner))
+            ]
 
     def prune(self) -> None:
         """End the past of each memory whose file was deleted, and drop what is due."""
@@ -332,7 +383,9 @@ class MemoryStore:
             raise RefusedError("folder_not_read", name=memory.name)
         if not old:
             self._check_readable(memory.path)
-        kept = old and past.keep(self.history, old, as_past=_supersedes(memory, old))
+        kept = old and past.keep(
+            self.history, old, as_past=past.supersedes(memory, old)
+        )
         try:
             self._put(memory)
         except StorageError:
@@ -377,15 +430,7 @@ def _scopes(reader: str | None) -> tuple[str | None, ...]:
 def _is_said_anew(draft: Draft, old: Memory) -> bool:
     """Tell whether the same words, such as "changed it today", now mean another day."""
     new = replace(old, origin=draft.origin)
-    return not draft.only_over and _supersedes(new, old)
-
-
-def _supersedes(new: Memory, old: Memory) -> bool:
-    """Tell whether a memory says something else than one that was true until now."""
-    return not old.has_expired(dt_util.utcnow()) and (
-        new.content != old.content
-        or new.day_for(new.content) != old.day_for(old.content)
-    )
+    return not draft.only_over and past.supersedes(new, old)
 
 
 def _merge(draft: Draft, old: Memory) -> Memory:
@@ -405,22 +450,3 @@ def _merge(draft: Draft, old: Memory) -> Memory:
         origin=draft.origin,
         other_lines=old.other_lines or draft.other_lines,
     )
-
-
-def _readable(version: Version, owner: str | None) -> Memory | None:
-    with suppress(RefusedError):
-        return _read_version(version.file, path_of(version.file.parent.name, owner))
-    return None
-
-
-def _read_version(file: Path, path: str, *, may_move: bool = True) -> Memory:
-    try:
-        found = disk.read_text(file, MAX_FILE_BYTES)
-        if found and (
-            memory := markdown.parse_version(found[0], path, may_move=may_move)
-        ):
-            return memory
-        reason: str = Phrase("it is empty")
-    except BrokenFileError as err:
-        reason = err.reason
-    raise RefusedError("file_broken", file=file.name, reason=reason)

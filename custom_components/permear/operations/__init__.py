@@ -5,6 +5,7 @@ from . import (
     browsing,
     control,
     history,
+    housekeeping,
     journal,
     memory,
     monitoring,
@@ -19,6 +20,7 @@ from .base import Operation
 
 OPERATIONS: tuple[Operation, ...] = (
     *memory.OPERATIONS,
+    *housekeeping.OPERATIONS,
     *search.OPERATIONS,
     *browsing.OPERATIONS,
     *reminders.OPERATIONS,

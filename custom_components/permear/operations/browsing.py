@@ -41,6 +41,7 @@ async def _list(
     *,
     query: str = "",
     kind: str | None = None,
+    period: str | None = None,
     offset: int = 0,
     limit: int = 25,
 ) -> Response:
@@ -53,6 +54,9 @@ async def _list(
             for memory in found
             if query.casefold() in f"{memory.name} {memory.content}".casefold()
         ]
+    elif period:
+        when = runtime.clock.period(period)
+        found = await run(runtime.folder.store.written_in, when, caller.reader)
     elif query:
         found = [
             memory
@@ -169,11 +173,12 @@ _WHICH = Schema({Required("name"): LINE, Optional("private"): FLAG})
 OPERATIONS = (
     Operation(
         name="memory_list",
-        description="One page of memories: the newest, or the best matches.",
+        description="One page of memories: the newest, a period's, or the best matches.",
         schema=Schema(
             {
                 Optional("query"): TEXT,
                 Optional("kind"): one_of(_KINDS),
+                Optional("period"): LINE,
                 Optional("offset"): whole_number(0, 10**6),
                 Optional("limit"): whole_number(1, 100),
             }

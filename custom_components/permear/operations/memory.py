@@ -15,7 +15,6 @@ from ..memory.model import GUEST, Memory, MemoryType, Origin
 from ..memory.past import past_of
 from ..memory.store import Draft, MemoryStore
 from ..people.callers import Caller
-from ..profile.files import ProfileFile
 from ..recall.excerpt import excerpt
 from ..util.chat_logs import utterance
 from ..util.discretion import asks_for_privacy
@@ -23,7 +22,7 @@ from ..util.text import shorten
 from ..util.times import end_of, local_time, parse_date
 from ..util.words import sentences
 from .base import READS, Operation, Request, Response
-from .fields import FLAG, LINE, TEXT, one_of, unlisted, whole_number
+from .fields import FLAG, LINE, TEXT, one_of, unlisted
 
 _EXCERPT_CHARS = 600
 _MOST_EARLIER = 50
@@ -82,7 +81,10 @@ async def _save(
         )
         namesake = None
     else:
+        twin = store.catalog.saying(draft.content, draft.owner)
         saved = await run(store.save, draft, request.seen)
+        if twin and saved.replaced and caller.is_model:
+            await run(store.drop_first_try, twin, saved.memory)
     runtime.conversations.async_note_saved(saved.memory)
     if saved.changed:
         announce(request, "replaced" if saved.replaced else "saved", saved.memory)
@@ -94,7 +96,9 @@ async def _save(
         "similar": [found_item(request, memory, draft.content) for memory in similar],
     } | _notes(saved.memory)
     if similar:
-        response["hint"] = "If this corrects a similar memory, delete the outdated one."
+        # Only under its old name does a fact keep its past.
+        step = "delete the outdated one" if name else "save it again with that name"
+        response["hint"] = f"If this corrects a similar memory, {step}."
     if namesake:
         response["note"] = (
             f"Another {'private' if namesake.owner else 'household'} memory has this name too, and stays."
@@ -194,40 +198,6 @@ def _what_changed(old: str, new: str) -> Response:
     return {"text": shorten(lost.strip() or old, _EXCERPT_CHARS), "partial": True}
 
 
-async def _delete(request: Request, *, name: str) -> Response:
-    forgetting = request.runtime.forgetting
-    memory = await forgetting.async_delete(request.caller, name, request.seen)
-    announce(request, "deleted", memory)
-    return {"name": memory.name}
-
-
-async def _restore(
-    request: Request, *, name: str, version: int | None = None
-) -> Response:
-    runtime = request.runtime
-    if file := await _async_profile_file(request, name):
-        if not request.caller.is_admin:
-            raise RefusedError("admin_only", operation=f"memory_restore ({file})")
-        if not await runtime.cycles.compile.async_undo(file, version):
-            await runtime.folder.async_restore(file, version)
-        return {"name": file.value}
-    memory = await runtime.forgetting.async_restore(request.caller, name, version)
-    announce(request, "restored", memory)
-    return {"name": memory.name}
-
-
-async def _async_profile_file(request: Request, name: str) -> ProfileFile | None:
-    """Take "soul" for soul.json too, unless a memory is or was called that."""
-    runtime = request.runtime
-    if (name := name.lower()) in ProfileFile:
-        return ProfileFile(name)
-    if f"{name}.json" not in ProfileFile or await runtime.hass.async_add_executor_job(
-        runtime.folder.store.knows, name, request.caller.reader
-    ):
-        return None
-    return ProfileFile(f"{name}.json")
-
-
 async def _import(request: Request, *, file: str) -> Response:
     hass, store = request.runtime.hass, request.runtime.folder.store
     counts = await hass.async_add_executor_job(
@@ -294,26 +264,12 @@ OPERATIONS = (
     ),
     Operation(
         name="memory_read",
-        description="In full, and what it said before.",
+        description="In full, with its past.",
         schema=Schema({Required("name"): LINE}),
         handler=_read,
         groups=(ToolGroup.MEMORY,),
         annotations=READS,
         example={"name": "tom_allergy"},
-    ),
-    Operation(
-        name="memory_delete",
-        description="Forget.",
-        schema=Schema({Required("name"): LINE}),
-        handler=_delete,
-        groups=(ToolGroup.MEMORY,),
-        example={"name": "tom_allergy"},
-    ),
-    Operation(
-        name="memory_restore",
-        description="Bring back an earlier version of a memory.",
-        schema=Schema({Required("name"): LINE, Optional("version"): whole_number(1)}),
-        handler=_restore,
     ),
     Operation(
         name="memory_import",

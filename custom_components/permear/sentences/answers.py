@@ -18,6 +18,7 @@ from .commands import Command
 _MOST_TASKS = 8
 _MOST_MEMORIES = 3
 _MOST_SEARCHED = 50
+_MOST_LISTED = 8
 
 
 class Answer:
@@ -39,6 +40,10 @@ class Answer:
             "remember": self._remember,
             "recall": self._recall,
             "forget": self._forget,
+            "forget_all": self._forget_all,
+            "confirm": self._confirm,
+            "bring_back": self._bring_back,
+            "learned": self._learned,
         }
         try:
             if (handler := handlers.get(command.name)) is None:
@@ -158,6 +163,36 @@ class Answer:
         await self._run("memory_delete", name=found[0][0])
         return self._words("said_forgotten", text=found[0][1].rstrip("."))
 
+    async def _forget_all(self, *, query: str) -> str:
+        listed = await self._run("memory_delete", topic=query)
+        # All of them, since each will go.
+        lines = _lines(listed["would_delete"])
+        key = "said_would_forget" if lines else "said_would_forget_talk"
+        return "\n".join([*lines, self._words(key, topic=query)])
+
+    async def _confirm(self) -> str:
+        done = await self._run("memory_delete", confirm=True)
+        said = [self._words("said_forgotten_all")]
+        if kept := _lines(done.get("changed_and_kept", [])):
+            said += [self._words("said_changed_and_kept"), *kept]
+        return "\n".join(said)
+
+    async def _bring_back(self) -> str:
+        restored = (await self._run("memory_restore"))["restored"]
+        return self._some(self._words("said_brought_back"), restored, len(restored))
+
+    async def _learned(self, *, period: str | None) -> str:
+        found = await self._run("memory_list", period=period or "the past 7 days")
+        if not found["total"]:
+            return self._words("said_nothing_learned")
+        return self._some(self._words("said_learned"), found["items"], found["total"])
+
+    def _some(self, heading: str, memories: list[Response], total: int) -> str:
+        said = [heading, *_lines(memories[:_MOST_LISTED])]
+        if total > _MOST_LISTED:
+            said.append(self._words("more_lines", count=total - _MOST_LISTED))
+        return "\n".join(said)
+
     async def _search(self, query: str) -> list[tuple[str, str]]:
         results = (await self._run("memory_search", query=query, limit=_MOST_SEARCHED))[
             "results"
@@ -165,3 +200,7 @@ class Answer:
         return [
             (m["name"], one_line(m.get("content", m["description"]))) for m in results
         ]
+
+
+def _lines(memories: list[Response]) -> list[str]:
+    return [f"{memory['description'].rstrip('.')}." for memory in memories]

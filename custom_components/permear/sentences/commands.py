@@ -26,7 +26,9 @@ _ANSWERED_WITHIN = timedelta(hours=2)
 # A second sentence may ask for anything.
 _SECOND_SENTENCE = re.compile(r"(?:[?!;]|[^\W\d]{4}\.)\s+\w+\s+\w+\s+\w|\n")
 _TIMES = frozenset({"time", "clock"})
-_OPEN_ENDED = frozenset({"remember", "recall", "forget"})
+_OPEN_ENDED = frozenset(
+    {"remember", "recall", "forget", "learned", "forget_all", "confirm", "bring_back"}
+)
 
 type Fields = dict[str, Any]
 
@@ -72,6 +74,10 @@ class Commands:
             "remember": _remember,
             "recall": _about_topic,
             "forget": _about_topic,
+            "forget_all": _about_topic,
+            "confirm": self._confirm,
+            "bring_back": lambda _: Command("bring_back"),
+            "learned": self._learned,
         }
 
     def read(self, sentence: str) -> Command | None:
@@ -193,6 +199,15 @@ class Commands:
         words = match.slots.get("task", "last")
         require(not match.language.has("doubt", words))
         return Command("cancel", {"id": words})
+
+    def _confirm(self, match: Match) -> Command:
+        require(not match.is_question and self._runtime.forgetting.listings.any_open())
+        return Command("confirm")
+
+    def _learned(self, match: Match) -> Command:
+        if period := match.slots.get("period"):
+            self._runtime.clock.period(period)
+        return Command("learned", {"period": period})
 
     def _answer_reminder(self, match: Match) -> Command:
         """Take a bare "done" or "snooze" only soon after some reminder has come."""

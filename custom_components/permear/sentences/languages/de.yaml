@@ -105,3 +105,13 @@ intents:
     - was hast du dir (über|zu) {topic} gemerkt
   forget:
     - vergiss <soft> [dass|das mit] {topic}
+  forget_all:
+    - (vergiss|lösche|lösch) <soft> alles (über|zu|zum thema|von) {topic}
+  confirm:
+    - ja (vergiss|lösche|lösch) [das] alles
+  bring_back:
+    - (hol|hole) (das|es|sie|alles) <soft> [wieder] zurück
+    - (stell|stelle) (das|es|sie|alles) <soft> wieder her
+  learned:
+    - was hast du [in letzter zeit|zuletzt] [neues] (gelernt|dazugelernt)
+    - was hast du {period} [neues] (gelernt|dazugelernt)

@@ -144,3 +144,13 @@ intents:
     - tell me what you (remember|know) about {topic}
   forget:
     - forget [that|about|what I (said|told you) about] {topic}
+  forget_all:
+    - (forget|delete) (everything|all) [you know|you remember|I said|I told you] about {topic}
+  confirm:
+    - yes (forget|delete) ((it|that|them) all|all of (it|that|them)|them|everything)
+  bring_back:
+    - bring (that|it|them|those|it all|all that) back
+    - (restore|bring back) (that memory|those memories|the last memory|what you [just] forgot)
+  learned:
+    - what (did you learn|have you learned|have you learnt) [lately|recently]
+    - what (did you learn|have you learned|have you learnt) {period}

@@ -100,3 +100,13 @@ intents:
     - o que você (sabe|lembra) (sobre|de|do|da) {topic}
   forget:
     - (esqueça|esquece) [que] {topic}
+  forget_all:
+    - (esqueça|esquece|apague|apaga) tudo [[o] que você sabe] sobre {topic}
+  confirm:
+    - sim (esqueça|esquece|apague|apaga) tudo
+  bring_back:
+    - (traga|traz) (isso|tudo) de volta
+    - (restaure|restaura|recupere|recupera) (isso|essa memória|essas memórias)
+  learned:
+    - o que você aprendeu [de novo] [ultimamente|recentemente]
+    - o que você aprendeu [de novo] {period}
