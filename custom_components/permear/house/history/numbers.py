@@ -129,13 +129,13 @@ class _Gauge:
     def take_hour(
         self, span: Span, hour: Hour, down: list[Span], *, follows: bool
     ) -> None:
+        mean = hour.mean or 0
+        low = mean if hour.lowest is None else hour.lowest
+        high = mean if hour.highest is None else hour.highest
         # After a restart, Home Assistant fills the outage with the last value it had.
-        for start, end in span.without(down):
-            mean = hour.mean or 0
-            low = mean if hour.lowest is None else hour.lowest
-            high = mean if hour.highest is None else hour.highest
-            self.figures.take(low, high, mean, end - start)
-            self._take(Span(start, end), _Reading(mean))
+        for part in span.without(down):
+            self.figures.take(low, high, mean, part.end - part.start)
+            self._take(part, _Reading(mean))
 
     def take_rows(self, span: Span, rows: list[Row], down: list[Span]) -> None:
         readings = list(self._readings(rows))

@@ -1,4 +1,4 @@
-"""The past of entities with few states: from the recorder, and before that from daily totals."""
+"""The past of entities with few states: from the daily totals, and the rest from the recorder."""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -62,13 +62,10 @@ class StateHistory:
 
     def _tally(self, past: Past, state: State, key: Key, span: Span) -> Tally:
         whole, saved = Tally(), list[Span]()
-        recorded = past.first_row(state.entity_id) or span.end
         for day in self._days.during(span):
             # Days overlap where the home has moved to another time zone.
             start = max(day.span.start, saved[-1].end if saved else span.start)
             part = Span(start, min(day.span.end, span.end))
-            if day.span.start > recorded:
-                break
             if part.start >= part.end or (tally := day.tally(key)) is None:
                 continue
             if part != day.span:
@@ -77,7 +74,7 @@ class StateHistory:
                 tally = Tally.steady(part, tally.closing)
             whole.add(tally)
             saved.append(part)
-        known = min(recorded, past.horizon, state.last_changed_timestamp)
+        known = min(past.horizon, state.last_changed_timestamp)
         floor = span_of(day_of(known)).start
         for part in Span(max(span.start, floor), span.end).without(saved):
             whole.add(*self._count(past, state, key, [part]))
@@ -88,7 +85,7 @@ class StateHistory:
     ) -> list[Tally]:
         """Count from the recorder, with the day before for the state that it has purged."""
         first = day_of(spans[0].start)
-        start, end = span_of(first).start, span_of(day_of(spans[-1].end)).end
+        start, end = span_of(first).start, spans[-1].end
         rows = past.rows(state, start, end, with_attributes=state.domain == "climate")
         changes, before = changes_in(rows, state), None
         eve = self._days.read(first - _DAY)
