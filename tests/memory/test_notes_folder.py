@@ -5,6 +5,7 @@ import shutil
 import unicodedata
 
 from homeassistant.components.repairs import repairs_flow_manager
+from homeassistant.helpers import llm
 from homeassistant.setup import async_setup_component
 import pytest
 
@@ -209,6 +210,24 @@ async def test_an_upgraded_home_is_asked_first(bare_home, answer, found):
     await home.restart()
     assert not home.repairs()
     assert file.read_text() == "A zeppelin"
+
+
+async def test_a_model_cannot_answer_for_the_admin(bare_home):
+    home = bare_home
+    if not hasattr(llm, "LLM_API_HOME_ASSISTANT"):
+        pytest.skip("This Home Assistant has no admin API")
+    assert await async_setup_component(home.hass, "repairs", {})
+    home.write("A/b.md", "A zeppelin")
+    await home.start()
+    home.agent.apis = [llm.LLM_API_HOME_ASSISTANT]
+    started = await home.tool(
+        "repairs__start_fix_flow",
+        home.ann,
+        domain="permear",
+        issue_id="subfolders_offer",
+    )
+    assert "needs_person" in str(started)
+    assert home.repairs("subfolders_offer")
 
 
 async def test_a_new_home_reads_them_at_once(bare_home):

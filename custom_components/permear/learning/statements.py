@@ -10,7 +10,7 @@ _REQUEST = (
 )
 _ASKS = (
     r"whats?|when|where|who|why|how|which|any|is|are|was|were|do|does|did|has|have|had|am"
-    r"|can|could|should|shall|would|will|may|(?:is|are|does|do|did|was|has|could|should|wo)n t"
+    r"|can|could|should|shall|would|(?:will|may)(?! is| has| \w+s\b)|got any|(?:is|are|does|do|did|was|has|could|should|wo)n t"
     r"|wie|wo|wann|wer|wen|wem|warum|wieso|welche\w?|wo(?:hin|her|mit|fur)|ist|sind|war|hat"
     r"|hast|haben|habe|kann|kannst|konnen|konntest|soll|sollen|sollte\w?|darf|durfen|muss"
     r"|mussen|gibt|wird|weisst|kennst|wurdest|passt|geht"
@@ -41,7 +41,7 @@ _BREAK = re.compile(
     re.IGNORECASE,
 )
 _REASON = re.compile(
-    r"(?P<comma>,)?\s(?:because|(?<=, )since|(?<=, )as|weil|denn|(?<=, )da|porque|pois|j[aá] que)\s",
+    r"(?P<comma>,)?\s(?:because|given that|(?<=, )since|(?<=, )as|weil|denn|(?<=, )da|porque|pois|j[aá] que)\s",
     re.IGNORECASE,
 )
 _NEWS = re.compile(

@@ -1,6 +1,7 @@
 """MEMORY.md: what people wrote in it, and then the list of the household's memories."""
 
 from contextlib import suppress
+import os
 import re
 import threading
 from urllib.parse import quote, unquote
@@ -55,9 +56,19 @@ class IndexFile:
                 break
         self._catalog.removed -= removed
 
+    def _read(self) -> tuple[str, os.stat_result] | None:
+        try:
+            return disk.read_text(self._file, _MAX_BYTES)
+        except BrokenFileError:
+            # A power cut can leave a file of zeros, which holds nobody's text.
+            with suppress(OSError):
+                if self._file.is_file() and not self._file.read_bytes().strip(b"\0"):
+                    return None
+            raise
+
     def _write(self, removed: set[str]) -> None:
         try:
-            found = disk.read_text(self._file, _MAX_BYTES)
+            found = self._read()
         except BrokenFileError as err:
             self.broken = {INDEX_FILE: BrokenFileError(err.reason, err.line)}
             return
