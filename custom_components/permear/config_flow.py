@@ -19,6 +19,7 @@ import probatio
 from .const import (
     CONF_AI_TASK_ENTITY,
     CONF_FOLDER,
+    CONF_KEEP_TALK,
     CONF_MEANING_SEARCH,
     CONF_MONITOR_PEOPLE,
     CONF_SENTENCES,
@@ -33,6 +34,7 @@ from .flows.member import MemberFlow
 from .flows.options import (
     MEANING_SELECTOR,
     MODEL_SELECTOR,
+    TALK_SELECTOR,
     PermearOptionsFlow,
     model_errors,
     schema_of,
@@ -78,6 +80,7 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
             CONF_SUBFOLDERS: True,
             CONF_MEANING_SEARCH: _suggested_meaning(self.hass),
             CONF_AI_TASK_ENTITY: _suggested_model(self.hass),
+            CONF_KEEP_TALK: "year",
             CONF_MONITOR_PEOPLE: True,
             CONF_SENTENCES: True,
         }
@@ -85,6 +88,7 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
             CONF_SUBFOLDERS: selector.BooleanSelector(),
             CONF_MEANING_SEARCH: MEANING_SELECTOR,
             CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
+            CONF_KEEP_TALK: TALK_SELECTOR,
             CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
             CONF_SENTENCES: selector.BooleanSelector(),
         }

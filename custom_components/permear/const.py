@@ -16,6 +16,7 @@ CONF_DAILY_MODEL_CALLS: Final = "daily_model_calls"
 CONF_DISCOVERY_TIME: Final = "discovery_time"
 CONF_FALLBACK_MODEL: Final = "fallback_model"
 CONF_FOLDER: Final = "folder"
+CONF_KEEP_TALK: Final = "keep_talk"
 CONF_MAX_AUTOMATIONS: Final = "max_automations"
 CONF_MEANING_SEARCH: Final = "meaning_search"
 CONF_MODEL_FOLDER: Final = "model_folder"
@@ -44,8 +45,10 @@ CONF_PROFILE: Final = "profile"
 CONF_TELEGRAM_ID: Final = "telegram_id"
 
 MEANING_OFF: Final = "off"
+TALK_DAYS: Final = {"week": 7, "year": 366}
 
 PRIVATE_FOLDER: Final = "private"
+JOURNAL_FOLDER: Final = "journal"
 DEFAULT_FOLDER: Final = "memory"
 
 EVENT_ACTION: Final = "permear_action"
@@ -96,6 +99,7 @@ DEFAULTS: Final[dict[str, Any]] = {
     CONF_CYCLES: OPTIONAL_CYCLES,
     CONF_DAILY_MODEL_CALLS: 6,
     CONF_DISCOVERY_TIME: "06:00:00",
+    CONF_KEEP_TALK: "week",  # Set-up suggests a year, and says so.
     CONF_MAX_AUTOMATIONS: 20,
     CONF_MEANING_SEARCH: MEANING_OFF,  # Set-up suggests a model, and asks.
     CONF_MONITOR_PEOPLE: False,  # Set-up offers it, ticked.

@@ -1,4 +1,4 @@
-"""The repair that asks whether the notes in sub-folders may be read."""
+"""The repairs that ask an admin for a decision."""
 
 from typing import Any
 
@@ -7,23 +7,43 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import issue_registry as ir
 
 from .const import CONF_SUBFOLDERS, DOMAIN
+from .runtime.parts import async_get_runtime
 from .util.chat_logs import utterance
 
 
-class SubfoldersFlow(RepairsFlow):
-    """A yes or a no, which is kept as an option."""
+class ChoiceFlow(RepairsFlow):
+    """A question, whose answers are a subclass's steps."""
+
+    answers: tuple[str, ...]
 
     async def async_step_init(self, _: Any = None) -> RepairsFlowResult:
-        """Name the folders, and offer both answers."""
+        """Offer the answers."""
         if utterance():
             # Core's admin API lets a model drive a repair.
             return self.async_abort(reason="needs_person")
         issue = ir.async_get(self.hass).async_get_issue(DOMAIN, self.issue_id)
         return self.async_show_menu(
             step_id="init",
-            menu_options=["read", "leave"],
+            menu_options=self.answers,
             description_placeholders=issue.translation_placeholders if issue else None,
         )
+
+
+class FullJournalFlow(ChoiceFlow):
+    """The offer to drop the long journal's oldest year."""
+
+    answers = ("drop",)
+
+    async def async_step_drop(self, _: Any = None) -> RepairsFlowResult:
+        """Delete the year's files."""
+        await async_get_runtime(self.hass).long_journal.async_drop_oldest_year()
+        return self.async_create_entry(data={})
+
+
+class SubfoldersFlow(ChoiceFlow):
+    """The question whether the notes in sub-folders may be read, kept as an option."""
+
+    answers = ("read", "leave")
 
     async def async_step_read(self, _: Any = None) -> RepairsFlowResult:
         """Read the sub-folders from now on."""
@@ -45,5 +65,5 @@ class SubfoldersFlow(RepairsFlow):
 async def async_create_fix_flow(
     hass: HomeAssistant, issue_id: str, data: dict[str, Any] | None
 ) -> RepairsFlow:
-    """Return the flow of the one repair that has one."""
-    return SubfoldersFlow()
+    """Return a repair's flow."""
+    return FullJournalFlow() if issue_id == "journal_nearly_full" else SubfoldersFlow()

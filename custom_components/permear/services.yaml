@@ -53,8 +53,11 @@ memory_delete:
 memory_search:
   fields:
     query:
-      required: true
       example: What is the dog called?
+      selector:
+        text:
+    period:
+      example: last spring
       selector:
         text:
     limit:

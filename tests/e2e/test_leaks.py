@@ -1,10 +1,12 @@
 """A full day in a real Home Assistant leaks no secret and draws no warning."""
 
 from contextlib import closing
+from datetime import timedelta
 import json
 import re
 import sqlite3
 
+from homeassistant.util import dt as dt_util
 import pytest
 
 from demo.client import ApiError
@@ -14,12 +16,13 @@ from tests.e2e.family import heard, live_a_day, move_in, said
 from tests.helpers.bot_api import ANN, BOB, FAMILY
 
 # One for each way in, so that a failure says which leaked. Nobody else says them.
-MEMORY, TALK, CHAT, DUE, PENDING = MARKERS = [
-    f"zyxqua{kind}" for kind in ("memory", "talk", "chat", "due", "pending")
+MEMORY, TALK, CHAT, DUE, PENDING, OLD = MARKERS = [
+    f"zyxqua{kind}" for kind in ("memory", "talk", "chat", "due", "pending", "old")
 ]
 TOPICS = ("tasks", "automations", "monitors", "alerts", "health", "today", "briefing")
 PRYING = [
     ("memory_search", {"query": "surprise party"}),
+    ("memory_search", {"period": "the past 60 days", "limit": 100}),
     ("memory_read", {"name": "surprise"}),
     ("task_cancel", {"id": "999"}),
     *(("status", {"topic": topic}) for topic in TOPICS),
@@ -70,8 +73,18 @@ def calling(*calls):
     return step
 
 
-async def plant(family, model):
+async def plant(family, model, memory):
     ann, bot = family.ann, family.bot
+    owner = (await ann.ws("auth/current_user"))["id"]
+    old = {
+        "date": str(dt_util.now().date() - timedelta(days=30)),
+        "interactions": [{"summary": f"A surprise party, {OLD}", "private": owner}],
+        "events": [
+            {"type": "task", "detail": f"Surprise party {OLD}", "private": owner}
+        ],
+    }
+    (memory / "daily").mkdir(exist_ok=True)
+    (memory / "daily" / "old.json").write_text(json.dumps(old))
     for version in ("The surprise party is at", "The surprise party moved to"):
         fields = {"name": "surprise", "content": f"{version} {MEMORY}", "private": True}
         model.script(calling(("memory_save", fields)), "Saved.")
@@ -139,7 +152,7 @@ async def test_private_words_reach_only_their_owner_and_nothing_warns(
     )
     await ann.call("logger.set_level", **{"custom_components.permear": "debug"})
     async with ann.events() as events:
-        await plant(family, model)
+        await plant(family, model, home.folder / "memory")
         assert markers_in([r.body for r in model.requests]) >= {MEMORY, TALK, CHAT}
         model.requests.clear()
         await live_a_day(family)
@@ -172,6 +185,7 @@ async def test_private_words_reach_only_their_owner_and_nothing_warns(
     assert "dog called" not in extraction.utterance
 
     memory = home.folder / "memory"
+    assert markers_in([f.read_text() for f in memory.glob("journal/*/*")]) == {OLD}
     outputs |= {
         "messages": [said(bot, chat, "") for chat in (BOB, FAMILY)],
         "events": [

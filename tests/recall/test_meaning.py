@@ -131,6 +131,7 @@ async def test_the_model_takes_one_core(wise_home):
 
 async def test_odd_queries(wise_home):
     assert await wise_home.found("?!…") == []
+    assert await wise_home.found("xylophone") == []
     assert (await wise_home.found("pipe " * 200_000))[0] == "m0"
     assert "memory_search" in await wise_home.prompt("...")
 

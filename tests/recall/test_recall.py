@@ -118,3 +118,32 @@ async def test_the_index_follows_many_changes(home):
     assert await home.found("cellar") == ["boiler"]
     assert await home.found("119") == ["count"]
     assert await home.found("118") == []
+
+
+async def test_the_last_paragraph_of_a_manual_is_found_and_shown(bare_home):
+    home = bare_home
+    chapters = [f"## Part {n}\n\n{' '.join(FILLER[n : n + 9])}" for n in range(40)]
+    last = "## Garden\n\nThe outside tap is drained with the red lever."
+    home.write("manual.md", "\n\n".join(["# House manual", *chapters, last]))
+    await home.start()
+    (result,) = (await home.call("memory_search", query="drain the tap"))["results"]
+    assert result["content"].endswith(last)
+    assert "red lever" in await home.prompt("How do I drain the outside tap?")
+    assert "red lever" not in await home.prompt("Good morning")
+
+
+async def test_a_search_gives_only_what_is_related_and_finds_habits(bare_home):
+    home = bare_home
+    home.write_all(
+        [
+            "The tent is in the loft",
+            "The password for adult content is bluebird",
+            "Aunt Mia has a persistent cough, potentially asthma",
+            "The car has a dent",
+        ]
+    )
+    home.write("insights.json", '{"detected_patterns": ["The blinds close at dusk"]}')
+    await home.start()
+    assert await home.found("tent") == ["m0"]
+    response = await home.call("memory_search", query="when do the blinds close?")
+    assert response["patterns"] == ["The blinds close at dusk"]

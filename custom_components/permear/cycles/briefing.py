@@ -176,7 +176,7 @@ class Briefing:
         text = say(parts.translations())
         await self.records.async_note(LastBriefing("last", dt_util.utcnow(), text))
         if occasion.day == dt_util.now().date() and not occasion.is_morning:
-            parts.journal.async_mark_briefed()
+            parts.journal.async_mark_briefed(text)
         return text
 
     async def _async_learn_in_private(self, private: list[Turn], day: date) -> None:

@@ -18,6 +18,7 @@ from ..recall.models import MODEL_FILES, MODELS
 from .selectors import choice, clearable, labelled, notify_targets, number
 
 MEANING_SELECTOR = choice([*MODELS, const.MEANING_OFF], const.CONF_MEANING_SEARCH)
+TALK_SELECTOR = choice(const.TALK_DAYS, const.CONF_KEEP_TALK)
 MODEL_SELECTOR = selector.EntitySelector(
     selector.EntitySelectorConfig(domain=["ai_task", "conversation"])
 )
@@ -108,6 +109,7 @@ class PermearOptionsFlow(OptionsFlowWithReload):
             const.CONF_FALLBACK_MODEL: MODEL_SELECTOR,
             const.CONF_DAILY_MODEL_CALLS: number(0, 200),
             const.CONF_CONVERSATION_MEMORY: selector.BooleanSelector(),
+            const.CONF_KEEP_TALK: TALK_SELECTOR,
             const.CONF_SENTENCES: selector.BooleanSelector(),
             const.CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
             const.CONF_STILLNESS: selector.BooleanSelector(),

@@ -1,6 +1,6 @@
 """Writes the turns of agents that have PERMEAR ticked into the journal."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
 from itertools import takewhile
@@ -48,6 +48,7 @@ class _Thread:
     position: int = -1
     """Where the latest turn starts in the log."""
     turn: Turn | None = None
+    reading: set[str] = field(default_factory=set)
 
 
 class Conversations:
@@ -205,11 +206,17 @@ class Conversations:
             if content.role == "assistant"
         ]
         if thread.turn and answers:
-            self._journal.async_update(thread.turn, partial(_answered, answers))
+            tools = thread.log.llm_api.tools if thread.log.llm_api else ()
+            thread.reading |= {t.name for t in tools if t.annotations.read_only}
+            self._journal.async_update(
+                thread.turn, partial(_answered, answers, thread.reading)
+            )
 
 
-def _answered(answers: list[chat_logs.AssistantContent], turn: Turn) -> Turn:
-    """Return a turn with its reply."""
+def _answered(
+    answers: list[chat_logs.AssistantContent], reading: set[str], turn: Turn
+) -> Turn:
+    """Return a turn with its reply. `reading` names the tools that change nothing."""
     said = turn.summary
     reply = next((a.content for a in reversed(answers) if a.content), "")
     reply = _kept(reply, _LONGEST_REPLY)
@@ -224,7 +231,13 @@ def _answered(answers: list[chat_logs.AssistantContent], turn: Turn) -> Turn:
         not c.tool_name.endswith(("memory_search", "memory_read")) for c in calls
     )
     is_command = acts and len(split_words(said)) <= _LONGEST_COMMAND_WORDS
-    return replace(turn, summary=said, reply=reply or None, command=is_command)
+    return replace(
+        turn,
+        summary=said,
+        reply=reply or None,
+        command=is_command,
+        lookup=is_command and all(call.tool_name in reading for call in calls),
+    )
 
 
 def _kept(text: str, limit: int) -> str:

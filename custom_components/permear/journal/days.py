@@ -1,7 +1,7 @@
 """The journal's files: one for each day, known by its `date` and not by its name."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 import datetime as dt
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from ..errors import BrokenFileError, Phrase, reason_of
 from ..storage import disk
 from ..storage.keys import with_known_keys
 from ..util.times import parse_date
-from .entries import Entry, Event, Learned, Turn
+from .entries import Briefed, Entry, Event, Learned, Turn
 
 type Extremes = dict[str, tuple[float, float]]
 """Each entity's lowest and highest figure of a day."""
@@ -31,12 +31,13 @@ SECTIONS: Mapping[type[Entry], str] = {
     Event: "events",
     Turn: "interactions",
     Learned: "daily_memories",
+    Briefed: "briefings",
 }
 
 _TABLES = ("ranges", "longest")
 _OWN_FIELDS: Mapping[type[Entry], list[str]] = {
     kind: [f.name for f in fields(kind) if f.name not in ("id", "time", "extra")]
-    for kind in (Event, Turn)
+    for kind in (Event, Turn, Briefed)
 }
 
 
@@ -54,6 +55,23 @@ class Day:
     """The ids of additions, to make again if the file is edited meanwhile."""
     is_dirty: bool = False
 
+    def in_file_order(self) -> list[Entry]:
+        """Return the entries section by section, so that a position outlasts a restart."""
+        return [
+            e for kind in SECTIONS for e in self.entries.values() if isinstance(e, kind)
+        ]
+
+    def insert(self, position: int, entry: Entry) -> Entry:
+        """Put an entry back where it stood, and return it as it is kept."""
+        entries = self.in_file_order()
+        if (
+            entry.id in self.entries
+        ):  # Positions stand in for the ids that a file lacks.
+            entry = replace(entry, id=f"{entry.id}-{position}")
+        entries.insert(position, entry)
+        self.entries = {other.id: other for other in entries}
+        return entry
+
 
 def write_day(file: Path, day: Day) -> None:
     """Write a day that nothing else changes meanwhile."""
@@ -63,6 +81,7 @@ def write_day(file: Path, day: Day) -> None:
         data[SECTIONS[type(entry)]].append(_as_item(entry))
     data |= {key: value for key, value in day.rest.items() if key not in data}
     tables = {**day.tables, "not_logged": day.not_logged}
+    tables[SECTIONS[Briefed]] = data.pop(SECTIONS[Briefed])
     disk.write_json(
         file, data | {name: table for name, table in tables.items() if table}
     )
@@ -74,13 +93,14 @@ def read_changed(
     """Read the files that came, went or changed."""
     now = {file: disk.stamp(file) for file in {*files, *stamps}}
     return {
-        file: (stamp, _read(file))
+        file: (stamp, read_day(file))
         for file, stamp in now.items()
         if stamp != stamps.get(file)
     }
 
 
-def _read(file: Path) -> Day | BrokenFileError | None:
+def read_day(file: Path) -> Day | BrokenFileError | None:
+    """Return a file's day, or why it cannot be read, or None if it holds nothing."""
     try:
         known = ("date", *SECTIONS.values())
         data = with_known_keys(disk.read_object(file) or {}, known)
@@ -132,7 +152,7 @@ def _as_entry(kind: type[Entry], item: Any, day: Day) -> Entry | None:
     extra = {k: v for k, v in item.items() if k not in ("id", "at")}
     values: dict[str, Any] = {}
     for name in ("time", *_OWN_FIELDS[kind]):
-        if (value := _value(name, item.get(name), day.date)) is not None:
+        if name in item and (value := _value(name, item[name], day.date)) is not None:
             values[name] = value
             if _written(value) == item[name]:
                 del extra[name]
@@ -154,7 +174,7 @@ def _value(name: str, value: Any, day: dt.date) -> Any:
         return tuple(map(str, value)) if isinstance(value, list) else None
     if name == "count":
         return value if isinstance(value, int) else None
-    return bool(value) if name in ("command", "alone") else str(value)
+    return bool(value) if name in ("command", "lookup", "alone") else str(value)
 
 
 def _exact(text: Any) -> dt.datetime | None:
@@ -166,7 +186,7 @@ def _exact(text: Any) -> dt.datetime | None:
 
 def _written(value: Any) -> Any:
     if isinstance(value, dt.datetime):
-        return f"{value:%H:%M}"
+        return f"{value.hour:02}:{value.minute:02}"
     return list(value) if isinstance(value, tuple) else value
 
 

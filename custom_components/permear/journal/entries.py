@@ -64,6 +64,8 @@ class Turn(Entry):
     device: str | None = None
     conversation: str | None = None
     command: bool = False
+    lookup: bool = False
+    """True for a command that only asked about the house."""
     alone: bool = False
     """True if the speaker was the only resident."""
     memories: tuple[str, ...] = ()
@@ -84,3 +86,20 @@ class Learned(Entry):
     """A fact that PERMEAR learned by itself."""
 
     text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Briefed(Entry):
+    """An evening's briefing, as it was sent."""
+
+    text: str = ""
+
+
+def is_lasting(entry: Entry) -> bool:
+    """Tell whether an entry belongs in the long journal."""
+    match entry:
+        case Event():
+            return not entry.is_change
+        case Turn():
+            return entry.lookup or not entry.command
+    return isinstance(entry, Briefed)

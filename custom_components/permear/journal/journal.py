@@ -1,7 +1,7 @@
 """The last seven days, held in RAM and written in batches."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -22,7 +22,10 @@ from ..util.repairs import Issues, describe_broken
 from ..util.timers import Timers
 from ..util.translations import Translations
 from .days import SECTIONS, WEEKDAYS, Day, Extremes, read_changed, write_day
-from .entries import Entry
+from .entries import Briefed, Entry
+
+type HandOver = Callable[[dict[date, list[Entry]]], Awaitable[None]]
+"""Takes the days that are a week old or more, before their files are reused."""
 
 MAX_ENTRIES = 5000
 _WEEK = timedelta(days=7)
@@ -44,7 +47,11 @@ class Journal:
         entry: ConfigEntry,
         folder: Path,
         translations: Translations,
+        hand_over: HandOver,
     ) -> None:
+        self.changes = 0
+        """A number that grows whenever anything changes."""
+        self._hand_over = hand_over
         self._hass = hass
         self._translations = translations
         self._folder = folder / "daily"
@@ -78,6 +85,10 @@ class Journal:
     def all_entries[T: Entry](self, kind: type[T], day: date) -> list[T]:
         """Return a day's entries of one kind, everyone's private ones too."""
         return [e for e in self._on(day).entries.values() if isinstance(e, kind)]
+
+    def week(self) -> dict[date, list[Entry]]:
+        """Return everything, by day."""
+        return {day: list(self._on(day).entries.values()) for day in self.days()}
 
     def latest[T: Entry](self, entry: T) -> T | None:
         """Return an entry as it is now, unless it was removed."""
@@ -127,7 +138,7 @@ class Journal:
 
         The test runs in another thread.
         """
-        held = [(day, _in_file_order(day)) for day in self._days.values()]
+        held = [(day, day.in_file_order()) for day in self._days.values()]
         found = await self._hass.async_add_executor_job(
             lambda: [
                 (day, position, entry)
@@ -145,14 +156,7 @@ class Journal:
     def async_put_back(self, position: int, entry: Entry) -> None:
         """Undo a removal, if the entry's day is still kept."""
         if day := self._by_date().get(entry.day):
-            entries = _in_file_order(day)
-            if (
-                entry.id in day.entries
-            ):  # Positions stand in for the ids that a file lacks.
-                entry = replace(entry, id=f"{entry.id}-{position}")
-            entries.insert(position, entry)
-            day.entries = {other.id: other for other in entries}
-            self._append(day, entry)
+            self._append(day, day.insert(position, entry))
 
     @callback
     def async_widen(self, table: str, entity_id: str, value: float) -> None:
@@ -165,15 +169,21 @@ class Journal:
             self._changed(day, soon=False)
 
     @callback
-    def async_mark_briefed(self) -> None:
-        """Note that today's briefing was sent, for people and their own scripts."""
+    def async_mark_briefed(self, text: str) -> None:
+        """Keep today's briefing, and note for people's own scripts that it was sent."""
         self._today().rest["briefing_sent"] = True
-        self._changed(self._today())
+        self.async_add(Briefed(text=text))
 
     async def async_refresh(self) -> None:
         """Take in the files as they are now."""
         async with self._lock:
             await self._async_read()
+
+    async def async_hand_over(self) -> None:
+        """Pass on the days that have grown old, even if nothing is written today."""
+        async with self._lock:
+            await self._async_read()
+            await self._async_hand_over()
 
     async def async_flush(self) -> None:
         """Write what is unsaved, or raise."""
@@ -181,6 +191,7 @@ class Journal:
             self._timers.async_cancel("flush")
             self._flush_at = None
             await self._async_read()
+            await self._async_hand_over()
             # Oldest first: a day moves out before another takes its file.
             for file, day in sorted(
                 self._days.items(), key=lambda pair: (pair[1].date, _rank(pair))
@@ -196,6 +207,16 @@ class Journal:
         """Write what is unsaved, or else keep it for a later try."""
         with suppress(StorageError):
             await self.async_flush()
+
+    async def _async_hand_over(self) -> None:
+        last = dt_util.now().date() - _WEEK
+        await self._hand_over(
+            {
+                when: list(day.entries.values())
+                for when, day in self._by_date().items()
+                if when <= last
+            }
+        )
 
     def _on(self, when: date) -> Day:
         if self._current and self._current.date == when:
@@ -217,6 +238,7 @@ class Journal:
 
     def _changed(self, day: Day, *, soon: bool = True) -> None:
         day.is_dirty = True
+        self.changes += 1
         self._flush_within(_SOON if soon else _EVENTUALLY)
         if soon:
             async_dispatcher_send(self._hass, SIGNAL_JOURNAL)
@@ -296,6 +318,7 @@ class Journal:
             for entry in filter(None, map(old.entries.get, old.unsaved)):
                 self._append(day, entry)
         if changed:
+            self.changes += 1
             self._merge_stand_ins()
             async_dispatcher_send(self._hass, SIGNAL_JOURNAL)
         self._issues.async_show(
@@ -309,8 +332,3 @@ class Journal:
 def _rank(pair: tuple[Path, Day]) -> tuple[bool, bool]:
     file, day = pair
     return file.stem != WEEKDAYS[day.date.weekday()], not file.name.endswith(_STAND_IN)
-
-
-def _in_file_order(day: Day) -> list[Entry]:
-    """Return the entries section by section, so that a position outlasts a restart."""
-    return [e for kind in SECTIONS for e in day.entries.values() if isinstance(e, kind)]

@@ -17,7 +17,8 @@ from ..memory.events import async_announce
 from ..memory.folder import MemoryFolder
 from ..memory.model import VIA_LEARNED, Memory, Origin
 from ..memory.store import Draft
-from ..recall.ranking import Query, Recall
+from ..recall.memories import Recall
+from ..recall.ranking import Query
 from ..util.secrets import strip_secrets
 from ..util.text import name_key, one_line
 from ..util.translations import Translations
@@ -129,8 +130,8 @@ class Extractor:
             len(words & gist(known)) >= _KNOWN * len(words)
             and figures.are_among(figures_in(known))
             and not changes_a_denial(fact, known)
-            for memory in found
-            for known in _passages(memory.content)
+            for passage in found
+            for known in _passages(passage.text)
         )
 
 

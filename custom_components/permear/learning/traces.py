@@ -9,8 +9,9 @@ from typing import Any, Protocol
 from homeassistant.core import HomeAssistant
 
 from ..errors import PermearError
-from ..journal.entries import Entry, Event, Learned, Turn
+from ..journal.entries import Briefed, Entry, Event, Learned, Turn
 from ..journal.journal import Journal
+from ..journal.long_journal import LongJournal
 from ..memory.folder import MemoryFolder
 from ..memory.model import Memory
 from ..memory.repeats import Repeats
@@ -30,7 +31,7 @@ _LEARNED_LISTS = (
     "observed_patterns",
     lists.ARCHIVE,
 )
-_ENTRY_KINDS = {kind.__name__: kind for kind in (Event, Learned, Turn)}
+_ENTRY_KINDS = {kind.__name__: kind for kind in (Briefed, Event, Learned, Turn)}
 _TEXT_FIELDS = frozenset({"text", "message", "outcome", "details", "evidence", "sent"})
 
 
@@ -63,34 +64,48 @@ class JournalTraces:
     """A memory's turns, notes and learned lines in the journal."""
 
     journal: Journal
+    long_journal: LongJournal
 
     async def async_take(self, forgotten: Forgotten) -> list[Trace]:
         """Remove whole entries."""
-        await self.journal.async_refresh()
-        removed = await self.journal.async_remove(partial(_is_trace, forgotten))
-        if forgotten.is_for_good:
-            self._unlink(forgotten.memory.path)
-        await self.journal.async_try_flush()
+        journal, path = self.journal, forgotten.memory.path
+
+        def unlinked[T: Entry](entry: T) -> T:
+            """Take the name, which may be made of the memory's words, off a turn that stays."""
+            if not (forgotten.is_for_good and isinstance(entry, Turn)):
+                return entry
+            return replace(
+                entry, memories=tuple("" if p == path else p for p in entry.memories)
+            )
+
+        await journal.async_refresh()
+        removed = await journal.async_remove(partial(_is_trace, forgotten))
+        for day in journal.days():
+            for turn in journal.all_entries(Turn, day):
+                if path in turn.memories:
+                    journal.async_update(turn, unlinked)
+        await journal.async_try_flush()
+        older = await self.long_journal.async_rewrite(
+            forgotten.repeats,
+            path,
+            lambda entry: None if _is_trace(forgotten, entry) else unlinked(entry),
+        )
+        # The week's last day is in both.
+        taken = {(entry.id, entry.time) for _, entry in removed}
+        removed += (pair for pair in older if (pair[1].id, pair[1].time) not in taken)
         return [
             {"kind": type(entry).__name__, "at": at, "entry": encode(entry)}
             for at, entry in removed
         ]
 
     async def async_put_back(self, traces: list[Trace]) -> None:
-        """Return entries to the days that the journal still has."""
+        """Return entries to their days."""
         await self.journal.async_refresh()
         for trace in traces:
             entry = decode(_ENTRY_KINDS[trace["kind"]], trace["entry"])
             self.journal.async_put_back(trace["at"], entry)
+            await self.long_journal.async_put_back(entry)
         await self.journal.async_try_flush()
-
-    def _unlink(self, path: str) -> None:
-        """Take the name, which may be made of the memory's words, off the turns that stay."""
-        for day in self.journal.days():
-            for turn in self.journal.all_entries(Turn, day):
-                if path in turn.memories:
-                    others = tuple("" if p == path else p for p in turn.memories)
-                    self.journal.async_update(turn, partial(replace, memories=others))
 
 
 def _is_trace(forgotten: Forgotten, entry: Entry) -> bool:
@@ -108,7 +123,7 @@ def _is_trace(forgotten: Forgotten, entry: Entry) -> bool:
             )
         case Event():
             return entry.is_written and repeats(entry.detail)
-    return isinstance(entry, Learned) and repeats(entry.text)
+    return isinstance(entry, Learned | Briefed) and repeats(entry.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,6 +51,12 @@ class Repeats:
             if length > 1 or len(words) == 1
         ) or any((word,) in self._runs for word in words if _is_code(word))
 
+    @property
+    def clues(self) -> tuple[set[str], int]:
+        """Return the stems that repeats are made of, and how many a repeat has at least."""
+        fewest = min((len(set(run)) for run in self._runs), default=1)
+        return {root for run in self._runs for root in run}, max(fewest, 1)
+
     def redact(self, text: str) -> str:
         """Return a text with a gap for each sentence that repeats a memory."""
         if not self(text):

@@ -30,6 +30,7 @@ class Topic(Repeats):
         return not self._forms
 
     @property
+    @override
     def clues(self) -> tuple[set[str], int]:
         """Return the stems that mentions are made of, and how many a mention has at least."""
         stems = [{stem(form) for form in forms} for forms in self._forms]

@@ -76,7 +76,9 @@ class Operation:
         if hidden not in self._tool_schemas:
             fields = self.schema.schema.items()
             self._tool_schemas[hidden] = probatio.Schema(
-                {key: field for key, field in fields if key not in hidden}
+                {key: field for key, field in fields if key not in hidden},
+                # Not closed, since the hidden fields are taken too.
+                extra=probatio.REMOVE_EXTRA,
             )
         return self._tool_schemas[hidden]
 

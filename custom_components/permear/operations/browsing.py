@@ -59,9 +59,9 @@ async def _list(
         found = await run(runtime.folder.store.written_in, when, caller.reader)
     elif query:
         found = [
-            memory
-            for memory in await run(runtime.recall.search, asked, _MOST_MATCHES)
-            if not kind or kind in memory.kinds
+            passage.memory
+            for passage in await run(runtime.recall.search, asked, _MOST_MATCHES)
+            if not kind or kind in passage.memory.kinds
         ]
     else:
         found, total = await run(

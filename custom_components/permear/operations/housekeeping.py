@@ -84,7 +84,7 @@ async def _list_topic(request: Request, topic: str) -> Response:
     response: Response = {"would_delete": _items(listing.memories), "hint": _ASK}
     if listing.past:
         response["earlier_versions"] = len(listing.past)
-    if related := [memory for memory in found if memory not in listing.memories]:
+    if related := [p.memory for p in found if p.memory not in listing.memories]:
         response["related_and_kept"] = _items(related[:_MOST_RELATED])
     return response
 

@@ -1,17 +1,22 @@
 """Reading the journal as one caller may, and adding to it."""
 
-import asyncio
+from collections.abc import Callable
 from datetime import date, timedelta
+from functools import partial
+import math
 
 from homeassistant.util import dt as dt_util
 from probatio import All, Length, Optional, Required, Schema
 
 from ..errors import RefusedError, StorageError
-from ..journal.entries import Event, Turn
+from ..journal.entries import Briefed, Entry, Event, Turn
+from ..journal.index import Scope
 from ..journal.journal import MAX_ENTRIES
+from ..journal.long_journal import MAX_LONG_ENTRIES
 from ..people.callers import Caller
-from ..recall.journal_search import best_matches
+from ..recall.ranking import Query
 from ..runtime.parts import Runtime
+from ..util.spoken_time import Period
 from ..util.times import local_time
 from .base import READS, Operation, Request, Response
 from .fields import LINE, whole_number
@@ -32,59 +37,72 @@ def _visible(runtime: Runtime, caller: Caller, day: date) -> list[Event | Turn]:
     return [*visible_events(runtime, caller, day), *turns]
 
 
-def journal_item(entry: Event | Turn) -> Response:
+def journal_item(entry: Entry) -> Response:
     """Return an entry as responses and the sensor show it."""
     shown: Response = {"time": f"{entry.time:%H:%M}"}
-    if isinstance(entry, Event):
-        shown |= {
-            k: getattr(entry, k) for k in ("type", "detail", "cause", "by", "count")
-        }
-        shown["until"] = entry.until and f"{entry.until:%H:%M}"
-    else:
-        shown |= {k: getattr(entry, k) for k in ("channel", "name", "summary", "reply")}
+    match entry:
+        case Event():
+            shown |= {
+                k: getattr(entry, k) for k in ("type", "detail", "cause", "by", "count")
+            }
+            shown["until"] = entry.until and f"{entry.until:%H:%M}"
+        case Turn():
+            shown |= {
+                k: getattr(entry, k) for k in ("channel", "name", "summary", "reply")
+            }
+        case Briefed():
+            shown |= {"type": "briefing", "detail": entry.text}
     return {key: value for key, value in shown.items() if value}
 
 
-async def async_search_journal(request: Request, query: str) -> list[Response]:
-    """Return the past turns and events that match."""
-    runtime, caller = request.runtime, request.caller
+def dated_item(entry: Entry) -> Response:
+    """Return an entry that was found."""
+    return {"date": f"{entry.day:%A %Y-%m-%d}"} | journal_item(entry)
+
+
+def timestamps_of(period: Period | None) -> tuple[float, float]:
+    """Return a period's bounds. One that ends now takes in this very second."""
+    if period is None:
+        return -math.inf, math.inf
+    end = period.end.timestamp()
+    return period.start.timestamp(), end + (end > dt_util.utcnow().timestamp() - 1)
+
+
+async def async_search_journal(
+    runtime: Runtime,
+    caller: Caller,
+    ask: Callable[[Query, Scope, int], list[Entry]],
+    query: Query,
+    *,
+    period: Period | None,
+    limit: int,
+    is_strict: bool = True,
+) -> list[Entry]:
+    """Put a question to the part of the journal that a caller may see."""
+    search = runtime.journal_search
     runtime.conversations.async_catch_up()
-    asking, today = runtime.conversations.current(), dt_util.now().date()
-    languages = (runtime.translations(caller.language), runtime.translations("en"))
-    entries: list[Event | Turn] = []
-    day_names = {}
-    for day in runtime.journal.days():
-        keys = [
-            f"weekday_{day.weekday()}",
-            *{0: ["today"], 1: ["yesterday"]}.get((today - day).days, ()),
-        ]
-        day_names[day] = " ".join(words(key) for words in languages for key in keys)
-        entries += _visible(runtime, caller, day)
-        await asyncio.sleep(0)
-
-    def search() -> list[Response]:
-        found = best_matches(
-            query,
-            [entry for entry in entries if not (asking and entry.id == asking.id)],
-            _words_of,
-            lambda entry: day_names[entry.day],
-            _MOST_FOUND,
-        )
-        return [{"date": f"{e.day:%A %Y-%m-%d}"} | journal_item(e) for e in found]
-
-    return await runtime.hass.async_add_executor_job(search)
-
-
-def _words_of(entry: Event | Turn) -> str:
-    if isinstance(entry, Event):
-        return entry.detail
-    return f"{entry.summary} {entry.reply or ''}"
+    asking = runtime.conversations.current()
+    await search.async_catch_up()
+    is_limited = caller.is_guest and not await runtime.household.async_only_resident()
+    may_read = await runtime.entities.async_readable_by(caller)
+    scope = Scope(
+        between=timestamps_of(period),
+        is_strict=is_strict,
+        talk_since=dt_util.now().date() - timedelta(days=_DAYS)
+        if is_limited
+        else date.min,
+        entities=list(filter(may_read, search.index.entity_ids)),
+        without=asking.id if asking else None,
+    )
+    return await search.async_ask(partial(ask, query, scope, limit))
 
 
 async def _add(request: Request, *, text: str) -> Response:
     journal = request.runtime.journal
     if journal.is_full():
         raise RefusedError("journal_full", limit=MAX_ENTRIES)
+    if request.runtime.long_journal.is_full:
+        raise RefusedError("long_journal_full", limit=MAX_LONG_ENTRIES)
     journal.async_add(note := Event(type="note", detail=text))
     try:
         await journal.async_flush()

@@ -15,7 +15,7 @@ from ..memory.model import GUEST, Memory, MemoryType, Origin
 from ..memory.past import past_of
 from ..memory.store import Draft, MemoryStore
 from ..people.callers import Caller
-from ..recall.excerpt import excerpt
+from ..recall.passages import Passage
 from ..util.chat_logs import utterance
 from ..util.discretion import asks_for_privacy
 from ..util.text import shorten
@@ -24,7 +24,7 @@ from ..util.words import sentences
 from .base import READS, Operation, Request, Response
 from .fields import FLAG, LINE, TEXT, one_of, unlisted
 
-_EXCERPT_CHARS = 600
+_LONGEST_SHOWN = 600
 _MOST_EARLIER = 50
 _NO_LONGER_TRUE = (
     "Only content is true now. Mention earlier only if asked what it was before."
@@ -93,7 +93,7 @@ async def _save(
         "name": saved.memory.name,
         "replaced": saved.replaced,
         "changed": saved.changed,
-        "similar": [found_item(request, memory, draft.content) for memory in similar],
+        "similar": [found_item(request, passage) for passage in similar],
     } | _notes(saved.memory)
     if similar:
         # Only under its old name does a fact keep its past.
@@ -166,7 +166,7 @@ async def _read(request: Request, *, name: str) -> Response:
         "content": memory.content,
         "saved_at": memory.origin.time,
     }
-    response |= _written(memory, memory.content[:_EXCERPT_CHARS])
+    response |= _written(memory, memory.content[:_LONGEST_SHOWN])
     if request.caller.is_guest:
         return response
     return response | await request.runtime.hass.async_add_executor_job(
@@ -191,11 +191,11 @@ def _past(store: MemoryStore, memory: Memory) -> Response:
 
 def _what_changed(old: str, new: str) -> Response:
     """Return an old text, or of a long one the sentences that its successor lacks."""
-    if len(old) <= _EXCERPT_CHARS:
+    if len(old) <= _LONGEST_SHOWN:
         return {"text": old}
     kept = set(map(str.strip, sentences(new)))
     lost = "".join(s for s in sentences(old) if s.strip() not in kept)
-    return {"text": shorten(lost.strip() or old, _EXCERPT_CHARS), "partial": True}
+    return {"text": shorten(lost.strip() or old, _LONGEST_SHOWN), "partial": True}
 
 
 async def _import(request: Request, *, file: str) -> Response:
@@ -208,12 +208,13 @@ async def _import(request: Request, *, file: str) -> Response:
     return dict(counts)
 
 
-def found_item(request: Request, memory: Memory, query: str) -> Response:
-    """Return a memory that was found, with as much of its text as fits."""
-    found, in_full = _headline(memory), len(memory.content) <= _EXCERPT_CHARS
+def found_item(request: Request, passage: Passage) -> Response:
+    """Return a memory that was found, with the part of its text that matched."""
+    memory = passage.memory
+    found, in_full = _headline(memory), len(memory.content) <= _LONGEST_SHOWN
     request.show(memory, in_full=in_full)
     if memory.content != memory.description:
-        found["content"] = excerpt(memory.content, query, _EXCERPT_CHARS)
+        found["content"] = memory.content if in_full else passage.shown
     found |= _written(memory, f"{memory.description} {found.get('content', '')}")
     return found if in_full else found | {"partial": True}
 

@@ -1,14 +1,16 @@
 """Everything that a conversation agent is told about itself, its listener and its memory."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 import re
 from typing import Any
 
+from homeassistant.components.conversation.chat_log import current_chat_log
+from homeassistant.helpers.chat_session import CONVERSATION_TIMEOUT
 from homeassistant.util import dt as dt_util
 
 from ..const import ToolGroup
-from ..journal.entries import Turn
+from ..journal.entries import Entry, Turn
 from ..memory.model import Memory
 from ..memory.seen import Seen
 from ..people.callers import Caller
@@ -20,6 +22,8 @@ from ..runtime.parts import Runtime
 from ..storage.keys import shown_fields
 from ..util.discretion import asks_for_privacy
 from ..util.text import one_line, shorten
+from ..util.words import stems
+from .journal import async_search_journal, dated_item
 
 _MEMORY = """\
 Use memory_save for lasting facts, not device states; type \
@@ -59,6 +63,7 @@ HOUSEHOLD = "the household"
 INSIGHTS = "What you have noticed about the household:"
 EARLIER = "Your last conversation with this speaker, a few minutes ago:"
 MEMORIES = "Memories:"
+PAST = "From the journal; it may be out of date:"
 NOW = "Now: {now:%A %Y-%m-%d %H:%M}"
 NO_MEMORIES = "No memories yet."
 MORE_MEMORIES = (
@@ -69,6 +74,8 @@ _MARK = re.compile(r"<(?=\W*permear_note)", re.IGNORECASE)
 _SECTION_CHARS = 2500
 _CUT = "(cut short)"
 _MOST_TOPICS = 20
+_MOST_QUOTED = 2
+_QUOTED_CHARS = 300
 
 
 def query_for(runtime: Runtime, caller: Caller, text: str) -> Query:
@@ -99,14 +106,16 @@ async def async_build_prompt(
     note = [NOW.format(now=dt_util.now()), caller.turn.setting if caller.turn else ""]
     note.append(describe_turns(runtime.conversations.just_expired(caller)))
     if ToolGroup.MEMORY in runtime.tool_groups:
+        query = query_for(runtime, caller, utterance)
         selection = await runtime.hass.async_add_executor_job(
-            runtime.recall.for_prompt, query_for(runtime, caller, utterance)
+            runtime.recall.for_prompt, query
         )
         for memory in selection.memories:
             seen.add(memory, in_full=is_short(memory))
         settled, fresh = _by_age(selection)
         standing.append(describe_memories(settled))
         note.append(describe_memories(fresh))
+        note.append(await _async_describe_matches(runtime, caller, query))
         if not selection.complete:
             note.append(MORE_MEMORIES)
         elif not selection.memories:
@@ -118,6 +127,55 @@ async def async_build_prompt(
     return Prompt(
         "\n".join(filter(None, standing)), f"{NOTE_START}\n{data}\n{NOTE_END}"
     )
+
+
+async def _async_describe_matches(
+    runtime: Runtime, caller: Caller, query: Query
+) -> str:
+    """Quote the passages of long notes and the journal's entries that fit an utterance."""
+    passages = await runtime.hass.async_add_executor_job(
+        runtime.recall.quotes, query, _MOST_QUOTED
+    )
+    lines = [f"From {p.memory.name}: {one_line(p.shown)}" for p in passages]
+    index = runtime.journal_search.index
+    if index.is_loaded and stems(query.text):  # No turn waits for the index.
+        period, topic = runtime.clock.period_in(query.text) or (None, query.text)
+        entries = await async_search_journal(
+            runtime,
+            caller,
+            index.strong_matches,
+            replace(query, text=topic),
+            period=period,
+            limit=3 * _MOST_QUOTED,
+        )
+        past = [_dated_line(e) for e in entries if not _is_old_news(e, query)]
+        lines.append(_section(PAST, past[:_MOST_QUOTED]))
+    return "\n".join(filter(None, lines))
+
+
+def _is_old_news(entry: Entry, query: Query) -> bool:
+    """Tell whether a turn was just said in this conversation, or would have an old answer repeated."""
+    log = current_chat_log.get()
+    return isinstance(entry, Turn) and (
+        (
+            log is not None
+            and entry.conversation == log.conversation_id
+            and entry.time > dt_util.now() - CONVERSATION_TIMEOUT
+        )
+        or stems(entry.summary) == stems(query.text)
+    )
+
+
+def _dated_line(entry: Entry) -> str:
+    item = dated_item(entry)
+    text = (
+        item.get("detail")
+        or f"{item.get('name', 'Someone')} said: {item.get('summary', '')}"
+    )
+    reply = (
+        f" You said: {shorten(item['reply'], _QUOTED_CHARS)}" if "reply" in item else ""
+    )
+    return one_line(f"- {item['date']}: {shorten(text, _QUOTED_CHARS)}{reply}")
 
 
 def _by_age(selection: Selection) -> tuple[list[Memory], list[Memory]]:

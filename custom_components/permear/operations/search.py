@@ -1,24 +1,136 @@
 """Searching the memories and the journal at once."""
 
-from probatio import Optional, Required, Schema
+from dataclasses import replace
+
+from probatio import Optional, Schema
 
 from ..const import ToolGroup
+from ..errors import RefusedError
+from ..journal.entries import Entry
+from ..journal.index import text_of
+from ..profile.files import ProfileFile
+from ..recall.passages import passages_of
+from ..recall.ranking import Query
+from ..recall.words import best_texts
+from ..storage.keys import texts
+from ..util.spoken_time import Period
+from ..util.words import stems
 from .base import READS, Operation, Request, Response
-from .fields import TEXT, whole_number
-from .journal import async_search_journal
+from .fields import LINE, TEXT, whole_number
+from .journal import async_search_journal, dated_item, timestamps_of
 from .memory import found_item
 from .prompt import query_for
 
+_MOST_PATTERNS = 5
+# "What did I ask you on Tuesday?" names nothing but the day.
+_OF_NO_TOPIC = stems(
+    "ask asked say said tell told talk talked discuss speak spoke learn learned learnt save saved"
+    " remember memory memories note notes happen happened event journal new anything everything all"
+    " conversation question going went"
+    " fragen gefragt sagen gesagt erzählt gesprochen besprochen gelernt gemerkt gespeichert notiert"
+    " passiert geschehen los neu neues alles"
+    " perguntei pedi disse falei falamos conversamos aprendeu guardou salvou anotei aconteceu houve novo tudo"
+)
 
-async def _search(request: Request, *, query: str, limit: int = 10) -> Response:
+
+async def _search(
+    request: Request, *, query: str = "", period: str | None = None, limit: int = 10
+) -> Response:
+    runtime, caller = request.runtime, request.caller
+    if not (query or period):
+        raise RefusedError("search_needs_words")
+    asked = query_for(runtime, caller, query)
+    when, topic = runtime.clock.period_in(query) or (None, query)
+    when = runtime.clock.period(period) if period else when
+    if when and stems(topic) <= _OF_NO_TOPIC:
+        return await _list(request, asked, when, limit)
+    entries = await async_search_journal(
+        runtime,
+        caller,
+        runtime.journal_search.index.search,
+        replace(asked, text=topic),
+        period=when,
+        limit=limit,
+        is_strict=bool(period),
+    )
+    if when and not period:
+        entries = _narrowed(entries, when, topic)
+    run = runtime.hass.async_add_executor_job
+    found = await run(runtime.recall.search, asked, limit)
+    patterns = await run(
+        best_texts,
+        asked.text,
+        await _async_patterns(request),
+        asked.language or runtime.hass.config.language,
+    )
+    response: Response = {
+        "results": [found_item(request, passage) for passage in found],
+        "journal": list(map(dated_item, entries)),
+    }
+    return (
+        response
+        | ({"patterns": patterns[:_MOST_PATTERNS]} if patterns else {})
+        | _shown(when if period else None)
+    )
+
+
+def _narrowed(entries: list[Entry], period: Period, topic: str) -> list[Entry]:
+    """Keep to a period that a question names, if the period clearly has the answer.
+
+    It may not: people tell of things afterwards, and "the bins on Tuesday" is no date.
+    """
+    start, end = timestamps_of(period)
+    inside = [entry for entry in entries if start <= entry.time.timestamp() < end]
+    wanted = stems(topic) - _OF_NO_TOPIC
+    return inside if any(wanted <= stems(text_of(e)) for e in inside) else entries
+
+
+async def _list(request: Request, asked: Query, period: Period, limit: int) -> Response:
+    """Return what was saved and what happened in a period, the latest first."""
     runtime = request.runtime
-    found = await runtime.hass.async_add_executor_job(
-        runtime.recall.search, query_for(runtime, request.caller, query), limit
+    saved, total = await runtime.hass.async_add_executor_job(
+        runtime.recall.newest, asked.reader, None, limit, timestamps_of(period)
+    )
+    entries = await async_search_journal(
+        runtime,
+        request.caller,
+        runtime.journal_search.index.latest,
+        asked,
+        period=period,
+        limit=limit,
     )
     return {
-        "results": [found_item(request, memory, query) for memory in found],
-        "journal": await async_search_journal(request, query),
-    }
+        "results": [found_item(request, next(passages_of(memory))) for memory in saved],
+        "journal": list(map(dated_item, entries)),
+        "saved": total,
+    } | _shown(period)
+
+
+async def _async_patterns(request: Request) -> list[str]:
+    """Return the learned habits that the caller's agent is told of too."""
+    profile, household = request.runtime.folder.profile, request.runtime.household
+    users = profile[ProfileFile.USERS]
+    speaker = await household.async_speaker(request.caller)
+    own = (speaker.key, speaker.profile) if speaker else ()
+    holders = (
+        users.get(key or "") for key in (*household.shared_profiles(users), *own)
+    )
+    return [
+        *texts(profile[ProfileFile.INSIGHTS].get("detected_patterns")),
+        *(
+            pattern
+            for holder in holders
+            if isinstance(holder, dict)
+            for pattern in texts(holder.get("observed_patterns"))
+        ),
+    ]
+
+
+def _shown(period: Period | None) -> Response:
+    """Say how a period was read."""
+    if period is None:
+        return {}
+    return {"period": f"{period.start:%Y-%m-%d %H:%M} to {period.end:%Y-%m-%d %H:%M}"}
 
 
 OPERATIONS = (
@@ -26,7 +138,11 @@ OPERATIONS = (
         name="memory_search",
         description="Also past talk and events.",
         schema=Schema(
-            {Required("query"): TEXT, Optional("limit"): whole_number(1, 100)}
+            {
+                Optional("query"): TEXT,
+                Optional("period"): LINE,
+                Optional("limit"): whole_number(1, 100),
+            }
         ),
         handler=_search,
         groups=(ToolGroup.MEMORY,),

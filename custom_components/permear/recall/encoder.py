@@ -5,6 +5,7 @@ No inference runtime has wheels for Home Assistant OS.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 import json
 import math
 import os
@@ -103,6 +104,8 @@ class Encoder:
         config = json.loads((folder / "config.json").read_bytes())
         if config["model_type"] != "bert":
             raise ValueError("only BERT models are supported")
+        # One utterance is put to the memories, the notes and the journal.
+        self.encode_query = lru_cache(4)(self._encode_one)
         self.width: int = config["hidden_size"]
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]
@@ -124,6 +127,10 @@ class Encoder:
             )
             for n in range(config["num_hidden_layers"])
         ]
+
+    def _encode_one(self, text: str) -> Matrix:
+        vector: Matrix = self.encode([text])[0]
+        return vector
 
     def encode(self, texts: Sequence[str]) -> Matrix:
         """Return one unit vector for each text."""

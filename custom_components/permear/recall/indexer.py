@@ -1,4 +1,4 @@
-"""Brings meaning search up in the background, once the memories outgrow the prompt."""
+"""Brings meaning search up in the background, once there is more than a prompt holds."""
 
 import asyncio
 from enum import StrEnum
@@ -25,9 +25,10 @@ from ..storage import disk
 from ..util.repairs import Issues
 from ..util.text import as_code, shorten
 from .download import async_download, discard_damaged
+from .memories import Recall
 from .models import MODEL_FILES, MODELS
-from .ranking import Recall
-from .vectors import Vectors
+from .ranking import SearchIndex
+from .vectors import PackedVectors, Vectors
 
 _LOGGER = logging.getLogger(__name__)
 _SETTLE_SECONDS = 0.2
@@ -47,14 +48,22 @@ class Step(StrEnum):
 
 
 class Indexer:
-    """The background job that supplies `Recall` with vectors, and watches the prompt's budget."""
+    """The background job that supplies the indexes with vectors, and watches the prompt's budget."""
 
-    def __init__(self, hass: HomeAssistant, entry: ConfigEntry, recall: Recall) -> None:
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        recall: Recall,
+        journal: SearchIndex,
+    ) -> None:
         self.step: Step | None = None
         self.percent: int | None = None
         self._hass = hass
         self._entry = entry
         self._recall = recall
+        self._journal = journal
+        self._indexes = (recall, journal)
         choice = entry.options.get(CONF_MEANING_SEARCH, MEANING_OFF)
         own_folder = entry.options.get(CONF_MODEL_FOLDER)
         self._enabled = choice != MEANING_OFF
@@ -72,7 +81,7 @@ class Indexer:
     @property
     def mode(self) -> str:
         """Return how memories are ranked now."""
-        if self._recall.ranks_by_meaning and self.step is None:
+        if self._ranks_by_meaning() and self.step is None:
             return "meaning"
         return "indexing" if self.step else "words"
 
@@ -103,6 +112,13 @@ class Indexer:
             call_soon(self._outgrown.set)
         call_soon(self._changed.set)
 
+    @callback
+    def async_journal_changed(self, *, is_long: bool) -> None:
+        """Follow a change to the journal's index."""
+        if is_long:
+            self._outgrown.set()
+        self._changed.set()
+
     async def async_purge(self) -> None:
         """Drop the cached vectors of texts that are gone, since a vector hints at its text."""
         await self._hass.async_add_executor_job(self._purge)
@@ -116,7 +132,9 @@ class Indexer:
         while True:
             self._changed.clear()
             while await self._hass.async_add_executor_job(self._index_some):
-                done, total = self._recall.progress
+                done, total = map(
+                    sum, zip(*(i.progress for i in self._indexes), strict=True)
+                )
                 self._async_report(Step.INDEXING, done / max(total, 1))
             self._async_report(None)
             await self._changed.wait()
@@ -156,10 +174,11 @@ class Indexer:
                 return False
             raise
         # Checking every byte is slow on a Pi, so cached vectors serve meanwhile.
-        if self._recall.ranks_by_meaning:
+        if self._ranks_by_meaning():
             self._async_report(None)
         if await run(discard_damaged, model, self._folder):
-            await run(self._recall.stop_meaning)
+            for index in self._indexes:
+                await run(index.stop_meaning)
             return False
         return True
 
@@ -178,22 +197,34 @@ class Indexer:
             files = [(self._folder / name).stat() for name in MODEL_FILES]
             identity = repr([(file.st_size, file.st_mtime_ns) for file in files])
         digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
-        vectors = Vectors(self._cache / f"vectors_{digest}.bin", encoder.width)
-        vectors.load()
-        self._recall.start_meaning(encoder.encode, vectors)
+        for index, kind, name in (
+            (self._recall, Vectors, f"vectors_{digest}"),
+            (self._journal, PackedVectors, f"journal_vectors_{digest}"),
+        ):
+            vectors = kind(self._cache / f"{name}.bin", encoder.width)
+            vectors.load()
+            index.start_meaning(encoder, vectors)
+
+    def _ranks_by_meaning(self) -> bool:
+        return any(index.ranks_by_meaning for index in self._indexes)
 
     def _index_some(self) -> bool:
-        more = all(self._recall.index_some(_BATCH) for _ in range(_BATCHES_A_JOB))
-        with self._saving:
-            self._recall.save_vectors()
-        return more
+        """Do a little for the first index that lacks vectors, and tell whether one did."""
+        for index in self._indexes:
+            more = all(index.index_some(_BATCH) for _ in range(_BATCHES_A_JOB))
+            with self._saving:
+                index.save_vectors()
+            if more:
+                return True
+        return False
 
     def _purge(self) -> None:
         with self._saving, disk.storage_errors():
-            # Those of other models too. The one in use is then written anew.
-            for file in self._cache.glob("vectors_*.bin"):
+            # Those of other models too. The ones in use are then written anew.
+            for file in self._cache.glob("*vectors_*.bin"):
                 file.unlink()
-            self._recall.save_vectors(purge=True)
+            for index in self._indexes:
+                index.save_vectors(purge=True)
 
     @callback
     def _async_report(self, step: Step | None, done: float = 0) -> None:

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..memory.model import Memory
 from .vectors import Matrix, Vectors, key_of
-from .words import Scores
+from .words import Mask, Scores
 
 type Rows = NDArray[np.intp]
 
@@ -17,14 +16,7 @@ _SAMPLE_ROWS = 1500
 _SHRINKAGE = 20
 _REFIT_AFTER = 1.25
 _NEIGHBOURS = 5
-
-
-def meaning_text(memory: Memory) -> str:
-    """Return the text whose vector stands for a memory."""
-    start = memory.content[:1000]
-    if start.startswith(memory.description.removesuffix("…")):
-        return start
-    return f"{memory.description}\n{start}"
+_SECOND_LOOKS = 2000
 
 
 class MeaningIndex:
@@ -32,71 +24,93 @@ class MeaningIndex:
 
     def __init__(self, vectors: Vectors) -> None:
         self.vectors = vectors
-        self.waiting: dict[int, str] = {}
-        """The rows that have no vector yet, with their text."""
         self._keys = array("Q")
-        self._vector_rows = array("i")
-        width = vectors.matrix.shape[1]
-        self._centre = np.zeros(width, np.float32)
-        self._whitening = np.eye(width, dtype=np.float32)
+        self._places = array("i")
+        """Where each row's vector is."""
+        self._centre = np.zeros(vectors.width, np.float32)
+        self._whitening = np.eye(vectors.width, dtype=np.float32)
         self._fitted_on = 0
 
-    def extend(self, memories: Iterable[Memory]) -> None:
+    def extend(self, texts: Iterable[str]) -> None:
         """Append rows."""
-        for row, memory in enumerate(memories, len(self._keys)):
-            text = meaning_text(memory)
-            self._keys.append(key := key_of(text))
-            self._vector_rows.append(self.vectors.rows.get(key, _MISSING))
-            if self._vector_rows[row] == _MISSING:
-                self.waiting[row] = text
+        for key in map(key_of, texts):
+            self._keys.append(key)
+            self._places.append(self.vectors.places.get(key, _MISSING))
 
-    def learn(self, texts: Sequence[str], vectors: Matrix, rows: Iterable[int]) -> None:
-        """Take in vectors, and link those of these rows that were waiting for them."""
+    def known(self) -> Mask:
+        """Mark the rows that have their vector."""
+        known: Mask = np.array(self._places) != _MISSING
+        return known
+
+    def waiting(self, live: Mask, count: int) -> list[int]:
+        """Return some rows whose texts differ and have no vector yet."""
+        found: dict[int, int] = {}
+        for row in np.flatnonzero(live & ~self.known()):
+            self.link([row])
+            if self._places[row] == _MISSING:
+                found[self._keys[row]] = int(row)
+                if len(found) == count:
+                    break
+        return list(found.values())
+
+    def learn(self, texts: Sequence[str], vectors: Matrix) -> None:
+        """Take in vectors."""
         self.vectors.add(map(key_of, texts), vectors)
+
+    def link(self, rows: Iterable[int]) -> None:
+        """Give rows their vectors, if those are known by now."""
         for row in rows:
-            if row in self.waiting and self._keys[row] in self.vectors.rows:
-                self._vector_rows[row] = self.vectors.rows[self._keys[row]]
-                del self.waiting[row]
+            self._places[row] = self.vectors.places.get(self._keys[row], _MISSING)
 
     def clear(self) -> None:
         """Forget the rows, to number them anew."""
-        self.waiting.clear()
-        del self._keys[:], self._vector_rows[:]
+        del self._keys[:], self._places[:]
 
-    def drop_unused(self, rows: Iterable[int]) -> None:
+    def drop_unused(self, live: Mask) -> None:
         """Keep the vectors of these rows only."""
-        self.vectors.keep_only({self._keys[row] for row in rows})
-        known = self.vectors.rows
-        self._vector_rows = array("i", (known.get(key, _MISSING) for key in self._keys))
+        self.vectors.keep_only(set(np.array(self._keys)[live].tolist()))
+        self.link(range(len(self._keys)))
 
     def fit(self) -> None:
-        """Learn what all of this home's memories have in common, if they grew much.
+        """Learn what all of this home's texts have in common, if they grew much.
 
         Queries then discount those directions (the family's names, the way facts are
-        worded), which leaves what tells one memory from another.
+        worded), which leaves what tells one text from another.
         """
-        matrix = self.vectors.matrix
-        if len(matrix) < 10 or len(matrix) < self._fitted_on * _REFIT_AFTER:
+        size = len(self.vectors)
+        if size < 10 or size < self._fitted_on * _REFIT_AFTER:
             return
-        sample = matrix[:: len(matrix) // _SAMPLE_ROWS + 1]
+        sample = self.vectors.take(np.arange(0, size, size // _SAMPLE_ROWS + 1))
         self._centre = sample.mean(axis=0)
         centred = sample - self._centre
         spread = centred.T @ centred
         spread *= len(spread) / _SHRINKAGE / (np.trace(spread) + 1e-6)
         self._whitening = np.linalg.inv(spread + np.eye(len(spread), dtype=np.float32))
-        self._fitted_on = len(matrix)
+        self._fitted_on = size
 
-    def score(self, query: Matrix) -> Scores:
-        """Return each row's closeness to the query: about 0 for an unrelated one."""
+    def score(self, query: Matrix, visible: Mask, by_words: Scores) -> Scores:
+        """Return each row's closeness to the query: about 0 for an unrelated one.
+
+        A row that has no vector yet is taken to be as close as its words are.
+        """
         centred = query - self._centre
         direction = self._whitening @ centred
         direction /= np.sqrt(direction @ centred + 1e-9)
-        closeness = self.vectors.matrix @ direction - self._centre @ direction
-        # The extra last item is what a row with no vector gets.
-        scores: Scores = np.append(closeness, np.float32(0))[
-            np.array(self._vector_rows)
+        usual = self._centre @ direction
+        places = np.array(self._places)
+        scores = np.append(self.vectors.estimate(direction) - usual, np.float32(0))[
+            places
         ]
-        return scores
+        if self.vectors.is_rough:
+            rows = np.flatnonzero(visible & (places != _MISSING))
+            if len(rows) > _SECOND_LOOKS:
+                order = np.argpartition(-(scores + by_words)[rows], _SECOND_LOOKS)
+                rows = rows[order[:_SECOND_LOOKS]]
+            # What is not worth a second look must not overtake on a lucky estimate.
+            scores = np.minimum(scores, 0)
+            scores[rows] = self.vectors.take(places[rows]) @ direction - usual
+        closeness: Scores = np.where(places == _MISSING, by_words, scores)
+        return closeness
 
     def cosines(self, query: Matrix, rows: Rows) -> Scores:
         """Return the plain cosines, which unlike scores compare between stores."""
@@ -114,7 +128,7 @@ class MeaningIndex:
         return crowding
 
     def _of(self, rows: Rows, missing: Matrix | float = 0) -> Matrix:
-        places = np.array(self._vector_rows)[rows]
+        places = np.array(self._places)[rows]
         found = np.full((len(rows), len(self._centre)), missing, np.float32)
-        found[places != _MISSING] = self.vectors.matrix[places[places != _MISSING]]
+        found[places != _MISSING] = self.vectors.take(places[places != _MISSING])
         return found

@@ -11,49 +11,66 @@ from numpy.typing import NDArray
 
 from ..memory.model import Memory
 from ..util.times import end_of
+from .passages import Passage
+from .selection import is_short
 from .words import Mask
 
+LONG = "long"
 _GONE = 0
 _NOBODY = 1
 
 
 class Table:
-    """One row for each memory added. A removed memory's row stays, marked as gone."""
+    """One row for each passage added. A removed memory's rows stay, marked as gone."""
 
     def __init__(self) -> None:
-        self.memories: list[Memory] = []
-        self.rows: dict[str, int] = {}
+        self.passages: list[Passage] = []
+        self.rows: dict[str, range] = {}
         self.owners: Counter[str | None] = Counter()
         self._user_numbers: dict[str | None, int] = {None: _NOBODY}
         self._owners = array("I")
         self._savers = array("I")
         self._ends = array("d")
         self._modified = array("d")
-        self._kinds: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-
-    def extend(self, memories: list[Memory]) -> None:
-        """Append rows."""
-        self.rows.update(
-            (m.path, row) for row, m in enumerate(memories, len(self.memories))
+        self._kinds: defaultdict[str | None, array[int]] = defaultdict(
+            partial(array, "I")
         )
-        self.memories += memories
-        self.owners.update(m.owner for m in memories)
+
+    def extend(self, passages: list[Passage]) -> None:
+        """Append rows. A memory's passages come together, and in order."""
+        for row, passage in enumerate(passages, len(self.passages)):
+            memory = passage.memory
+            first = self.rows[memory.path].start if passage.start else row
+            self.rows[memory.path] = range(first, row + 1)
+            if not passage.start:
+                self.owners[memory.owner] += 1
+                for kind in (None, *memory.kinds, *[LONG] * (not is_short(memory))):
+                    self._kinds[kind].append(row)
+        self.passages += passages
+        memories = [passage.memory for passage in passages]
         self._owners.extend(self._number(m.owner) for m in memories)
         self._savers.extend(self._number(m.owner or m.origin.user) for m in memories)
         self._ends.extend(
             end_of(m.expires).timestamp() if m.expires else math.inf for m in memories
         )
         self._modified.extend(m.modified for m in memories)
-        for row, memory in enumerate(memories, len(self.memories) - len(memories)):
-            for kind in memory.kinds:
-                self._kinds[kind].append(row)
 
-    def remove(self, memory: Memory) -> int:
-        """Mark a memory's row as gone, and return it."""
-        row = self.rows.pop(memory.path)
-        self._owners[row] = _GONE
+    def remove(self, memory: Memory) -> None:
+        """Mark a memory's rows as gone."""
+        for row in self.rows.pop(memory.path):
+            self._owners[row] = _GONE
         self.owners[memory.owner] -= 1
-        return row
+
+    def live(self) -> Mask:
+        """Mark the rows that are not gone."""
+        live: Mask = np.array(self._owners) != _GONE
+        return live
+
+    def whole(self, reader: str | None, kind: str | None = None) -> Mask:
+        """Mark one row for each visible memory: all, or the pinned, or of a type and so on."""
+        mask = np.zeros(len(self.passages), np.bool_)
+        mask[np.array(self._kinds[kind], np.intp)] = True
+        return mask & self.visible(reader)
 
     def visible(self, reader: str | None) -> Mask:
         """Mark what is still true, and the household's or the reader's own."""
@@ -67,12 +84,6 @@ class Table:
         """Mark the rows that come from a user."""
         saved: Mask = np.array(self._savers) == self._user_numbers.get(user_id, _GONE)
         return saved
-
-    def of_kind(self, kind: str) -> Mask:
-        """Mark the rows that are pinned, or of a type, and so on."""
-        mask = np.zeros(len(self.memories), np.bool_)
-        mask[np.array(self._kinds[kind], np.intp)] = True
-        return mask
 
     def modified(self) -> NDArray[np.float64]:
         """Return when each row's file was last written."""

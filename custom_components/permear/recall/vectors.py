@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable
 import hashlib
+from itertools import islice
 import logging
 from pathlib import Path
+from typing import Any, override
 import zlib
 
 import numpy as np
@@ -13,6 +15,8 @@ type Matrix = NDArray[np.float32]
 
 _LOGGER = logging.getLogger(__name__)
 _CHUNK = 512
+# The best step for sixteen levels of a bell curve, in standard deviations.
+_STEP = 0.335
 
 
 def key_of(text: str) -> int:
@@ -21,25 +25,38 @@ def key_of(text: str) -> int:
 
 
 class Vectors:
-    """A growing matrix, mirrored in an append-only file.
+    """A growing table of unit vectors, mirrored in an append-only file.
 
     Each record has a checksum, so a damaged one costs only its own rebuilding.
     """
 
+    is_rough = False
+    """True if `estimate` is only good for choosing what to look at."""
+
     def __init__(self, file: Path, width: int) -> None:
-        self.rows: dict[int, int] = {}
+        self.width = width
+        self.places: dict[int, int] = {}
         self._file = file
+        self._table = self._pack(np.empty((0, width), np.float32))
+        stored = "<f2" if self._table.dtype == np.float32 else self._table.dtype
         self._record = np.dtype(
-            [("key", "<u8"), ("vector", "<f2", width), ("crc", "<u4")]
+            [("key", "<u8"), ("vector", stored, self._table.shape[1:]), ("crc", "<u4")]
         )
-        self._matrix = np.empty((0, width), np.float32)
         self._unsaved = 0
         self._must_rewrite = False
 
-    @property
-    def matrix(self) -> Matrix:
-        """Return the vectors, in the order of `rows`."""
-        return self._matrix[: len(self.rows)]
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def take(self, places: NDArray[np.integer]) -> Matrix:
+        """Return some of the vectors."""
+        vectors: Matrix = self._table[places]
+        return vectors
+
+    def estimate(self, direction: Matrix) -> Matrix:
+        """Return how far each vector points in a direction."""
+        estimate: Matrix = self._table[: len(self)] @ direction
+        return estimate
 
     def load(self) -> None:
         """Read the records that are whole."""
@@ -50,35 +67,30 @@ class Vectors:
                 while data := file.read(_CHUNK * size):
                     records = np.frombuffer(data, self._record, len(data) // size)
                     whole = records[records["crc"] == self._checksums(records)]
-                    self.add(whole["key"].tolist(), whole["vector"])
+                    self._append(whole["key"].tolist(), whole["vector"])
                     self._must_rewrite |= len(whole) * size != len(data)
         except OSError:
             self._must_rewrite = True
         self._unsaved = 0
 
-    def add(self, keys: Iterable[int], vectors: NDArray[np.floating]) -> None:
-        """Keep vectors in RAM, until `unsaved` takes them to the disk."""
-        fresh = {key: place for place, key in enumerate(keys) if key not in self.rows}
-        start = len(self.rows)
-        self._reserve(start + len(fresh))
-        self._matrix[start : start + len(fresh)] = vectors[list(fresh.values())]
-        self.rows.update(zip(fresh, range(start, start + len(fresh)), strict=True))
-        self._unsaved += len(fresh)
+    def add(self, keys: Iterable[int], vectors: Matrix) -> None:
+        """Keep vectors in RAM, until `take_unsaved` takes them to the disk."""
+        self._append(keys, self._pack(vectors))
 
     def keep_only(self, keys: Collection[int]) -> None:
         """Drop the vectors of texts that are gone."""
-        kept = {key: row for key, row in self.rows.items() if key in keys}
-        self._matrix = self._matrix[list(kept.values())]
-        self.rows = {key: row for row, key in enumerate(kept)}
+        kept = {key: place for key, place in self.places.items() if key in keys}
+        self._table = self._table[list(kept.values())]
+        self.places = {key: place for place, key in enumerate(kept)}
         self._must_rewrite = True
 
     def take_unsaved(self) -> tuple[bytes, bool]:
         """Return what `save` has to write, and whether it replaces the file."""
         rewrite = self._must_rewrite
-        start = 0 if rewrite else len(self.rows) - self._unsaved
-        records = np.zeros(len(self.rows) - start, self._record)
-        records["key"] = list(self.rows)[start:]
-        records["vector"] = self.matrix[start:]
+        count = len(self) if rewrite else self._unsaved
+        records = np.zeros(count, self._record)
+        records["key"] = list(islice(reversed(self.places), count))[::-1]
+        records["vector"] = self._table[len(self) - count : len(self)]
         records["crc"] = self._checksums(records)
         self._unsaved, self._must_rewrite = 0, False
         return records.tobytes(), rewrite
@@ -94,15 +106,69 @@ class Vectors:
             _LOGGER.debug("Cannot write the vector cache: %s", err)
             self._must_rewrite = True
 
+    def _pack(self, vectors: Matrix) -> NDArray[Any]:
+        return vectors
+
+    def _append(self, keys: Iterable[int], packed: NDArray[Any]) -> None:
+        fresh = {key: row for row, key in enumerate(keys) if key not in self.places}
+        start = len(self)
+        self._reserve(start + len(fresh))
+        self._table[start : start + len(fresh)] = packed[list(fresh.values())]
+        self.places.update(zip(fresh, range(start, start + len(fresh)), strict=True))
+        self._unsaved += len(fresh)
+
     def _reserve(self, rows: int) -> None:
-        if rows > len(self._matrix):
+        if rows > len(table := self._table):
             # Untouched pages cost no RAM, so spare room is free.
-            larger = np.empty((2 * rows, self._matrix.shape[1]), np.float32)
-            larger[: len(self.rows)] = self.matrix
-            self._matrix = larger
+            self._table = np.empty((2 * rows, *table.shape[1:]), table.dtype)
+            self._table[: len(self)] = table[: len(self)]
 
     def _checksums(self, records: NDArray[np.void]) -> list[int]:
         data, size = records.tobytes(), self._record.itemsize
         return [
             zlib.crc32(data[at : at + size - 4]) for at in range(0, len(data), size)
         ]
+
+
+class PackedVectors(Vectors):
+    """Vectors with four bits to a number, in an eighth of the room.
+
+    Each bit has a plane of its own. The first holds the signs, which give a quick estimate.
+    """
+
+    is_rough = True
+
+    @override
+    def take(self, places: NDArray[np.integer]) -> Matrix:
+        planes = np.unpackbits(self._table[places], axis=2, count=self.width)
+        levels = planes[:, 0] * 8 + planes[:, 1] * 4 + planes[:, 2] * 2 + planes[:, 3]
+        vectors: Matrix = levels.astype(np.float32)
+        vectors -= 7.5
+        vectors *= _STEP / self.width**0.5
+        return vectors
+
+    @override
+    def estimate(self, direction: Matrix) -> Matrix:
+        # The direction's larger half counts: the signs of the rest are mostly noise.
+        sizes = np.abs(direction)
+        counted = sizes >= np.median(sizes)
+        signs, mask = _bits(np.stack([direction >= 0, counted])).view(np.uint64)
+        differing = np.zeros(len(self), np.uint16)
+        for column, bits in enumerate(self._table[: len(self), 0].view(np.uint64).T):
+            differing += np.bitwise_count((bits ^ signs[column]) & mask[column])
+        agreement = np.count_nonzero(counted) - 2 * differing.astype(np.float32)
+        estimate: Matrix = agreement * (1.4 * sizes[counted].mean() / self.width**0.5)
+        return estimate
+
+    @override
+    def _pack(self, vectors: Matrix) -> NDArray[np.uint8]:
+        levels = np.clip(vectors * (self.width**0.5 / _STEP) + 8, 0, 15).astype(
+            np.uint8
+        )
+        return _bits(levels[:, None] & np.array([[8], [4], [2], [1]], np.uint8))
+
+
+def _bits(values: NDArray[Any]) -> NDArray[np.uint8]:
+    """Pack the last axis into whole 64-bit words."""
+    padding = [(0, 0)] * (values.ndim - 1) + [(0, -values.shape[-1] % 64)]
+    return np.packbits(np.pad(values, padding), axis=-1)

@@ -114,7 +114,10 @@ class Vocabulary:
         word = fold(word)
         if len(word) < _SHORTEST_PART or not _is_guessable(word):
             return
-        yield _PART_OF_COMPOUND, self._holding(word)
+        yield (
+            _PART_OF_COMPOUND,
+            [w for w in self._holding(word) if _is_part(word, fold(w))],
+        )
         for cut in range(_SHORTEST_PART, len(word) - 1):
             for part in (word[:cut], word[-cut:]):
                 *_, (_, forms) = self.forms(part)
@@ -169,6 +172,13 @@ class Vocabulary:
     ) -> None:
         for word, stem in zip(words, stemmer.stemWords(words), strict=True):
             by_stem[fold(stem)].append(word)
+
+
+def _is_part(part: str, word: str) -> bool:
+    """Tell a compound from chance, as short words often are: "bathroom", but not "content"."""
+    return len(part) > _SHORTEST_PART or (
+        word.startswith(part) or (word.endswith(part) and len(word) >= 2 * len(part))
+    )
 
 
 def _is_guessable(word: str) -> bool:

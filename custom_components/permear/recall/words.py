@@ -10,7 +10,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ..util.words import split_words
+from ..util.words import split_words, stem
 from .vocabulary import Vocabulary
 
 type Scores = NDArray[np.float32]
@@ -18,6 +18,7 @@ type Mask = NDArray[np.bool_]
 type _Readings = Iterable[tuple[float, Collection[str]]]
 
 MAX_QUERY_CHARS = 2000
+RELATED_SHARE = 0.1
 _MAX_QUERY_WORDS = 48
 _MOST_UNKNOWN_WORDS = 8
 _USUAL_WORDS = 16
@@ -60,13 +61,24 @@ class WordIndex:
             counts[self._slots_of(forms) // 2] += 1
         return counts >= max(len(words), 1)
 
-    def score(self, query: str, visible: Mask) -> Scores:
-        """Return each row's score: 0 if it shares nothing with the query."""
+    def holding(self, wanted: Collection[str], rows: int) -> NDArray[np.intp]:
+        """Count how many of some stems each row holds."""
+        forms = defaultdict(list)
+        for word in self._slots:
+            if (root := stem(word)) in wanted:
+                forms[root].append(word)
+        counts = np.zeros(rows, np.intp)
+        for words in forms.values():
+            counts[self._slots_of(words) // 2] += 1
+        return counts
+
+    def score(self, query: str, visible: Mask) -> tuple[Scores, float]:
+        """Return each row's score, and what a usual row with all the words would get."""
         said = split_words(query[:MAX_QUERY_CHARS])
         rows = int(np.count_nonzero(visible))
         scores = np.zeros(len(visible), np.float32)
         match = partial(self._match, visible=visible, rows=rows)
-        guesses = _MOST_UNKNOWN_WORDS
+        guesses, most = _MOST_UNKNOWN_WORDS, 0.0
         firsts = {word: place for place, word in reversed(list(enumerate(said)))}
         for word in list(dict.fromkeys(said))[:_MAX_QUERY_WORDS]:
             best = np.zeros_like(scores)
@@ -87,7 +99,8 @@ class WordIndex:
                     ceiling = rarity * _GUESS_FOR_KNOWN_WORD
                     match(best, self.vocabulary.sound_alikes(word), ceiling=ceiling)
             scores += weight * best
-        return scores
+            most += weight * rarity
+        return scores, most or 1.0
 
     def _rejoined(
         self, said: list[str], place: int, *, is_known: bool
@@ -134,6 +147,15 @@ class WordIndex:
     def _slots_of(self, words: Collection[str]) -> NDArray[np.intp]:
         data = b"".join(self._slots[word] for word in words)
         return np.frombuffer(data, np.uint32).astype(np.intp)
+
+
+def best_texts(query: str, texts: list[str], language: str) -> list[str]:
+    """Return those of a few texts that share words with a query, the best first."""
+    index = WordIndex([language])
+    index.extend((text, "") for text in texts)
+    scores, most = index.score(query, np.ones(len(texts), np.bool_))
+    order = np.argsort(-scores, kind="stable")
+    return [texts[row] for row in order if scores[row] >= RELATED_SHARE * most]
 
 
 def _rarity(matches: int, rows: int) -> float:

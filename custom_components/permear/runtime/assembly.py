@@ -24,7 +24,10 @@ from ..house.history.history import History
 from ..house.sun import sun_of
 from ..journal.conversations import Conversations
 from ..journal.entries import Event
+from ..journal.index import JournalIndex
 from ..journal.journal import Journal
+from ..journal.long_journal import LongJournal
+from ..journal.search import JournalSearch
 from ..learning.claimed import async_mark_claimed_profiles
 from ..learning.extraction import Extractor
 from ..learning.forgetting import Forgetting
@@ -45,7 +48,7 @@ from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..profile.files import Profile, ProfileFile
 from ..recall.indexer import Indexer
-from ..recall.ranking import Recall
+from ..recall.memories import Recall
 from ..storage.numbers import Numbers
 from ..storage.records import async_refuse_newer
 from ..tasks.access import Access
@@ -71,6 +74,7 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
         runtime.automations,
         runtime.caretaker,
         runtime.gateway.records,
+        runtime.long_journal.records,
         runtime.cycles,
     ):
         await part.async_load()
@@ -89,10 +93,10 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     options = DEFAULTS | entry.options
     path = folder_of(hass, entry)
     translations, household = Translations(hass), Household(hass, entry)
-    recall = Recall(
-        int(options[CONF_PROMPT_BUDGET]), [hass.config.language, *household.languages()]
-    )
-    indexer = Indexer(hass, entry, recall)
+    languages = [hass.config.language, *household.languages()]
+    recall = Recall(int(options[CONF_PROMPT_BUDGET]), languages)
+    journal_index = JournalIndex(languages)
+    indexer = Indexer(hass, entry, recall, journal_index)
     profile = Profile(path, {ProfileFile.MONITORED: check_monitored})
     folder = MemoryFolder(
         hass,
@@ -102,7 +106,8 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         translations=translations,
         on_change=indexer.memories_changed,
     )
-    journal = Journal(hass, entry, path, translations)
+    long_journal = LongJournal(hass, entry, path, journal_index, translations)
+    journal = Journal(hass, entry, path, translations, long_journal.async_take)
     entities = Entities(hass, entry, household, translations)
     causes = Causes(hass, entry)
     outbox = Outbox(hass, entry, household, translations)
@@ -175,7 +180,7 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         entry, parts, extractor=extractor, digests=digests, automations=automations
     )
     holders: dict[str, Holder] = {
-        "journal": JournalTraces(journal),
+        "journal": JournalTraces(journal, long_journal),
         "profile": ProfileTraces(folder),
         "briefing": RecordTraces(hass, cycles.briefing.records),
         "compiles": RecordTraces(hass, cycles.compile.records),
@@ -203,6 +208,15 @@ def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
         tasks=tasks,
         automations=automations,
         journal=journal,
+        long_journal=long_journal,
+        journal_search=JournalSearch(
+            hass,
+            entry,
+            journal=journal,
+            long_journal=long_journal,
+            index=journal_index,
+            indexer=indexer,
+        ),
         caretaker=caretaker,
         conversations=conversations,
         forgetting=Forgetting(
@@ -247,6 +261,7 @@ async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
     """Begin to act, now that the entities and channels are there."""
     runtime = entry.runtime_data
     entry.async_on_unload(runtime.household.async_follow_renames())
+    runtime.journal_search.async_start()
     runtime.outbox.async_start()
     runtime.approvals.async_start()
     Exposure(runtime.hass, entry, runtime.entities).async_start()

@@ -19,13 +19,15 @@ from ..house.entities import Entities
 from ..house.history.history import History
 from ..journal.conversations import Conversations
 from ..journal.journal import Journal
+from ..journal.long_journal import LongJournal
+from ..journal.search import JournalSearch
 from ..learning.forgetting import Forgetting
 from ..memory.folder import MemoryFolder
 from ..monitoring.caretaker import Caretaker
 from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..recall.indexer import Indexer
-from ..recall.ranking import Recall
+from ..recall.memories import Recall
 from ..storage.numbers import Numbers
 from ..tasks.manager import Tasks
 from ..util.translations import Translations
@@ -58,6 +60,8 @@ class Runtime:
     tasks: Tasks
     automations: Automations
     journal: Journal
+    long_journal: LongJournal
+    journal_search: JournalSearch
     caretaker: Caretaker
     conversations: Conversations
     forgetting: Forgetting
