@@ -1,0 +1,1 @@
+"""Three simulated years of a family, and forty questions about them."""
