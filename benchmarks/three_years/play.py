@@ -85,16 +85,14 @@ class Family:
         await home.start(**options)
 
     async def live(self, day: date) -> None:
-        """Live one day. Timers fire after midnight and the purge, and twice in the evening."""
+        """Live one day. Timers, the purge among them, fire at 00:15 and at 21:00."""
         await self._until(on(day, 0.25))
-        await self._until(on(day, 4.25))
         if on(day, 18) > END:
             await self._until(END)
             return
         await self._change_until(on(day, 18))
         for deed in self._life.deeds[day]:
             await self._do(deed)
-        await self._until(on(day, 18.5))
         await self._until(on(day, 21))
         if day.toordinal() % _RELOAD_EVERY == 0:
             await self._home.restart()
@@ -151,7 +149,7 @@ class Family:
             "command": [
                 ("action_run", {"action": "light.turn_on", "target": "light.hall"})
             ],
-            "reminder": [("reminder_set", {"message": deed.text, "at": "18:29"})],
+            "reminder": [("reminder_set", {"message": deed.text, "at": "20:59"})],
             "fact": [("memory_save", {"name": deed.name, "content": deed.text})],
         }[deed.kind]
         if deed.kind == "fact":

@@ -135,7 +135,7 @@ async def test_the_first_evening_after_an_upgrade_learns_from_last_nights_talk(
 
 @pytest.mark.parametrize(
     ("at", "due"),
-    [("at 6:30", "06:30"), ("six", "06:00"), ("1 pm", "13:00"), ("12:30", "12:30")],
+    [("at 5:30", "05:30"), ("six", "06:00"), ("1 pm", "13:00"), ("12:30", "12:30")],
 )
 async def test_the_morning_briefing_takes_a_bare_hour_for_the_morning(home, at, due):
     assert due in (await home.tool("briefing_set", at=at)).data["due"]

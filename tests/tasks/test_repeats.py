@@ -26,7 +26,7 @@ async def due_times(home, task, count):
     [
         ("every other Tuesday", "7 am", "2027-03-02T07:00 2027-03-16T07:00"),
         ("daily", "eight", "2027-03-02T08:00 2027-03-03T08:00"),
-        ("weekdays", "Friday 06:30", "2027-03-05T06:30 2027-03-08T06:30"),
+        ("weekdays", "Friday 6:30", "2027-03-05T06:30 2027-03-08T06:30"),
         ("every 90 days", "tomorrow at 9", "2027-03-02T09:00 2027-05-31T09:00"),
         ("yearly", "5 June 9 am", "2027-06-05T09:00 2028-06-05T09:00"),
         (

@@ -74,6 +74,7 @@ MOMENTS = rows("""
     03-04 01:30 = 1h30 | tonight at 1:30 | heute Nacht um halb zwei
     03-04 03:30 = Thursday at 03:30 | Thursday 3:30 am | 2027-03-04 3:30 | 3:30
     03-04 03:30 = Donnerstag um 3:30 | quinta às 3:30 | tomorrow morning at 3:30
+    03-04 06:45 = tomorrow at 6:45
     03-04 15:30 = Thursday at 3:30 | tomorrow 3:30 | at 3.30 on Thursday
     03-04 06:00 = morgen um 6 Uhr | tomorrow at 6 in the morning | amanhã às 6h
     03-04 06:45 = at sunrise | tomorrow at dawn

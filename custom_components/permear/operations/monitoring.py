@@ -189,7 +189,7 @@ async def _test_alert(request: Request) -> Response:
 
 
 def _first_morning(clock: Clock, at: str) -> datetime:
-    """Read "at 6:30" as a time in the morning, unless it says otherwise."""
+    """Read "at 5:30" as a time in the morning, unless it says otherwise."""
     first = clock.first(clock.repeat("daily", at), None)
     if dt_util.as_local(first).hour > 12:
         with suppress(RefusedError):

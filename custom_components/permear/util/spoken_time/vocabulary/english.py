@@ -111,9 +111,10 @@ ENGLISH = Language(
         (r"\bhalf (?=\d+(?: |$))", "half past "),
         (rf"\b(?:from )?({WEEKDAY}) until (?=(?:every )?{WEEKDAY})", r"\1 to "),
         # Among English words, 3:30 is on the twelve-hour clock. Alone it has no language.
+        # 6:30 is when many get up, so it stays as it is written.
         (
             rf"(?:\b(?:at|today|tomorrow|and|to|until|from|between)|{WEEKDAY}|weekend|day)"
-            r" [1-6][:.]\d\d(?= |$)(?! [ap]m| h\b| oclock| utc| hour)",
+            r" (?:[1-5][:.]\d\d|6[:.]00)(?= |$)(?! [ap]m| h\b| oclock| utc| hour)",
             r"\g<0> oclock",
         ),
         (r"\boh (\d)\b", r"0\1"),
