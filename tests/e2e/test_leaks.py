@@ -78,9 +78,15 @@ async def plant(family, model, memory):
     owner = (await ann.ws("auth/current_user"))["id"]
     old = {
         "date": str(dt_util.now().date() - timedelta(days=30)),
-        "interactions": [{"summary": f"A surprise party, {OLD}", "private": owner}],
+        "interactions": [
+            {"summary": f"A surprise party needs a band, {OLD}", "private": owner}
+        ],
         "events": [
-            {"type": "task", "detail": f"Surprise party {OLD}", "private": owner}
+            {
+                "type": "task",
+                "detail": f"Surprise party booked, {OLD}",
+                "private": owner,
+            }
         ],
     }
     (memory / "daily").mkdir(exist_ok=True)

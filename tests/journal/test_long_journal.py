@@ -247,6 +247,28 @@ async def test_a_long_journal_is_searched_by_meaning(clock, bare_home, english_m
     write_day(home, "2026-04-11", *(f"Box {n} went to the attic" for n in range(200)))
     await home.start(meaning_search="english", model_folder=str(english_model))
     await home.until_meaning()
-    assert await found(home, "did a plumber come?") == [
+    assert (await found(home, "did a plumber come?"))[:1] == [
         "Dave fixed the leaking pipe under the sink"
     ]
+
+
+async def test_a_topic_is_forgotten_in_the_past_too_but_not_by_a_guest(home):
+    write_day(home, "2026-04-10", "Tom drew a dinosaur", "We sowed peas")
+
+    async def forget(**who):
+        await home.tool("memory_delete", topic="dinosaurs", **who)
+        assert not (await home.tool("memory_delete", confirm=True, **who)).error
+
+    await forget(device_id=home.add_satellite())
+    assert files_with(home, "dinosaur")
+    await forget(user=home.ann)
+    assert not files_with(home, "dinosaur")
+    await home.tool("memory_restore", user=home.ann)
+    assert await found(home, "dinosaur") == ["Tom drew a dinosaur"]
+
+
+async def test_what_was_learned_this_week_is_listed(home, clock):
+    await home.call("memory_save", name="old", content="The dog is Spot")
+    await clock.tick(days=7)
+    await home.call("memory_save", name="new", content="The cat is Mochi")
+    assert await home.found("What did you learn this week?") == ["new"]

@@ -88,7 +88,11 @@ class Forgetting:
             # No turn is the source of a memory with this path.
             nothing = Memory(path="/", name="", owner=None, content="", description="")
             forgotten = await self._async_forgotten([nothing], {None, caller.reader})
-            undo |= await self._async_take(replace(forgotten, repeats=listing.topic))
+            undo |= await self._async_take(
+                replace(
+                    forgotten, repeats=listing.topic, spares_the_past=caller.is_guest
+                )
+            )
         finally:
             await self._async_note(caller, undo)
         return deleted

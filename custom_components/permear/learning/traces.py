@@ -47,6 +47,8 @@ class Forgotten:
     """The turn in which someone asked for this."""
     is_for_good: bool = False
     is_by_admin: bool = False
+    spares_the_past: bool = False
+    """True for a guest's topic: no visitor may empty years of the journal."""
 
 
 class Holder(Protocol):
@@ -85,10 +87,14 @@ class JournalTraces:
                 if path in turn.memories:
                     journal.async_update(turn, unlinked)
         await journal.async_try_flush()
-        older = await self.long_journal.async_rewrite(
-            forgotten.repeats,
-            path,
-            lambda entry: None if _is_trace(forgotten, entry) else unlinked(entry),
+        older = (
+            []
+            if forgotten.spares_the_past
+            else await self.long_journal.async_rewrite(
+                forgotten.repeats,
+                path,
+                lambda entry: None if _is_trace(forgotten, entry) else unlinked(entry),
+            )
         )
         # The week's last day is in both.
         taken = {(entry.id, entry.time) for _, entry in removed}

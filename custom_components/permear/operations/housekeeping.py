@@ -1,18 +1,12 @@
 """Forgetting a memory or a whole topic, and bringing it back."""
 
-from collections.abc import Mapping
-from typing import Any, override
-
 from probatio import Optional, Schema
 
 from ..const import ToolGroup
 from ..errors import Phrase, RefusedError
 from ..learning.listings import Listing
 from ..memory.model import Memory
-from ..memory.seen import Seen
-from ..people.callers import Caller
 from ..profile.files import ProfileFile
-from ..runtime.parts import Runtime
 from ..util.text import shorten
 from .base import Operation, Request, Response
 from .fields import FLAG, LINE, whole_number
@@ -24,23 +18,6 @@ _ASK = (
     "Nothing is deleted yet. Talk, notes and learned items that mention the topic would "
     "go too. Read would_delete out and ask. After a yes, call again with confirm true."
 )
-
-
-class _Deletion(Operation):
-    """An operation that may only list. A chat keeps that turn, so that "yes" makes sense."""
-
-    @override
-    async def async_run(
-        self,
-        runtime: Runtime,
-        caller: Caller,
-        arguments: Mapping[str, Any],
-        seen: Seen | None = None,
-    ) -> Response:
-        response = await super().async_run(runtime, caller, arguments, seen)
-        if caller.turn and "would_delete" in response:
-            caller.turn.done.remove((self.name, response))
-        return response
 
 
 async def _delete(
@@ -145,7 +122,7 @@ async def _async_profile_file(request: Request, name: str) -> ProfileFile | None
 
 
 OPERATIONS = (
-    _Deletion(
+    Operation(
         name="memory_delete",
         description="Forget.",
         schema=Schema(

@@ -88,8 +88,8 @@ def _narrowed(entries: list[Entry], period: Period, topic: str) -> list[Entry]:
 async def _list(request: Request, asked: Query, period: Period, limit: int) -> Response:
     """Return what was saved and what happened in a period, the latest first."""
     runtime = request.runtime
-    saved, total = await runtime.hass.async_add_executor_job(
-        runtime.recall.newest, asked.reader, None, limit, timestamps_of(period)
+    saved = await runtime.hass.async_add_executor_job(
+        runtime.folder.store.written_in, period, asked.reader
     )
     entries = await async_search_journal(
         runtime,
@@ -100,9 +100,11 @@ async def _list(request: Request, asked: Query, period: Period, limit: int) -> R
         limit=limit,
     )
     return {
-        "results": [found_item(request, next(passages_of(memory))) for memory in saved],
+        "results": [
+            found_item(request, next(passages_of(memory))) for memory in saved[:limit]
+        ],
         "journal": list(map(dated_item, entries)),
-        "saved": total,
+        "saved": len(saved),
     } | _shown(period)
 
 

@@ -6,17 +6,18 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from .vectors import Matrix, Vectors, key_of
+from .keys import MISSING, key_of
+from .vectors import Matrix, Vectors
 from .words import Mask, Scores
 
 type Rows = NDArray[np.intp]
 
-_MISSING = -1
 _SAMPLE_ROWS = 1500
 _SHRINKAGE = 20
 _REFIT_AFTER = 1.25
 _NEIGHBOURS = 5
-_SECOND_LOOKS = 2000
+_SECOND_LOOKS = 1000
+_LINKED_AT_ONCE = 128
 
 
 class MeaningIndex:
@@ -33,34 +34,32 @@ class MeaningIndex:
 
     def extend(self, texts: Iterable[str]) -> None:
         """Append rows."""
-        for key in map(key_of, texts):
-            self._keys.append(key)
-            self._places.append(self.vectors.places.get(key, _MISSING))
+        keys = array("Q", map(key_of, texts))
+        self._keys += keys
+        self._places.frombytes(self.vectors.keys.find(keys).tobytes())
 
     def known(self) -> Mask:
         """Mark the rows that have their vector."""
-        known: Mask = np.array(self._places) != _MISSING
+        known: Mask = np.array(self._places) != MISSING
         return known
 
     def waiting(self, live: Mask, count: int) -> list[int]:
         """Return some rows whose texts differ and have no vector yet."""
-        found: dict[int, int] = {}
-        for row in np.flatnonzero(live & ~self.known()):
-            self.link([row])
-            if self._places[row] == _MISSING:
-                found[self._keys[row]] = int(row)
-                if len(found) == count:
-                    break
-        return list(found.values())
+        while rows := np.flatnonzero(live & ~self.known())[:_LINKED_AT_ONCE].tolist():
+            self.link(rows)
+            if found := {self._keys[r]: r for r in rows if self._places[r] == MISSING}:
+                return list(found.values())[:count]
+        return []
 
     def learn(self, texts: Sequence[str], vectors: Matrix) -> None:
         """Take in vectors."""
-        self.vectors.add(map(key_of, texts), vectors)
+        self.vectors.add(list(map(key_of, texts)), vectors)
 
-    def link(self, rows: Iterable[int]) -> None:
+    def link(self, rows: Sequence[int]) -> None:
         """Give rows their vectors, if those are known by now."""
-        for row in rows:
-            self._places[row] = self.vectors.places.get(self._keys[row], _MISSING)
+        places = self.vectors.keys.find([self._keys[row] for row in rows])
+        for row, place in zip(rows, places.tolist(), strict=True):
+            self._places[row] = place
 
     def clear(self) -> None:
         """Forget the rows, to number them anew."""
@@ -68,8 +67,9 @@ class MeaningIndex:
 
     def drop_unused(self, live: Mask) -> None:
         """Keep the vectors of these rows only."""
-        self.vectors.keep_only(set(np.array(self._keys)[live].tolist()))
-        self.link(range(len(self._keys)))
+        places = self.vectors.keys.find(self._keys)
+        self.vectors.keep_only(np.unique(places[live & (places != MISSING)]))
+        self._places = array("i", self.vectors.keys.find(self._keys).tobytes())
 
     def fit(self) -> None:
         """Learn what all of this home's texts have in common, if they grew much.
@@ -102,14 +102,14 @@ class MeaningIndex:
             places
         ]
         if self.vectors.is_rough:
-            rows = np.flatnonzero(visible & (places != _MISSING))
+            rows = np.flatnonzero(visible & (places != MISSING))
             if len(rows) > _SECOND_LOOKS:
                 order = np.argpartition(-(scores + by_words)[rows], _SECOND_LOOKS)
                 rows = rows[order[:_SECOND_LOOKS]]
             # What is not worth a second look must not overtake on a lucky estimate.
             scores = np.minimum(scores, 0)
             scores[rows] = self.vectors.take(places[rows]) @ direction - usual
-        closeness: Scores = np.where(places == _MISSING, by_words, scores)
+        closeness: Scores = np.where(places == MISSING, by_words, scores)
         return closeness
 
     def cosines(self, query: Matrix, rows: Rows) -> Scores:
@@ -130,5 +130,5 @@ class MeaningIndex:
     def _of(self, rows: Rows, missing: Matrix | float = 0) -> Matrix:
         places = np.array(self._places)[rows]
         found = np.full((len(rows), len(self._centre)), missing, np.float32)
-        found[places != _MISSING] = self.vectors.take(places[places != _MISSING])
+        found[places != MISSING] = self.vectors.take(places[places != MISSING])
         return found

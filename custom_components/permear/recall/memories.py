@@ -55,17 +55,11 @@ class Recall(SearchIndex):
             return list(islice(self._passages(ranking.related), limit))
 
     def newest(
-        self,
-        reader: str | None,
-        kind: str | None,
-        limit: int,
-        between: tuple[float, float] = (-np.inf, np.inf),
+        self, reader: str | None, kind: str | None, limit: int
     ) -> tuple[list[Memory], int]:
         """Return the memories that changed last, and how many there are in all."""
         with self._lock:
-            times = self._times()
             eligible = self._table.whole(reader, kind)
-            eligible &= (between[0] <= times) & (times < between[1])
             rows = self._best(None, eligible, limit)
             return list(self._memories(rows)), int(np.count_nonzero(eligible))
 

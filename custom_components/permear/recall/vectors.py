@@ -1,8 +1,6 @@
 """The vectors of the texts seen so far, cached on disk by content."""
 
-from collections.abc import Collection, Iterable
-import hashlib
-from itertools import islice
+from collections.abc import Sequence
 import logging
 from pathlib import Path
 from typing import Any, override
@@ -11,17 +9,14 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
+from .keys import MISSING, Keys
+
 type Matrix = NDArray[np.float32]
 
 _LOGGER = logging.getLogger(__name__)
 _CHUNK = 512
 # The best step for sixteen levels of a bell curve, in standard deviations.
 _STEP = 0.335
-
-
-def key_of(text: str) -> int:
-    """Return the key under which a text's vector is kept."""
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
 
 
 class Vectors:
@@ -35,7 +30,7 @@ class Vectors:
 
     def __init__(self, file: Path, width: int) -> None:
         self.width = width
-        self.places: dict[int, int] = {}
+        self.keys = Keys()
         self._file = file
         self._table = self._pack(np.empty((0, width), np.float32))
         stored = "<f2" if self._table.dtype == np.float32 else self._table.dtype
@@ -46,7 +41,7 @@ class Vectors:
         self._must_rewrite = False
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.keys)
 
     def take(self, places: NDArray[np.integer]) -> Matrix:
         """Return some of the vectors."""
@@ -73,15 +68,15 @@ class Vectors:
             self._must_rewrite = True
         self._unsaved = 0
 
-    def add(self, keys: Iterable[int], vectors: Matrix) -> None:
+    def add(self, keys: Sequence[int], vectors: Matrix) -> None:
         """Keep vectors in RAM, until `take_unsaved` takes them to the disk."""
         self._append(keys, self._pack(vectors))
 
-    def keep_only(self, keys: Collection[int]) -> None:
+    def keep_only(self, places: NDArray[np.integer]) -> None:
         """Drop the vectors of texts that are gone."""
-        kept = {key: place for key, place in self.places.items() if key in keys}
-        self._table = self._table[list(kept.values())]
-        self.places = {key: place for place, key in enumerate(kept)}
+        kept = np.array(self.keys.in_order)[places]
+        self._table, self.keys = self._table[places], Keys()
+        self.keys.extend(kept.tolist())
         self._must_rewrite = True
 
     def take_unsaved(self) -> tuple[bytes, bool]:
@@ -89,7 +84,7 @@ class Vectors:
         rewrite = self._must_rewrite
         count = len(self) if rewrite else self._unsaved
         records = np.zeros(count, self._record)
-        records["key"] = list(islice(reversed(self.places), count))[::-1]
+        records["key"] = self.keys.in_order[len(self) - count :]
         records["vector"] = self._table[len(self) - count : len(self)]
         records["crc"] = self._checksums(records)
         self._unsaved, self._must_rewrite = 0, False
@@ -109,12 +104,14 @@ class Vectors:
     def _pack(self, vectors: Matrix) -> NDArray[Any]:
         return vectors
 
-    def _append(self, keys: Iterable[int], packed: NDArray[Any]) -> None:
-        fresh = {key: row for row, key in enumerate(keys) if key not in self.places}
+    def _append(self, keys: Sequence[int], packed: NDArray[Any]) -> None:
+        fresh = {
+            keys[row]: row for row in np.flatnonzero(self.keys.find(keys) == MISSING)
+        }
         start = len(self)
         self._reserve(start + len(fresh))
         self._table[start : start + len(fresh)] = packed[list(fresh.values())]
-        self.places.update(zip(fresh, range(start, start + len(fresh)), strict=True))
+        self.keys.extend(list(fresh))
         self._unsaved += len(fresh)
 
     def _reserve(self, rows: int) -> None:

@@ -123,9 +123,11 @@ class Talk:
     ) -> None:
         """Add a turn to the thread, unless it holds what was forgotten or meant to be private."""
         done = caller.turn.done if caller.turn else []
-        if any(operation == "memory_delete" for operation, _ in done) or (
-            caller.reader is None and asks_for_privacy(text)
-        ):
+        # A mere listing stays, so that the "yes" after it makes sense.
+        if any(
+            op == "memory_delete" and "would_delete" not in response
+            for op, response in done
+        ) or (caller.reader is None and asks_for_privacy(text)):
             return
         said, answered = (shorten(part, _LONGEST_REMEMBERED) for part in (text, reply))
         self._memory.add_turn(
