@@ -13,10 +13,10 @@ from homeassistant.util import dt as dt_util
 from ..errors import PermearError
 from ..journal.entries import Learned, Turn
 from ..journal.journal import Journal
+from ..memory.drafts import Draft
 from ..memory.events import async_announce
 from ..memory.folder import MemoryFolder
 from ..memory.model import VIA_LEARNED, Memory, Origin
-from ..memory.store import Draft
 from ..recall.memories import Recall
 from ..recall.ranking import Query
 from ..util.secrets import strip_secrets

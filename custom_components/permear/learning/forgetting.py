@@ -12,11 +12,11 @@ from homeassistant.util import dt as dt_util
 
 from ..errors import BrokenFileError, RefusedError, StorageError
 from ..journal.conversations import Conversations
+from ..memory.drafts import Draft, Saved
 from ..memory.folder import MemoryFolder
 from ..memory.model import Memory, name_and_owner
 from ..memory.repeats import Repeats, sentences_of
 from ..memory.seen import Seen
-from ..memory.store import Draft, Saved
 from ..people.callers import Caller
 from ..storage import disk
 from ..storage.history import Version

@@ -10,8 +10,9 @@ from ..errors import BrokenFileError, Phrase, RefusedError
 from ..storage import disk
 from ..util.text import clean_text, one_line
 from ..util.times import parse_moment
+from .drafts import Draft
 from .model import Origin
-from .store import Draft, MemoryStore
+from .store import MemoryStore
 
 _TIERS = ("core", "learned")
 

@@ -1,8 +1,8 @@
 """Changing memories: each change is one read-check-write under a lock."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from datetime import date, datetime, timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 import threading
 
@@ -16,40 +16,12 @@ from ..util.spoken_time import Period
 from . import markdown, names, past
 from .catalog import Catalog, ChangeListener
 from .conflicts import conflict_line, original_of
-from .model import Memory, MemoryType, Origin, name_and_owner, path_of, summarize
+from .drafts import NEW, Draft, Saved, is_said_anew, merge
+from .model import Memory, name_and_owner, path_of
 from .paths import INDEX_FILE, is_in_subfolder
 from .seen import Seen
 
-NEW = "new"
 _SAME_TURN = timedelta(minutes=5)
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Draft:
-    """A fact to save. What is None is kept from the old version, or made up."""
-
-    content: str
-    origin: Origin
-    owner: str | None = None
-    name: str | None = None
-    description: str | None = None
-    type: MemoryType | None = None
-    pinned: bool | None = None
-    expires: date | datetime | None = None
-    ends_never: bool = False
-    only_over: str | None = None
-    """The revision that it may replace, or `NEW`."""
-    other_lines: tuple[str, ...] = ()
-    """Further front matter, for a new file."""
-
-
-@dataclass(frozen=True, slots=True)
-class Saved:
-    """The result of a save. `changed` is false when the fact was already there."""
-
-    memory: Memory
-    replaced: bool
-    changed: bool
 
 
 class MemoryStore:
@@ -121,9 +93,9 @@ class MemoryStore:
                 if draft.only_over == NEW:
                     raise RefusedError("name_taken", name=name)
                 raise RefusedError("edit_collision")
-            new = _merge(draft, old or blank)
+            new = merge(draft, old or blank)
             is_same = old and replace(new, origin=old.origin) == old
-            if old and is_same and not _is_said_anew(draft, old):
+            if old and is_same and not is_said_anew(draft, old):
                 return Saved(old, replaced=False, changed=False)
             if old and not is_same and new.content == old.content:
                 new = past.dated(new, old.written_at)
@@ -188,7 +160,7 @@ class MemoryStore:
         with self._lock:
             if self._locate(old.name, old.owner)[1] != old:
                 raise RefusedError("edit_collision")
-            whole = _merge(draft, old)
+            whole = merge(draft, old)
             if old.content == draft.content:
                 whole = past.dated(whole, old.written_at)
             saved = self.save(
@@ -425,28 +397,3 @@ class MemoryStore:
 
 def _scopes(reader: str | None) -> tuple[str | None, ...]:
     return (None,) if reader is None else (reader, None)
-
-
-def _is_said_anew(draft: Draft, old: Memory) -> bool:
-    """Tell whether the same words, such as "changed it today", now mean another day."""
-    new = replace(old, origin=draft.origin)
-    return not draft.only_over and past.supersedes(new, old)
-
-
-def _merge(draft: Draft, old: Memory) -> Memory:
-    # A description and an end date belong to the text that they were given for.
-    same_text = draft.content == old.content
-    still_true = (
-        same_text and not draft.ends_never and not old.has_expired(dt_util.utcnow())
-    )
-    return replace(
-        old,
-        content=draft.content,
-        description=draft.description
-        or (old.description if same_text else summarize(draft.content)),
-        type=draft.type or old.type,
-        pinned=old.pinned if draft.pinned is None else draft.pinned,
-        expires=draft.expires or (old.expires if still_true else None),
-        origin=draft.origin,
-        other_lines=old.other_lines or draft.other_lines,
-    )

@@ -8,10 +8,10 @@ from probatio import All, Length, Optional, Required, Schema
 
 from ..const import MAX_DESCRIPTION_CHARS
 from ..errors import RefusedError
+from ..memory.drafts import NEW
 from ..memory.markdown import revision_of
 from ..memory.model import Memory, MemoryType, summarize
 from ..memory.seen import Seen
-from ..memory.store import NEW
 from ..util.text import shorten
 from ..util.times import local_time
 from .base import READS, Operation, Request, Response

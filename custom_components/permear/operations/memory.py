@@ -9,11 +9,12 @@ from probatio import All, Length, Optional, Required, Schema
 
 from ..const import MAX_DESCRIPTION_CHARS, ToolGroup
 from ..errors import RefusedError, reason_of
+from ..memory.drafts import Draft
 from ..memory.events import async_announce
 from ..memory.importer import import_file
 from ..memory.model import GUEST, Memory, MemoryType, Origin
 from ..memory.past import past_of
-from ..memory.store import Draft, MemoryStore
+from ..memory.store import MemoryStore
 from ..people.callers import Caller
 from ..recall.passages import Passage
 from ..util.chat_logs import utterance
