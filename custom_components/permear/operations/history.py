@@ -48,6 +48,8 @@ async def _history(
     since, until = _bounds(request, period, start, end)
     span = Span(max(since or 0, _EARLIEST), max(until, _EARLIEST))
     is_number = is_numeric(state) and as_number(to) is None
+    if is_number and any(map(str.isdigit, to or "")):
+        raise RefusedError("history_range_not_counted", name=state.name)
     has_degrees = to is None and await _async_shows_temperature(request, state)
     if (is_number or has_degrees) and not has_few_states(state):
         answer = _answer(request, span, *await _async_number(request, state, span))

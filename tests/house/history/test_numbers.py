@@ -3,6 +3,7 @@
 from homeassistant.setup import async_setup_component
 import pytest
 
+from tests.helpers.home import refused
 from tests.helpers.past import moment
 
 CELSIUS = {"device_class": "temperature", "unit_of_measurement": "°C"}
@@ -128,3 +129,10 @@ async def test_the_weather_and_a_thermostat_know_how_cold_it_was(past):
     inside = (await past.ask("hall", period="today"))["temperature"]
     assert (inside["min"], inside["max"], inside["complete"]) == (15, 22, True)
     assert (await past.ask("weather.home", to="cloudy"))["seconds"] == 3 * 3600
+
+
+async def test_a_range_is_refused_and_not_passed_over(past):
+    past.live("sensor.shed", hourly(10, -2, 8), **CELSIUS)
+    with refused("history_range_not_counted", "shed", "lowest"):
+        await past.ask("shed", to="below 0")
+    assert (await past.ask("shed", to="-2"))["seconds"] == 3600

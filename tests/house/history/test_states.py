@@ -242,3 +242,11 @@ async def test_a_day_that_cannot_be_written_is_saved_the_next_night(past, caplog
     await past.night("03-03 05:00")
     await past.night("04-03 05:00")
     assert figures(await past.ask("porch", period="1 March")) == (1, HOUR, True)
+
+
+@pytest.mark.parametrize(("features", "state"), [(0, "unlocked"), (1, "open")])
+async def test_open_means_unlocked_unless_the_lock_has_a_latch(past, features, state):
+    day = {"03-01 08:00": "locked", "03-01 09:00": state, "03-01 10:00": "locked"}
+    past.live("lock.front", day, supported_features=features)
+    answer = await past.ask("lock.front", to="open")
+    assert (answer["state"], *figures(answer)) == (state, 1, HOUR, True)

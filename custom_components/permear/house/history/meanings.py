@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from homeassistant.components.lock import LockEntityFeature, LockState
 from homeassistant.const import (
     STATE_HOME,
     STATE_OFF,
@@ -71,7 +72,12 @@ async def async_meaning(hass: HomeAssistant, state: State, said: str | None) -> 
             return key
         # It does not say what it is doing, so its mode has to answer.
         said = {"heating": "heat", "cooling": "cool"}.get(key, said)
-    return (await async_state_meant(hass, state, said)).casefold()
+    meant = (await async_state_meant(hass, state, said)).casefold()
+    if (state.domain, meant) == ("lock", LockState.OPEN):
+        # Only a lock that can pull its latch is ever open. Of others, people mean unlocked.
+        features = state.attributes.get("supported_features", 0)
+        return meant if features & LockEntityFeature.OPEN else _ACTIVE["lock"]
+    return meant
 
 
 def changes_in(rows: Iterable[Row], like: State) -> Changes:
