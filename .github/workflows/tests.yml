@@ -21,6 +21,9 @@ jobs:
         with:
           python-version: "3.14"
           check-latest: true
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "26"
       - name: Allow the loopback-only namespace of the end-to-end tests
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

@@ -14,7 +14,7 @@ from .config_flow import PermearConfigFlow
 from .const import DOMAIN
 from .llm_api import PermearAPI
 from .memory.location import folder_of
-from .panel import async_serve_files, async_show_panel
+from .panel import async_hide_panel, async_serve_files, async_show_panel
 from .runtime.assembly import async_assemble, async_start
 from .runtime.parts import PermearConfigEntry
 from .sentences.commands import Commands
@@ -83,6 +83,7 @@ async def async_unload_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> 
 
 async def async_remove_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> None:
     """Leave the memory folder, but no task that could fire after a later install."""
+    async_hide_panel(hass)
     async_withdraw_all(hass)
     await hass.async_add_executor_job(_remove_state, hass, folder_of(hass, entry))
 

@@ -1,12 +1,11 @@
 """The sidebar panel. Its files are public and hold no data."""
 
-from functools import partial
 from pathlib import Path
 
 from homeassistant.components import frontend, panel_custom
 from homeassistant.components.http import StaticPathConfig
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.loader import async_get_loaded_integration
 
 from .const import DOMAIN, NAME
@@ -21,7 +20,16 @@ async def async_serve_files(hass: HomeAssistant) -> None:
 
 
 async def async_show_panel(hass: HomeAssistant, entry: ConfigEntry) -> None:
-    """Put the panel into every user's sidebar, for as long as the entry is loaded."""
+    """Put the panel into every user's sidebar. It outlives a reload, so that nobody is thrown out."""
+
+    @callback
+    def hide_if_disabled() -> None:
+        if entry.disabled_by:
+            async_hide_panel(hass)
+
+    entry.async_on_unload(hide_if_disabled)
+    if DOMAIN in hass.data.get(frontend.DATA_PANELS, ()):
+        return
     await panel_custom.async_register_panel(
         hass,
         frontend_url_path=DOMAIN,
@@ -30,7 +38,12 @@ async def async_show_panel(hass: HomeAssistant, entry: ConfigEntry) -> None:
         sidebar_title=NAME,
         sidebar_icon="mdi:head-lightbulb-outline",
     )
-    entry.async_on_unload(partial(frontend.async_remove_panel, hass, DOMAIN))
+
+
+@callback
+def async_hide_panel(hass: HomeAssistant) -> None:
+    """Take the panel out of the sidebar."""
+    frontend.async_remove_panel(hass, DOMAIN, warn_if_unknown=False)
 
 
 def _address(hass: HomeAssistant) -> str:

@@ -10,10 +10,10 @@ from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 import probatio
 
-from .const import SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
+from .const import DOMAIN, SIGNAL_JOURNAL, SIGNAL_MONITORS, SIGNAL_UPDATED
 from .errors import PermearError, RefusedError
 from .operations import BY_NAME
-from .runtime.parts import async_get_runtime
+from .runtime.parts import Runtime, async_get_runtime
 
 _LOGGER = logging.getLogger(__name__)
 _VIA = "panel"
@@ -25,6 +25,14 @@ def async_setup_websocket(hass: HomeAssistant) -> None:
     """Register the commands."""
     for command in (_call, _decide, _subscribe):
         websocket_api.async_register_command(hass, command)
+
+
+async def _async_runtime(hass: HomeAssistant) -> Runtime:
+    """Return the running PERMEAR, after any reload that is under way."""
+    for entry in hass.config_entries.async_entries(DOMAIN):
+        async with entry.setup_lock:
+            pass
+    return async_get_runtime(hass)
 
 
 @websocket_api.websocket_command(
@@ -40,7 +48,7 @@ def async_setup_websocket(hass: HomeAssistant) -> None:
 async def _call(
     hass: HomeAssistant, connection: websocket_api.ActiveConnection, msg: dict[str, Any]
 ) -> None:
-    runtime = async_get_runtime(hass)
+    runtime = await _async_runtime(hass)
     caller = await runtime.household.async_service_caller(connection.context(msg), _VIA)
     caller = replace(
         caller,
@@ -74,7 +82,7 @@ async def _call(
 async def _decide(
     hass: HomeAssistant, connection: websocket_api.ActiveConnection, msg: dict[str, Any]
 ) -> None:
-    runtime = async_get_runtime(hass)
+    runtime = await _async_runtime(hass)
     caller = await runtime.household.async_service_caller(connection.context(msg))
     if not caller.is_admin:  # An admin account that is marked as shared.
         raise RefusedError("approver_not_admin")

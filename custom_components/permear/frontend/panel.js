@@ -1,53 +1,113 @@
 // The panel's frame: its tabs, its connection to PERMEAR, and live updates.
 
-import { h, notice, placeOf, warn } from "./dom.js";
+import { h, placeOf, reasonOf, warn } from "./dom.js";
 import { guardPresses } from "./presses.js";
 import { STYLES } from "./styles.js";
-import { learning } from "./views/learning.js";
-import { memories } from "./views/memories.js";
-import { monitoring } from "./views/monitoring.js";
-import { overview } from "./views/overview.js";
-import { tasks } from "./views/tasks.js";
+import { undoBar } from "./undo.js";
+import * as learning from "./views/learning.js";
+import * as memories from "./views/memories.js";
+import * as monitoring from "./views/monitoring.js";
+import * as tasks from "./views/tasks.js";
+import * as today from "./views/today.js";
 
-// A view takes the app, and returns { root, refresh }.
-const VIEWS = { overview, memories, tasks, monitoring, learning };
-const ICONS = {
-  overview: "mdi:view-dashboard-outline",
-  memories: "mdi:brain",
-  tasks: "mdi:clipboard-check-outline",
-  monitoring: "mdi:eye-outline",
-  learning: "mdi:school-outline",
+/**
+ * The parts of Home Assistant's `hass` object that the panel uses.
+ * @typedef {object} Hass
+ * @property {string} language
+ * @property {{ time_zone: string }} config
+ * @property {Record<string, { state: string, attributes: Record<string, any> }>} states
+ * @property {(message: object) => Promise<any>} callWS
+ * @property {Connection} connection
+ */
+
+/**
+ * @typedef {object} Connection
+ * @property {(listener: () => void, message: object) => Promise<() => void>} subscribeMessage
+ * @property {(event: string, listener: () => void) => void} addEventListener
+ * @property {(event: string, listener: () => void) => void} removeEventListener
+ */
+
+/**
+ * What a view is given.
+ * @typedef {object} App
+ * @property {(key: string, values?: Record<string, any>, otherwise?: string) => string} t translates
+ * @property {(iso: string) => string} when words a moment, in the home's time zone
+ * @property {(date: string) => string} weekday
+ * @property {() => Hass} hass
+ * @property {(operation: string, fields?: object, how?: { shared?: boolean }) => Promise<any>} call
+ * @property {(id: string, approve: boolean) => Promise<{ failure: string | null }>} decide
+ * @property {() => Promise<void>} refresh asks again for what the view shows
+ * @property {(text: string, undo: () => unknown) => void} offerUndo
+ * @property {ShadowRoot} root
+ * @property {HTMLElement} problem shows a failure that has to outlive its row
+ */
+
+/** @typedef {{ root: HTMLElement, refresh: () => Promise<unknown> }} View */
+
+/** @type {Record<string, { icon: string, make: (app: App) => View, styles: string }>} */
+const VIEWS = {
+  today: { icon: "mdi:calendar-today", make: today.today, styles: today.styles },
+  tasks: { icon: "mdi:clipboard-check-outline", make: tasks.tasks, styles: tasks.styles },
+  memories: { icon: "mdi:brain", make: memories.memories, styles: memories.styles },
+  monitoring: { icon: "mdi:eye-outline", make: monitoring.monitoring, styles: monitoring.styles },
+  learning: { icon: "mdi:school-outline", make: learning.learning, styles: learning.styles },
 };
 
+/**
+ * Returns the functions that word things in the user's language.
+ * @param {Hass} hass
+ * @returns {Promise<Pick<App, "t" | "when" | "weekday">>}
+ */
+async function wording({ language, config, callWS }) {
+  const { resources } = await callWS({ type: "frontend/get_translations", language, category: "common", integration: ["permear"] });
+  const time = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short", timeZone: config.time_zone });
+  const weekday = new Intl.DateTimeFormat(language, { weekday: "short", timeZone: "UTC" });
+  return {
+    t: (key, values = {}, otherwise = key) =>
+      String(resources[`component.permear.common.panel_${key}`] ?? otherwise).replace(/\{(\w+)\}/g, (_, name) => values[name]),
+    when: (iso) => (Number.isNaN(Date.parse(iso)) ? iso : time.format(new Date(iso))),
+    weekday: (date) => weekday.format(new Date(date)),
+  };
+}
+
 class PermearPanel extends HTMLElement {
-  #hass;
-  #narrow = false;
+  #root = this.attachShadow({ mode: "open" });
+  #menu = h("ha-menu-button");
+  #outage = h("div");
+  #content = h("div");
   #path = "";
-  #app;
-  #frame;
-  #view;
-  #unsubscribe;
-  #refreshing;
   #isStale = false;
+  /** The views that have been opened. They are kept, with their drafts. @type {Map<string, View>} */
+  #views = new Map();
+  /** @type {Hass | undefined} */
+  #hass;
+  /** @type {App | undefined} */
+  #app;
+  /** @type {Promise<() => void> | undefined} */
+  #unsubscribe;
+  /** @type {Promise<void> | undefined} */
+  #refreshing;
 
   constructor() {
     super();
-    guardPresses(this.attachShadow({ mode: "open" }), (button) => warn(placeOf(button), this.#app.t("list_changed")));
+    guardPresses(this.#root, (button) => warn(placeOf(button), this.#app?.t("list_changed")));
   }
 
+  /** @param {Hass} hass */
   set hass(hass) {
     const isNewLanguage = hass.language !== this.#hass?.language;
     this.#hass = hass;
-    if (this.#frame) this.#frame.menu.hass = hass;
-    if (isNewLanguage) this.#build();
+    Object.assign(this.#menu, { hass });
+    if (isNewLanguage) this.#build(hass);
     this.#listen();
   }
 
+  /** @param {boolean} narrow */
   set narrow(narrow) {
-    this.#narrow = narrow;
-    if (this.#frame) this.#frame.menu.narrow = narrow;
+    Object.assign(this.#menu, { narrow });
   }
 
+  /** @param {{ path: string }} route */
   set route(route) {
     this.#path = route.path.slice(1);
     this.#show();
@@ -59,90 +119,80 @@ class PermearPanel extends HTMLElement {
   }
 
   disconnectedCallback() {
+    this.#hass?.connection.removeEventListener("ready", this.#refresh);
     this.#unsubscribe?.then((stop) => stop()).catch(() => {});
     this.#unsubscribe = undefined;
   }
 
   #listen() {
-    if (this.#hass && this.isConnected) {
-      this.#unsubscribe ??= this.#hass.connection.subscribeMessage(() => this.#refresh(), {
-        type: "permear/subscribe",
-      });
-    }
+    if (!this.#hass || !this.isConnected || this.#unsubscribe) return;
+    const { connection } = this.#hass;
+    connection.addEventListener("ready", this.#refresh);
+    this.#unsubscribe = connection.subscribeMessage(this.#refresh, { type: "permear/subscribe" });
   }
 
-  async #build() {
-    const { language } = this.#hass;
-    const { resources } = await this.#hass.callWS({
-      type: "frontend/get_translations",
-      language,
-      category: "common",
-      integration: ["permear"],
-    });
-    const zone = { timeZone: this.#hass.config.time_zone };
-    const time = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short", ...zone });
-    const weekday = new Intl.DateTimeFormat(language, { weekday: "short", timeZone: "UTC" });
-    this.#app = {
-      t: (key, values = {}, otherwise = key) =>
-        (resources[`component.permear.common.panel_${key}`] ?? otherwise).replace(
-          /\{(\w+)\}/g,
-          (_, name) => values[name],
-        ),
-      when: (iso) => (Number.isNaN(Date.parse(iso)) ? iso : time.format(new Date(iso))),
-      weekday: (date) => weekday.format(new Date(date)),
+  /** @param {Hass} first */
+  async #build(first) {
+    const hass = () => this.#hass ?? first;
+    /** @type {App} */
+    const app = {
+      ...(await wording(first)),
+      hass,
       call: (operation, fields = {}, how = {}) =>
-        this.#hass.callWS({ type: "permear/call", operation, fields, language, ...how }),
-      decide: (id, approve) => this.#hass.callWS({ type: "permear/decide", approval_id: id, approve }),
-      refresh: () => this.#refresh(),
+        hass().callWS({ type: "permear/call", operation, fields, language: first.language, ...how }),
+      decide: (id, approve) => hass().callWS({ type: "permear/decide", approval_id: id, approve }),
+      refresh: this.#refresh,
+      offerUndo: (text, undo) => bar.offer(text, undo),
+      root: this.#root,
+      problem: h("div", { class: "problem" }),
     };
-    this.#drawFrame();
-    this.#view = undefined;
+    const bar = undoBar(app);
+    const tabs = Object.entries(VIEWS).map(([name, { icon }]) =>
+      h("a", { href: `/permear/${name}`, "data-view": name }, h("ha-icon", { icon }), h("span", {}, app.t(name))),
+    );
+    this.#root.replaceChildren(
+      h("style", {}, STYLES, Object.values(VIEWS).map(({ styles }) => styles)),
+      h("header", {}, this.#menu, h("h1", {}, "PERMEAR"), h("nav", { "aria-label": "PERMEAR" }, tabs)),
+      h("main", { tabindex: -1, onkeydown: bar.onkeydown }, this.#outage, app.problem, this.#content, bar.root),
+    );
+    this.#app = app;
+    this.#views.clear();
     this.#show();
   }
 
-  #drawFrame() {
-    const { t } = this.#app;
-    const menu = Object.assign(h("ha-menu-button"), { hass: this.#hass, narrow: this.#narrow });
-    const tabs = Object.keys(VIEWS).map((name) =>
-      h("a", { href: `/permear/${name}`, "data-view": name }, h("ha-icon", { icon: ICONS[name] }), h("span", {}, t(name))),
-    );
-    this.#frame = { menu, tabs, outage: h("div"), content: h("div") };
-    // `problem` shows a failure that has to outlive its row.
-    Object.assign(this.#app, { root: this.shadowRoot, problem: h("div", { class: "problem" }) });
-    this.#app.root.replaceChildren(
-      h("style", {}, STYLES),
-      h("header", {}, menu, h("h1", {}, "PERMEAR"), h("nav", { "aria-label": "PERMEAR" }, tabs)),
-      h("main", {}, this.#frame.outage, this.#app.problem, this.#frame.content),
-    );
+  get #name() {
+    return Object.hasOwn(VIEWS, this.#path) ? this.#path : "today";
   }
 
   #show() {
-    const name = Object.hasOwn(VIEWS, this.#path) ? this.#path : "overview";
-    if (!this.#frame || this.#view?.name === name) return;
-    for (const tab of this.#frame.tabs) {
-      tab.setAttribute("aria-current", tab.dataset.view === name ? "page" : "false");
+    const [app, name] = [this.#app, this.#name];
+    if (!app) return;
+    const view = this.#views.get(name) ?? VIEWS[name].make(app);
+    this.#views.set(name, view);
+    if (view.root.parentNode) return;
+    for (const tab of this.#root.querySelectorAll("nav a")) {
+      tab.ariaCurrent = tab.getAttribute("data-view") === name ? "page" : "false";
     }
-    warn(this.#app.problem);
-    this.#view = { name, ...VIEWS[name](this.#app) };
-    this.#frame.content.replaceChildren(this.#view.root);
+    warn(app.problem);
+    this.#content.replaceChildren(view.root);
     this.#refresh();
   }
 
   // One request at a time, and one more if something changed meanwhile.
-  #refresh() {
+  #refresh = () => {
     this.#isStale = true;
     this.#refreshing ??= this.#catchUp().finally(() => (this.#refreshing = undefined));
     return this.#refreshing;
-  }
+  };
 
   async #catchUp() {
-    while (this.#isStale && this.#view) {
+    while (this.#isStale && this.#app) {
       this.#isStale = false;
       try {
-        await this.#view.refresh();
-        warn(this.#frame.outage);
+        await this.#views.get(this.#name)?.refresh();
+        warn(this.#outage);
       } catch (error) {
-        this.#frame.outage.replaceChildren(notice(error));
+        warn(this.#outage, reasonOf(this.#app, error));
       }
     }
   }

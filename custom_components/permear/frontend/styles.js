@@ -3,7 +3,10 @@
 export const STYLES = `
 :host { display: block; min-height: 100vh; color: var(--primary-text-color);
   background: var(--primary-background-color); font-size: 14px; line-height: 1.5;
-  --line: 1px solid var(--divider-color); }
+  --line: 1px solid var(--divider-color);
+  /* Mixed with the text's colour, since the theme's own have too little contrast for small text. */
+  --accent: color-mix(in srgb, var(--primary-color) 68%, var(--primary-text-color));
+  --danger: color-mix(in srgb, var(--error-color) 65%, var(--primary-text-color)); }
 * { box-sizing: border-box; }
 :focus-visible { outline: 2px solid var(--primary-color); outline-offset: -2px; }
 
@@ -14,9 +17,9 @@ h1 { margin: 0 24px 0 12px; font-size: 20px; font-weight: 400; }
 nav { display: flex; height: 100%; }
 nav a { display: flex; align-items: center; gap: 8px; padding: 0 16px; color: inherit;
   text-decoration: none; white-space: nowrap; border-bottom: 2px solid transparent; }
-nav a[aria-current="page"] { color: var(--primary-color); border-color: currentColor; }
+nav a[aria-current="page"] { color: var(--accent); border-color: currentColor; }
 
-main { max-width: 1120px; margin: 0 auto; padding: 16px; }
+main { max-width: 1120px; margin: 0 auto; padding: 16px 16px 72px; outline: 0; }
 .stack, .columns { display: grid; gap: 16px; grid-template-columns: minmax(0, 1fr); align-content: start; }
 .columns { grid-template-columns: repeat(auto-fit, minmax(min(100%, 400px), 1fr)); align-items: start; }
 .live { display: contents; }
@@ -25,7 +28,7 @@ h2 .chip { margin-inline-start: 8px; vertical-align: middle; }
 h2 { margin: 0 0 8px; font-size: 18px; font-weight: 400; overflow-wrap: anywhere; }
 h3 { margin: 12px 0 2px; font-size: 14px; font-weight: 500; }
 p { margin: 0; white-space: pre-line; overflow-wrap: anywhere; }
-a { color: var(--primary-color); }
+a { color: var(--accent); }
 pre { margin: 8px 0 0; padding: 12px; max-height: 420px; overflow: auto; font-size: 12px; border-radius: 8px;
   white-space: pre-wrap; overflow-wrap: anywhere; background: var(--secondary-background-color); }
 summary { padding: 4px 0; cursor: pointer; color: var(--secondary-text-color); }
@@ -56,13 +59,13 @@ li + li { border-top: var(--line); }
 ha-icon.ok, ha-icon.warning { color: var(--tint); }
 
 button { min-height: 40px; padding: 0 16px; font: inherit; font-weight: 500; cursor: pointer;
-  color: var(--primary-color); background: none; border: 0; border-radius: 20px; }
+  color: var(--accent); background: none; border: 0; border-radius: 20px; }
 button:hover { background: color-mix(in srgb, currentColor 12%, transparent); }
 button:disabled { color: var(--disabled-text-color); cursor: default; background: none; }
 button[aria-disabled="true"] { opacity: 0.6; cursor: default; }
-button.primary { color: var(--text-primary-color); background: var(--primary-color); }
+button.primary { color: var(--card-background-color); background: var(--accent); }
 button.primary:focus-visible { outline-offset: 2px; }
-button.danger { color: var(--error-color); }
+button.danger { color: var(--danger); }
 button.open { width: 100%; padding: 0; color: inherit; font-weight: 400; text-align: start; border-radius: 4px; }
 .field { display: grid; gap: 2px; margin-bottom: 12px; }
 .field span { font-size: 12px; color: var(--secondary-text-color); }
@@ -86,16 +89,11 @@ dialog::backdrop { background: rgb(0 0 0 / 50%); }
 footer { margin-top: 8px; }
 section > footer { justify-content: end; }
 
-.tiles { display: grid; gap: 16px; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); }
-.tiles a { display: block; color: inherit; text-decoration: none; }
-.tiles ha-card { height: 100%; }
-.number { font-size: 28px; line-height: 1.2; }
-.chart { display: grid; grid-template-columns: repeat(7, 1fr); gap: 8px; text-align: center; font-size: 12px; }
-.bars { display: flex; justify-content: center; align-items: end; gap: 2px; height: 84px; border-bottom: var(--line); }
-.bar { width: 40%; max-width: 28px; }
-.bar div, .key::before { background: var(--tint, var(--disabled-text-color)); border-radius: 3px 3px 0 0; }
-.key { margin-inline-end: 16px; }
-.key::before { content: ""; display: inline-block; width: 10px; height: 10px; margin-inline-end: 6px; border-radius: 2px; }
+.bar-undo { position: fixed; z-index: 3; inset: auto 0 16px; display: flex; flex-wrap: wrap; align-items: center; gap: 0 4px;
+  width: fit-content; max-width: min(560px, 100vw - 16px); margin: auto; padding: 4px 4px 4px 16px; border-radius: 12px;
+  color: var(--card-background-color); background: var(--primary-text-color); box-shadow: 0 2px 12px rgb(0 0 0 / 30%); }
+.bar-undo > p:first-child { flex: 1 1 120px; padding: 8px 0; }
+.bar-undo button { color: inherit; font-weight: 700; }
 
 @media (max-width: 1000px) {
   nav a { padding: 0 10px; }
@@ -104,8 +102,9 @@ section > footer { justify-content: end; }
   nav { position: fixed; inset: auto 0 0; height: auto; padding-bottom: env(safe-area-inset-bottom);
     color: var(--secondary-text-color); border-top: var(--line); background: var(--card-background-color); }
   nav a { flex: 1 1 0; min-width: 0; flex-direction: column; gap: 2px; padding: 8px 0; font-size: 11px; border: 0; }
-  main { padding: 8px 8px 80px; }
-  .stack, .columns, .tiles { gap: 8px; }
+  main { padding: 8px 8px 136px; }
+  .bar-undo { bottom: 72px; }
+  .stack, .columns { gap: 8px; }
   dialog { padding: 16px; }
 }
 `;

@@ -1,6 +1,8 @@
+// @ts-nocheck
 // Who the assistant is, what it has concluded, and why.
 
-import { button, card, dialog, field, h, list, live, quiet, row } from "../dom.js";
+import { button, card, h, list, live, quiet, row } from "../dom.js";
+import { dialog, field } from "../forms.js";
 
 const USUAL_FIELDS = {
   "soul.json": { name: "", mission: "", tone: "", values: [], behavior_rules: [] },
@@ -96,9 +98,9 @@ function history(app, compiles, isAdmin) {
   const { t, when } = app;
   const evidence = (lines) => lines.length > 0 && h("details", {}, h("summary", {}, t("evidence")), bullets(lines));
   const undo = ([name, version]) =>
-    button(app, t("undo_file", { name }), async () => confirm(t("undo_confirm", { name })) && app.call("memory_restore", { name, version }));
+    button(app, t("undo_file", { name }), async () => /* eslint-disable-line no-alert */ confirm(t("undo_confirm", { name })) && app.call("memory_restore", { name, version }));
   const rows = compiles.map(({ time, changes, versions }) =>
-    row(
+    row(time,
       [h("h3", {}, when(time)), changes.length ? changes.map((change) => [h("p", {}, change.text), evidence(change.evidence)]) : quiet(t("no_changes"))],
       isAdmin && Object.entries(versions).map(undo),
     ),
@@ -112,3 +114,5 @@ function constitution(app, guidelines) {
   );
   return card(app.t("guidelines"), quiet(app.t("guidelines_fixed")), sections);
 }
+
+export const styles = ``;

@@ -1,6 +1,8 @@
+// @ts-nocheck
 // Finding memories, and seeing what the agent would be told.
 
-import { attempt, button, card, chip, field, h, list, live, quiet, row, select } from "../dom.js";
+import { attempt, button, card, chip, h, list, live, quiet, row } from "../dom.js";
+import { field, select } from "../forms.js";
 import { editMemory, TYPES } from "./memory-editor.js";
 
 const PAGE = 25;
@@ -40,7 +42,7 @@ export function memories(app) {
 
 function memoryRow(app, memory) {
   const { t } = app;
-  return row(
+  return row(memory.name,
     button(app, [h("p", {}, memory.description), quiet(memory.name)], () => editMemory(app, memory), "open"),
     memory.pinned && chip(t("kind_pinned"), "accent"),
     memory.private && chip(t("kind_private"), "warning"),
@@ -78,3 +80,5 @@ function preview(app) {
   );
   return card(t("agent_sees"), form, result);
 }
+
+export const styles = ``;

@@ -1,6 +1,8 @@
+// @ts-nocheck
 // One memory: its text, where it came from, and its earlier versions.
 
-import { button, dialog, field, h, list, present, quiet, row, select } from "../dom.js";
+import { button, h, list, present, quiet, row } from "../dom.js";
+import { dialog, field, select } from "../forms.js";
 
 export const TYPES = ["user", "feedback", "project", "reference", "vocabulary"];
 
@@ -41,7 +43,7 @@ export async function editMemory(app, listed) {
     await app.call(operation, fields, { shared: !memory.private });
     shown.close();
   };
-  const erase = async () => confirm(t("erase_confirm")) && closing("memory_erase", which)();
+  const erase = async () => /* eslint-disable-line no-alert */ confirm(t("erase_confirm")) && closing("memory_erase", which)();
   const restore = ({ version }) => closing("memory_restore", { name: memory.name, version });
   const shown = dialog(app, listed ? memory.name : t("add_memory"), {
     body: [
@@ -70,7 +72,7 @@ function origin({ t, when }, memory) {
 function versions(app, kept, restore, open) {
   const { t, when } = app;
   const rows = kept.map((old) =>
-    row([h("p", {}, old.content), quiet(t("until", { time: when(old.until) }))], button(app, t("restore"), restore(old))),
+    row(old.version, [h("p", {}, old.content), quiet(t("until", { time: when(old.until) }))], button(app, t("restore"), restore(old))),
   );
   return h("details", { open }, h("summary", {}, t("versions", { count: kept.length })), list(rows));
 }

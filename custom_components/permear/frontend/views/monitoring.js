@@ -1,6 +1,8 @@
+// @ts-nocheck
 // What is watched, what was told or held back, and the journal.
 
-import { attempt, button, card, chip, field, h, list, live, placeOf, quiet, row, select } from "../dom.js";
+import { attempt, button, card, chip, h, list, live, placeOf, quiet, row } from "../dom.js";
+import { field, select } from "../forms.js";
 
 const MOST_ALERTS = 100;
 const PAGE = 200;
@@ -33,14 +35,14 @@ const scrolling = (content) => h("div", { class: "scroll", tabindex: 0 }, conten
 function alerts(app, { items, mutes }) {
   const { t, when } = app;
   const rows = items.slice(0, MOST_ALERTS).map((alert) =>
-    row(
+    row(alert.id,
       [h("p", {}, alert.text), quiet(`${when(alert.time)} · ${alert.reason}`)],
       chip(t(`alert_${alert.status}`), alert.status !== "sent" ? "" : alert.critical ? "error" : "warning"),
       !alert.critical && !alert.muted && button(app, t("mute"), () => app.call("alert_mute", { alert: alert.id })),
     ),
   );
   const muted = mutes.map(({ id, text, until, for: name }) =>
-    row(
+    row(id,
       [h("p", {}, text), quiet(t("muted_for", { name })), until && quiet(t("until", { time: when(until) }))],
       button(app, t("undo"), () => app.call("alert_mute", { alert: id, enabled: false })),
     ),
@@ -51,7 +53,7 @@ function alerts(app, { items, mutes }) {
 function monitors(app, { items }) {
   const { t } = app;
   const rows = items.map(({ entity_id: target, name, state, conditions = [], ...cast }) =>
-    row(
+    row(target,
       [
         h("p", {}, name),
         conditions.map(({ text, owner }) => quiet([t("alert_when", { text }), owner].filter(Boolean).join(" · "))),
@@ -67,8 +69,8 @@ function monitors(app, { items }) {
 
 function roleChoice(app, target, name, { role, roles, role_reason: reason }) {
   const choices = [...new Set([role, ...roles])].map((one) => [one, app.t(`role_${one}`)]);
-  const control = select(choices, role, () =>
-    attempt(app, placeOf(control), () => app.call("monitor_set", { target, role: control.value })),
+  const control = select(choices, role, ({ target: chosen }) =>
+    attempt(app, placeOf(chosen), () => app.call("monitor_set", { target, role: chosen.value })),
   );
   control.setAttribute("aria-label", app.t("role_of", { name }));
   return [control, quiet(reason)];
@@ -79,7 +81,7 @@ function journal(app, { days, items, total, days_ago: daysAgo, limit }, ask) {
   const choices = days.map((date, ago) => [ago, ago ? `${weekday(date)} ${date}` : t("today")]);
   const cause = (entry) => entry.by ?? (entry.cause && entry.cause !== "unknown" && t(`cause_${entry.cause}`));
   const rows = items.map((entry) =>
-    row(
+    row("",
       [h("p", {}, entry.summary ? `${entry.name ?? t("someone")}: “${entry.summary}”` : entry.detail), quiet(entry.reply ?? cause(entry))],
       entry.count > 1 && chip(`${entry.count}×`),
       entry.type === "alert" && chip(t("alert"), "warning"),
@@ -93,3 +95,5 @@ function journal(app, { days, items, total, days_ago: daysAgo, limit }, ask) {
     total > items.length && button(app, t("show_more"), () => ask({ limit: Math.min(limit + PAGE, 5000) })),
   );
 }
+
+export const styles = ``;

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // What is pending, what waits for an admin, and PERMEAR's automations.
 
 import { button, card, chip, h, list, live, quiet, row, warn } from "../dom.js";
@@ -29,7 +30,7 @@ function approvals(app, { items, total, is_admin: isAdmin }) {
     warn(app.problem, failure && t("approval_failed", { id, reason: failure }));
   };
   const rows = items.map(({ id, text, exact }) =>
-    row(
+    row(id,
       [h("p", {}, text), h("details", {}, h("summary", {}, t("exact")), h("pre", {}, exact))],
       isAdmin && [button(app, t("decline"), decide(id, false), "danger"), button(app, t("approve"), decide(id, true), "primary")],
     ),
@@ -41,15 +42,15 @@ function taskCards(app, { items, recent, undelivered }) {
   const { t, when } = app;
   const status = (task) => chip(t(`status_${task.status}`), TINTS[task.status]);
   const pending = items.map((task) =>
-    row(
+    row(task.id,
       [h("p", { class: "sentence" }, task.summary), quiet([t("task", task), task.expires && t("until", { time: when(task.expires) })].filter(Boolean).join(" · "))],
       task.status !== "scheduled" && status(task),
       button(app, t("cancel"), () => app.call("task_cancel", { id: task.id })),
     ),
   );
-  const over = recent.map((task) => row([h("p", { class: "sentence" }, task.summary), quiet(when(task.finished))], status(task)));
+  const over = recent.map((task) => row(task.id, [h("p", { class: "sentence" }, task.summary), quiet(when(task.finished))], status(task)));
   const waiting = undelivered.map(({ id, text, time }) =>
-    row([h("p", {}, text), quiet(when(time))], button(app, t("dismiss"), () => app.call("message_dismiss", { id }))),
+    row(id, [h("p", {}, text), quiet(when(time))], button(app, t("dismiss"), () => app.call("message_dismiss", { id }))),
   );
   return [
     card(t("pending_tasks"), list(pending, t("no_tasks"))),
@@ -61,7 +62,7 @@ function taskCards(app, { items, recent, undelivered }) {
 function automations(app, { items, isAdmin }) {
   const { t, when } = app;
   const rows = items.map(({ id, alias, status, last_run: lastRun }) =>
-    row(
+    row(id,
       [
         h("p", {}, isAdmin ? h("a", { href: `/config/automation/edit/${encodeURIComponent(id)}` }, alias) : alias),
         quiet(lastRun ? t("last_run", { time: when(lastRun) }) : t("never_ran")),
@@ -72,3 +73,5 @@ function automations(app, { items, isAdmin }) {
   );
   return card(t("automations"), list(rows, t("no_automations")));
 }
+
+export const styles = ``;

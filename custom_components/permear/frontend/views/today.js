@@ -1,3 +1,4 @@
+// @ts-nocheck
 // How the house and PERMEAR are doing, at a glance.
 
 import { button, card, chip, h, list, live, quiet, row } from "../dom.js";
@@ -7,7 +8,7 @@ const STEPS = { agent: "/config/integrations/dashboard", model: SETTINGS, messag
 const PROBLEMS = ["self_errors", "errors", "unavailable", "batteries", "repairs", "updates"];
 const BAR_PIXELS = 62;
 
-export function overview(app) {
+export function today(app) {
   const content = live((data) => [
     data.is_admin && Object.values(data.checklist).includes(false) && checklist(app, data.checklist),
     tiles(app, data),
@@ -26,7 +27,7 @@ export function overview(app) {
 
 function checklist({ t }, done) {
   const rows = Object.entries(STEPS).map(([step, href]) =>
-    row(
+    row("",
       [h("p", {}, t(`step_${step}`)), !done[step] && quiet(t(`step_${step}_how`))],
       done[step] ? chip(t("done"), "ok") : h("a", { href }, t("set_up")),
     ),
@@ -66,7 +67,7 @@ function health({ t }, report) {
     item.latest ?? (item.percent == null ? item.count && `${item.count}×` : `${item.percent} %`);
   const rows = PROBLEMS.flatMap((kind) =>
     report[kind].map((item) =>
-      row(
+      row("",
         [h("p", {}, [item.name ?? item.source, detail(item)].filter(Boolean).join(" · ")), quiet(item.text), quiet(item.fix)],
         chip(t(`health_${kind}`), { self_errors: "error", updates: "accent" }[kind] ?? "warning"),
       ),
@@ -95,3 +96,16 @@ function week({ t, weekday }, days) {
   }
   return card(t("last_week"), chart([["events", "accent"]]), chart([["sent", "warning"], ["held", ""]]));
 }
+
+export const styles = `
+.tiles { display: grid; gap: 16px; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); }
+.tiles a { display: block; color: inherit; text-decoration: none; }
+.tiles ha-card { height: 100%; }
+.number { font-size: 28px; line-height: 1.2; }
+.chart { display: grid; grid-template-columns: repeat(7, 1fr); gap: 8px; text-align: center; font-size: 12px; }
+.bars { display: flex; justify-content: center; align-items: end; gap: 2px; height: 84px; border-bottom: var(--line); }
+.bar { width: 40%; max-width: 28px; }
+.bar div, .key::before { background: var(--tint, var(--disabled-text-color)); border-radius: 3px 3px 0 0; }
+.key { margin-inline-end: 16px; }
+.key::before { content: ""; display: inline-block; width: 10px; height: 10px; margin-inline-end: 6px; border-radius: 2px; }
+`;
