@@ -108,7 +108,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     life, options = Life(arguments.seed), meaning_options(arguments.model)
-    # Compiling 315,000 five-minute statistics would take hours; `play` imports the hours.
+    # Compiling 315,000 five-minute statistics would take too long; `play` imports the hours.
     with (
         freeze_time(START) as freezer,
         patch.object(Recorder, "async_periodic_statistics"),
