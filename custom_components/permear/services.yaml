@@ -254,6 +254,9 @@ monitor_set:
     critical:
       selector:
         boolean:
+    undo:
+      selector:
+        boolean:
 
 alert_mute:
   fields:
@@ -274,6 +277,9 @@ alert_mute:
         text:
     enabled: *enabled
     everyone:
+      selector:
+        boolean:
+    undo:
       selector:
         boolean:
 

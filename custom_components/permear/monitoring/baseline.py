@@ -64,24 +64,41 @@ class Baseline:
         if self._day != (today := dt_util.now().date()):
             self._day, self._usual = today, {}
         if entity_id not in self._usual:
-            recorded, journal = self._recorded.get(entity_id, Recorded()), self._journal
-            ranges, longest, kept = [], [], journal.days()
-            for day in (today - timedelta(days=n) for n in range(_DAYS, 0, -1)):
-                is_kept = day in kept
-                span = is_kept and journal.extremes(_RANGES, day).get(entity_id)
-                times = is_kept and journal.extremes(_LONGEST, day).get(entity_id)
-                if span := span or recorded.ranges.get(day):
-                    ranges.append(span)
-                if seconds := times[1] if times else recorded.longest.get(day):
-                    longest.append(seconds)
-            self._usual[entity_id] = Usual(ranges, longest)
+            recorded = self._recorded.get(entity_id, Recorded())
+            self._usual[entity_id] = self._week(entity_id, today, recorded)
         return self._usual[entity_id]
+
+    async def async_before(self, entity_id: str, day: date) -> Usual:
+        """Return what was usual on an earlier day."""
+        recorded = await async_recorded_week(self._hass, [entity_id], day)
+        return self._week(entity_id, day, recorded.get(entity_id, Recorded()))
+
+    def _week(self, entity_id: str, before: date, recorded: Recorded) -> Usual:
+        journal = self._journal
+        ranges, longest, kept = [], [], journal.days()
+        for day in (before - timedelta(days=n) for n in range(_DAYS, 0, -1)):
+            is_kept = day in kept
+            span = is_kept and journal.extremes(_RANGES, day).get(entity_id)
+            times = is_kept and journal.extremes(_LONGEST, day).get(entity_id)
+            if span := span or recorded.ranges.get(day):
+                ranges.append(span)
+            if seconds := times[1] if times else recorded.longest.get(day):
+                longest.append(seconds)
+        return Usual(ranges, longest)
 
 
 def usual_low(usual: Usual) -> float | None:
     """Return an ordinary day's lowest value. Yesterday is left out, as a fault may have begun in it."""
     lows = [low for low, _ in usual.ranges[:-1] or usual.ranges]
     return median_low(lows) if lows else None
+
+
+def usual_range(usual: Usual) -> tuple[float, float] | None:
+    """Return an ordinary day's lowest and highest value, once there are a few days."""
+    if len(usual.ranges) < _FEWEST_DAYS:
+        return None
+    lows, highs = zip(*usual.ranges, strict=True)
+    return median_low(lows), median_low(highs)
 
 
 def whole_range(usual: Usual) -> tuple[float, float] | None:

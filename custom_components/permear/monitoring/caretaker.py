@@ -59,8 +59,8 @@ class Caretaker:
     ) -> None:
         self.actors = Actors(household, outbox)
         self.monitors = Monitors(hass, entry, folder, entities)
-        self._baseline = Baseline(hass, journal)
-        self.roles = Roles(hass, entry, self.monitors, self._baseline)
+        self.baseline = Baseline(hass, journal)
+        self.roles = Roles(hass, entry, self.monitors, self.baseline)
         self.health = Health(
             hass,
             entry,
@@ -95,7 +95,7 @@ class Caretaker:
             entry,
             entities=entities,
             describer=describer,
-            baseline=self._baseline,
+            baseline=self.baseline,
             roles=self.roles,
         )
         self._looking = asyncio.Lock()
@@ -105,7 +105,7 @@ class Caretaker:
             entry,
             self.monitors,
             ObserverParts(
-                hass, entities, describer, log, self._baseline, self.alerts, self.roles
+                hass, entities, describer, log, self.baseline, self.alerts, self.roles
             ),
         )
 
@@ -147,7 +147,7 @@ class Caretaker:
     async def async_cast(self) -> list[tuple[State, Role]]:
         """Return each monitored entity with its role."""
         watched = [monitor.entity_id for monitor in self.monitors.watched()]
-        await self._baseline.async_prepare(watched)
+        await self.baseline.async_prepare(watched)
         cast: list[tuple[State, Role]] = []
         for some in batched(watched, _AT_A_TIME, strict=False):
             cast += (
@@ -170,7 +170,7 @@ class Caretaker:
         findings = await self._scanner.async_findings(
             [*self._observers.by_entity.values()]
         )
-        self._baseline.frozen = frozenset(
+        self.baseline.frozen = frozenset(
             entity_id
             for finding in findings
             if finding.is_due or self.alerts.is_told(finding.problem, finding.things[0])

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import Context, HomeAssistant, State, callback
+from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.util import dt as dt_util
 
-from ..house.causes import Causes
+from ..house.causes import Cause, CauseKind, Causes
 from ..house.entities import Entities
 from ..house.inspection import async_describe_cause
 from ..journal.entries import Event
@@ -18,14 +18,44 @@ from ..util.text import one_line, shorten
 
 _FLAPPING_CHANGES = 4
 _FLAPPING_WITHIN = timedelta(minutes=10)
+_MOST_NAMED = 3
 
 
 @dataclass(slots=True)
 class _Burst:
+    """An entity's latest changes, and what the last entry about it stands for."""
+
     times: deque[datetime] = field(
         default_factory=lambda: deque(maxlen=_FLAPPING_CHANGES + 1)
     )
     last: Event | None = None
+    details: list[str] = field(default_factory=list)
+    """The different things that it came to, with the latest last."""
+    cause: Cause | None = None
+    """None once the entry has several causes."""
+
+    def takes(self, cause: Cause) -> bool:
+        """Tell whether a change may be counted in. What a person did is never mixed with more."""
+        kinds = (cause.kind, self.cause and self.cause.kind)
+        return cause == self.cause or CauseKind.PERSON not in kinds
+
+    def count(self, last: Event, event: Event, cause: Cause, name: str) -> Event:
+        """Return the last entry with one more change, saying only what holds for them all."""
+        earlier = [detail for detail in self.details if detail != event.detail]
+        self.details = [*earlier[-_MOST_NAMED:], event.detail]
+        first, *rest = self.details[-_MOST_NAMED:]
+        named = [first, *(detail.removeprefix(f"{name}: ") for detail in rest)]
+        if len(self.details) > _MOST_NAMED:
+            named.insert(-1, "…")
+        if cause != self.cause:
+            self.cause, last = None, replace(last, cause=None, by=None)
+        return replace(
+            last,
+            detail=shorten(" / ".join(named), 200),
+            state=event.state,
+            count=(last.count or 1) + 1,
+            until=event.time,
+        )
 
 
 class ChangeLog:
@@ -77,23 +107,18 @@ class ChangeLog:
             and burst.times[-1] - burst.times[0] < _FLAPPING_WITHIN
         )
         last = burst.last and self._journal.latest(burst.last)
-        if is_flapping and last and last.day == event.day:
-            counted = replace(
-                last,
-                detail=event.detail,
-                state=event.state,
-                count=(last.count or 1) + 1,
-                until=event.time,
-            )
+        cause = self._causes.of(state.context)
+        if is_flapping and last and last.day == event.day and burst.takes(cause):
+            counted = burst.count(last, event, cause, entities.name(entity_id))
             self._journal.async_update(last, lambda _: counted, soon=not last.count)
         elif self._journal.async_add(event):
-            burst.last = event
+            burst.last, burst.details, burst.cause = event, [event.detail], cause
             self._entry.async_create_task(
-                self._hass, self._async_add_cause(event, state.context)
+                self._hass, self._async_add_cause(event, cause)
             )
 
-    async def _async_add_cause(self, event: Event, context: Context) -> None:
-        told = await async_describe_cause(self._hass, self._causes.of(context))
+    async def _async_add_cause(self, event: Event, cause: Cause) -> None:
+        told = await async_describe_cause(self._hass, cause)
         self._journal.async_update(
             event, partial(replace, cause=told["cause"], by=told.get("by"))
         )

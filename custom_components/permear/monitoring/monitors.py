@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from homeassistant.components.homeassistant.exposed_entities import (
@@ -24,7 +25,7 @@ from ..profile.files import ProfileFile
 from ..util.callbacks import Listeners
 from ..util.repairs import Issues
 from ..util.times import local_time
-from .owners import Actor
+from .owners import Actor, LastChanges
 from .rules import (
     Monitor,
     Rule,
@@ -40,6 +41,7 @@ type Entries = list[dict[str, Any]]
 MAX_MONITORED = 1000
 _PEOPLE = ("person.", "lock.")
 _MOST_RULES = 20
+_CHOICES = ("monitor", "events", "owner", "only_while_exposed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Edited:
     """An entry after a change, and what the change stopped."""
 
     entry: dict[str, Any]
+    before: dict[str, Any]
     dropped: list[Rule]
     stopped_for: list[str | None] = field(default_factory=list)
     """The owner of the monitor itself, if that was switched off."""
@@ -66,6 +69,7 @@ class Monitors:
         """The entries that are monitored or have events."""
         self.chosen_roles: dict[str, Role] = {}
         self._listeners: Listeners[[]] = Listeners()
+        self._last: LastChanges[Edited] = LastChanges()
         self._hass = hass
         self._entry = entry
         self._folder = folder
@@ -142,9 +146,9 @@ class Monitors:
 
         def edit(entries: Entries) -> Edited:
             entry = _entry_of(state, entries)
-            others = sum(is_monitored(e) for e in entries if e is not entry)
-            if enabled and others >= MAX_MONITORED:
-                raise RefusedError("too_many_monitored", limit=MAX_MONITORED)
+            before = deepcopy(entry)
+            if enabled:
+                _check_room(entry, entries)
             events = entry.get("events") or []
             dropped = _dropped(events, condition, actor, enabled=enabled)
             rules = [r for event in dropped for r in rules_of(event) if r.alert]
@@ -166,9 +170,33 @@ class Monitors:
             if actor.is_admin:
                 entry.pop("only_while_exposed", None)
             is_on = enabled or (condition is not None and is_monitored(entry))
-            return Edited(entry, rules, _switch(entry, actor, is_on=is_on))
+            return Edited(entry, before, rules, _switch(entry, actor, is_on=is_on))
 
-        return await self.async_edit(edit)
+        edited = await self.async_edit(edit)
+        self._last.note(actor, state.entity_id, deepcopy(edited))
+        return edited
+
+    async def async_undo(self, state: State, actor: Actor) -> Edited:
+        """Take back an actor's last `async_set` of an entity, unless another has followed."""
+        undone = self._last.of(actor, state.entity_id)
+
+        def edit(entries: Entries) -> dict[str, Any]:
+            entry = _entry_of(state, entries)
+            now, left = monitor_of(entry), monitor_of(undone.entry)
+            if (now.monitor, now.rules) != (left.monitor, left.rules):
+                raise RefusedError("undo_outdated")
+            if is_monitored(undone.before):
+                _check_room(entry, entries)
+            for key in _CHOICES:
+                if key in undone.before:
+                    entry[key] = undone.before[key]
+                else:
+                    entry.pop(key, None)
+            return entry
+
+        entry = await self.async_edit(edit)
+        self._last.forget(actor, state.entity_id)
+        return replace(undone, entry=entry)
 
     async def async_set_role(self, state: State, role: Role) -> dict[str, Any]:
         """Note what an entity is, and return its entry."""
@@ -249,6 +277,11 @@ def _entry_of(state: State, entries: Entries) -> dict[str, Any]:
     if entry is None:
         entries.append(entry := new_entry(state))
     return entry
+
+
+def _check_room(entry: dict[str, Any], entries: Entries) -> None:
+    if sum(is_monitored(e) for e in entries if e is not entry) >= MAX_MONITORED:
+        raise RefusedError("too_many_monitored", limit=MAX_MONITORED)
 
 
 def _switch(entry: dict[str, Any], actor: Actor, *, is_on: bool) -> list[str | None]:

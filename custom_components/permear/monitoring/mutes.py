@@ -21,7 +21,7 @@ from ..util.callbacks import Listeners
 from ..util.translations import Translations
 from ..util.words import stems
 from .findings import Finding, Problem
-from .owners import Actor
+from .owners import Actor, LastChanges
 
 HOUSEHOLD_PROFILE = "household"
 _MOST_MUTES = 500
@@ -81,6 +81,14 @@ class Mute:
         return not self.is_private or (actor.is_private and actor.key == self.owner)
 
 
+@dataclass(frozen=True, slots=True)
+class MuteChange:
+    """The mutes that one request lifted or replaced, and the one that it made."""
+
+    lifted: list[Mute]
+    made: Mute | None = None
+
+
 def keys_of(finding: Finding) -> list[str]:
     """Name exactly an alert."""
     kind = f"{finding.problem}:{finding.condition.replace(' ', '_')}".rstrip(":")
@@ -106,6 +114,7 @@ class Mutes:
         translations: Translations,
     ) -> None:
         self.records = Records(hass, "mutes", Mute)
+        self.last: LastChanges[MuteChange] = LastChanges()
         self._folder = folder
         self._translations = translations
         self._listeners: Listeners[[]] = Listeners()
@@ -184,10 +193,9 @@ class Mutes:
             same = next((m for m in own if _is_same(m, mute)), None)
             if not same and len(own) >= _MOST_MUTES:
                 raise RefusedError("too_many_mutes", limit=_MOST_MUTES)
-            last = max((int(mute_id[1:]) for mute_id in self.records), default=0)
             mute = replace(
                 mute,
-                id=same.id if same else f"m{last + 1}",
+                id=same.id if same else self._next_id(),
                 noted_in=same.noted_in if same else None,
             )
             await self.records.async_put(mute)
@@ -201,11 +209,37 @@ class Mutes:
         self._changed()
         await self._async_drop_notes(mutes)
 
+    async def async_undo(self, mute_id: str, actor: Actor) -> MuteChange:
+        """Take back an actor's last change of a mute, and return it with the mutes as they are back."""
+        async with self._lock:
+            change, stored = self.last.of(actor, mute_id), self.records.all()
+            others = [mute for mute in stored if mute != change.made]
+            if (change.made and change.made not in stored) or any(
+                other.owner == old.owner and _is_same(other, old)
+                for old in change.lifted
+                for other in others
+            ):
+                raise RefusedError("undo_outdated")
+            taken, back = {mute.id for mute in others}, []
+            for old in change.lifted:
+                is_taken = old.id in taken
+                back.append(replace(old, id=self._next_id()) if is_taken else old)
+                await self.records.async_put(back[-1])
+                taken.add(back[-1].id)
+            if change.made and change.made.id not in taken:
+                await self.records.async_remove(change.made.id)
+            self.last.forget(actor, mute_id)
+        self._changed()
+        return replace(change, lifted=back)
+
     async def async_lift_ended(self) -> None:
         """Tidy away the mutes whose time is over."""
         if ended := [mute for mute in self.records.all() if mute.has_ended]:
             with suppress(PermearError):
                 await self.async_lift(ended)
+
+    def _next_id(self) -> str:
+        return f"m{max((int(mute_id[1:]) for mute_id in self.records), default=0) + 1}"
 
     def _changed(self) -> None:
         self._listeners.notify()

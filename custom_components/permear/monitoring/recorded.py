@@ -26,14 +26,14 @@ class Recorded:
 
 
 async def async_recorded_week(
-    hass: HomeAssistant, entity_ids: list[str]
+    hass: HomeAssistant, entity_ids: list[str], before: date | None = None
 ) -> dict[str, Recorded]:
-    """Read the week before today: from the statistics where there are any, or else from the states."""
-    today = dt_util.as_utc(dt_util.start_of_local_day())
+    """Read the week before a day, by default today: from statistics, or else from the states."""
+    end = dt_util.as_utc(dt_util.start_of_local_day(before))
     try:
-        ranges = await async_daily_ranges(hass, entity_ids, today - _WEEK, today)
+        ranges = await async_daily_ranges(hass, entity_ids, end - _WEEK, end)
         others = [entity_id for entity_id in entity_ids if not ranges.get(entity_id)]
-        states = await async_states(hass, others, today - _WEEK, today)
+        states = await async_states(hass, others, end - _WEEK, end)
     except Exception as err:  # noqa: BLE001  # A failing database must not stop alerts.
         _LOGGER.debug("Cannot read the recorder: %s", err)
         return {}

@@ -1,6 +1,7 @@
 """Everything that can be asked of PERMEAR, each defined once."""
 
 from . import (
+    alerts,
     automations,
     browsing,
     control,
@@ -28,6 +29,7 @@ OPERATIONS: tuple[Operation, ...] = (
     *control.OPERATIONS,
     *history.OPERATIONS,
     *monitoring.OPERATIONS,
+    *alerts.OPERATIONS,
     *automations.OPERATIONS,
     *journal.OPERATIONS,
     *overview.OPERATIONS,

@@ -1,4 +1,4 @@
-"""Choosing what is watched, listing it and the alerts, and running a cycle now."""
+"""Choosing what is watched, listing it, and running a cycle now."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -11,11 +11,12 @@ from probatio import Optional, Required, Schema
 
 from ..const import NAME, CycleName, ToolGroup
 from ..errors import RefusedError
+from ..house.conditions import Condition
 from ..house.roles import roles_for
 from ..monitoring.discovery import is_monitored_by_default
 from ..monitoring.monitors import Edited
-from ..monitoring.owners import GUESTS, Actor
-from ..monitoring.rules import Monitor
+from ..monitoring.owners import Actor
+from ..monitoring.rules import Monitor, Rule
 from ..runtime.parts import Runtime
 from ..util.times import local_time
 from ..util.translations import Words
@@ -33,6 +34,7 @@ async def _monitor(
     enabled: bool = True,
     critical: bool = False,
     role: str | None = None,
+    undo: bool = False,
     **wanted: Any,
 ) -> Response:
     runtime, caller = request.runtime, request.caller
@@ -41,6 +43,11 @@ async def _monitor(
     )
     if not (caller.is_admin or runtime.entities.is_exposed(state.entity_id)):
         raise RefusedError("monitor_needs_admin", name=state.name)
+    actor = await runtime.caretaker.actors.async_caller(caller)
+    if undo:
+        undone = await runtime.caretaker.monitors.async_undo(state, actor)
+        await _async_tell_owners(runtime, actor, undone, "monitor_restored_by")
+        return undone.entry | _role_item(runtime, state, caller.language)
     if role:
         entry = await runtime.caretaker.roles.async_choose(
             state, role, is_admin=caller.is_admin
@@ -59,11 +66,10 @@ async def _monitor(
     condition = None
     if wanted or (critical and enabled):
         condition = await async_condition(request, state, **wanted)
-    actor = await runtime.caretaker.actors.async_caller(caller)
     edited = await runtime.caretaker.monitors.async_set(
         state, enabled=enabled, condition=condition, critical=critical, actor=actor
     )
-    await _async_tell_owners(runtime, actor, state.entity_id, edited)
+    await _async_tell_owners(runtime, actor, edited, "monitor_stopped_by")
     return edited.entry | _role_item(runtime, state, caller.language)
 
 
@@ -76,9 +82,10 @@ def _role_item(runtime: Runtime, state: State, language: str | None) -> Response
 
 
 async def _async_tell_owners(
-    runtime: Runtime, actor: Actor, entity_id: str, edited: Edited
+    runtime: Runtime, actor: Actor, edited: Edited, notice: str
 ) -> None:
-    """Tell each owner, in one message, what somebody else stopped."""
+    """Tell each owner, in one message, what somebody else stopped or brought back."""
+    entity_id = edited.entry["entity_id"]
     name = runtime.entities.name(entity_id)
     for owner in {*edited.stopped_for, *(rule.owner for rule in edited.dropped)}:
 
@@ -88,9 +95,7 @@ async def _async_tell_owners(
                 for rule in edited.dropped
                 if rule.owner == owner and not rule.condition.is_any_change
             )
-            return words(
-                "monitor_stopped_by", name=actor.name(words), what=what or name
-            )
+            return words(notice, name=actor.name(words), what=what or name)
 
         await runtime.caretaker.actors.async_tell([owner], actor, say, private=False)
 
@@ -100,6 +105,7 @@ def _monitor_item(
     monitor: Monitor,
     language: str | None,
     members: dict[str | None, str],
+    actor: Actor,
 ) -> Response:
     state, name = (
         runtime.hass.states.get(monitor.entity_id),
@@ -113,6 +119,7 @@ def _monitor_item(
             "critical": rule.critical,
         }
         | ({"owner": members[rule.owner]} if rule.owner in members else {})
+        | ({"own": _condition_fields(rule.condition)} if _is_own(rule, actor) else {})
         for rule in monitor.rules
         if rule.alert and not rule.condition.is_any_change
     ]
@@ -132,6 +139,16 @@ def _monitor_item(
     return item | ({"conditions": conditions} if conditions else {})
 
 
+def _is_own(rule: Rule, actor: Actor) -> bool:
+    return actor.member is not None and rule.owner == actor.key
+
+
+def _condition_fields(condition: Condition) -> Response:
+    """Return the fields of `monitor_set` that name a condition."""
+    fields = {"to": condition.to, "above": condition.above, "below": condition.below}
+    return {key: value for key, value in fields.items() if value is not None}
+
+
 async def async_list_monitors(request: Request) -> Response:
     """Return what is monitored, and the mutes."""
     runtime, caller = request.runtime, request.caller
@@ -141,41 +158,18 @@ async def async_list_monitors(request: Request) -> Response:
     members: dict[str | None, str] = {
         member.key: member.name for member in await runtime.household.async_members()
     }
+    actor = await runtime.caretaker.actors.async_caller(caller)
     items = [
-        _monitor_item(runtime, m, caller.language, members)
+        _monitor_item(runtime, m, caller.language, members, actor)
         for m in watched
         if caller.may(POLICY_READ, m.entity_id)
     ]
     for item in items if caller.is_model else ():
         item.pop("roles", None)  # A refusal lists them.
+        for condition in item.get("conditions", ()):
+            condition.pop("own", None)
     return {
         "items": items,
-        "mutes": await mutes.async_list(request),
-    }
-
-
-async def async_list_alerts(request: Request) -> Response:
-    """Return the recent alerts, and the mutes."""
-    caretaker, caller = request.runtime.caretaker, request.caller
-    words = request.runtime.translations(caller.language)
-    listener = (await caretaker.actors.async_caller(caller)).key or GUESTS
-    listeners = await caretaker.alerts.async_listeners()
-    return {
-        "items": [
-            {
-                "id": alert.id,
-                "time": local_time(alert.time),
-                "text": words.pick(alert.text),
-                "status": "sent" if alert.message else "held_back",
-                "reason": words(
-                    f"outcome_{'sent' if alert.message else alert.outcome}"
-                ),
-                "critical": alert.problem.is_critical,
-                "muted": listener in listeners.silenced(alert.as_finding()),
-                "ongoing": alert.ended is None,
-            }
-            for alert in caretaker.feedback.visible(is_admin=caller.is_admin)
-        ],
         "mutes": await mutes.async_list(request),
     }
 
@@ -224,10 +218,11 @@ OPERATIONS = (
                 **CONDITION,
                 Optional("role"): LINE,
                 Optional("critical"): FLAG,
+                Optional("undo"): FLAG,
             }
         ),
         handler=_monitor,
-        not_offered=("above", "below", "for_seconds"),
+        not_offered=("above", "below", "for_seconds", "undo"),
         for_admins=("critical",),
         example={"target": "Freezer", "to": "above -10 for 5 minutes"},
         groups=(ToolGroup.MONITORING,),

@@ -6,7 +6,7 @@ from probatio import All, Length, Optional, Schema
 
 from ..const import ToolGroup
 from ..errors import RefusedError
-from ..monitoring.mutes import Mute
+from ..monitoring.mutes import Mute, MuteChange
 from ..monitoring.owners import GUESTS, Actor
 from ..util.text import shorten
 from ..util.times import local_time
@@ -21,12 +21,15 @@ async def _mute(
     until: str | None = None,
     enabled: bool = True,
     everyone: bool = False,
+    undo: bool = False,
     **subject: str,
 ) -> Response:
     caretaker = request.runtime.caretaker
     actor = await caretaker.actors.async_caller(request.caller)
     visible = await _async_visible(request, actor)
     mute_id = subject.get("alert", "").lower()
+    if undo:
+        return await _async_undo(request, actor, mute_id)
     mute = next((m for m in visible if m.id == mute_id), None)
     if not enabled:
         return await _async_unmute(request, actor, mute, subject)
@@ -38,13 +41,26 @@ async def _mute(
         for_everyone=everyone or (mute.for_everyone and actor.is_admin),
         until=request.runtime.clock.end(until) if until else None,
     )
+    earlier = caretaker.mutes.current()
     made = await caretaker.mutes.async_add(draft, actor)
+    replaced = [old for old in earlier if old.id == made.id]
     # Giving the household's mute another end changes it, whoever made it.
     if mute.id not in ("", made.id) and mute.for_everyone and made.for_everyone:
         await _async_lift(request, actor, [mute])
+        replaced.append(mute)
+    caretaker.mutes.last.note(actor, made.id, MuteChange(replaced, made))
     (item,) = await _async_items(request, actor, [made])
     note = _note(request, made, draft)
     return item | {"enabled": True} | ({"note": note} if note else {})
+
+
+async def _async_undo(request: Request, actor: Actor, mute_id: str) -> Response:
+    undone = await request.runtime.caretaker.mutes.async_undo(mute_id, actor)
+    await _async_tell_owners(request, actor, undone.lifted, "mute_restored_by")
+    item, *_ = await _async_items(
+        request, actor, [*undone.lifted, *filter(None, [undone.made])]
+    )
+    return item | {"enabled": bool(undone.lifted)}
 
 
 def _note(request: Request, made: Mute, draft: Mute) -> str | None:
@@ -89,16 +105,21 @@ async def _async_unmute(
     request: Request, actor: Actor, mute: Mute | None, subject: dict[str, str]
 ) -> Response:
     found = [mute] if mute else await _async_meant(request, actor, subject)
-    # What guests muted is anybody's to undo, since anybody can speak as a guest.
-    lifted = [m for m in found if actor.is_admin or m.owner in (actor.key, GUESTS)]
+    lifted = [m for m in found if _may_lift(actor, m)]
     if not lifted:
         raise RefusedError("mute_not_yours")
     await _async_lift(request, actor, lifted)
+    request.runtime.caretaker.mutes.last.note(actor, lifted[0].id, MuteChange(lifted))
     (item,) = await _async_items(request, actor, lifted[:1])
     response = item | {"enabled": False}
     if len(lifted) < len(found):
         response["note"] = "It is still muted for everyone. An admin can undo that."
     return response
+
+
+def _may_lift(actor: Actor, mute: Mute) -> bool:
+    # What guests muted is anybody's to undo, since anybody can speak as a guest.
+    return actor.is_admin or mute.owner in (actor.key, GUESTS)
 
 
 async def _async_meant(
@@ -127,14 +148,19 @@ def _overlap(mute: Mute, asked: Mute) -> bool:
 
 
 async def _async_lift(request: Request, actor: Actor, mutes: list[Mute]) -> None:
-    caretaker = request.runtime.caretaker
-    await caretaker.mutes.async_lift(mutes)
+    await request.runtime.caretaker.mutes.async_lift(mutes)
+    await _async_tell_owners(request, actor, mutes, "mute_lifted_by")
+
+
+async def _async_tell_owners(
+    request: Request, actor: Actor, mutes: list[Mute], notice: str
+) -> None:
     for mute in mutes:
 
         def say(words: Words, what: str = mute.text) -> str:
-            return words("mute_lifted_by", name=actor.name(words), what=what)
+            return words(notice, name=actor.name(words), what=what)
 
-        await caretaker.actors.async_tell(
+        await request.runtime.caretaker.actors.async_tell(
             [mute.owner],
             actor,
             say,
@@ -180,6 +206,7 @@ async def _async_items(
             if mute.for_everyone
             else names.get(mute.owner),
         }
+        | ({} if _may_lift(actor, mute) else {"needs_admin": True})
         for mute in mutes
     ]
 
@@ -201,9 +228,11 @@ MUTE = Operation(
             Optional("until"): LINE,
             Optional("enabled"): FLAG,
             Optional("everyone"): FLAG,
+            Optional("undo"): FLAG,
         }
     ),
     handler=_mute,
+    not_offered=("undo",),
     for_admins=("everyone",),
     example={"topic": "humidity", "until": "3 days"},
     groups=(ToolGroup.MONITORING,),

@@ -10,7 +10,7 @@ from ..journal.entries import Learned, Turn
 from ..monitoring.health import verdict
 from ..util.bounded import bounded
 from ..util.times import local_time
-from . import automations, monitoring, tasks
+from . import alerts, automations, monitoring, tasks
 from .base import READS, Operation, Request, Response
 from .fields import one_of
 from .journal import journal_item, visible_events
@@ -63,7 +63,7 @@ TOPICS: dict[str, Callable[[Request], Awaitable[Response]]] = {
     "tasks": tasks.async_list,
     "automations": automations.async_list,
     "monitors": monitoring.async_list_monitors,
-    "alerts": monitoring.async_list_alerts,
+    "alerts": alerts.async_list,
     "health": _health,
     "today": _today,
     "briefing": _briefing,
