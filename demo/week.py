@@ -7,7 +7,7 @@ import random
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from . import flows
+from . import flows, temperatures
 from .home import Home
 
 _MEMORIES: list[dict[str, Any]] = [
@@ -77,6 +77,14 @@ _ALERTS = [
         "Front door has been open for 20 minutes. Nobody is home.",
         "sent",
     ),
+    (
+        1,
+        "threshold",
+        temperatures.SENSOR,
+        "Living room temperature",
+        "Living room temperature has been below 16 °C for 15 minutes.",
+        "sent",
+    ),
 ]
 
 
@@ -85,6 +93,7 @@ async def fill_week(home: Home, entry_id: str) -> None:
     api = home.api
     now = datetime.now(ZoneInfo((await api.get("/api/config"))["time_zone"]))
     _write_past(home.folder, now)
+    await temperatures.record_week(api, now)
     await api.call("homeassistant.reload_config_entry", entry_id=entry_id)
     await flows.wait_until_loaded(api, entry_id)
     for memory in _MEMORIES:

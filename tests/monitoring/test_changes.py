@@ -23,9 +23,9 @@ async def test_each_person_keeps_their_own_changes(home):
     await change(home, "on", context=bob)
     await change(home, "off", "on")
     assert (await rows(home))[3:] == [
-        ("Open / Closed", "Ann", 3),
-        ("Open", "Bob", None),
-        ("Closed / Open", None, 2),
+        ("on / off", "Ann", 3),
+        ("on", "Bob", None),
+        ("off / on", None, 2),
     ]
 
 
@@ -36,7 +36,7 @@ async def test_an_entry_with_several_causes_names_none(home):
         "automation_triggered", {"entity_id": "automation.airing"}, context=run
     )
     await change(home, *("on", "off") * 2, "on", context=run)
-    assert (await rows(home))[3:] == [("Closed / Open", "Airing", 2)]
+    assert (await rows(home))[3:] == [("off / on", "Airing", 2)]
     await change(home, "off")
     await change(home, "on", context=run)
-    assert (await rows(home))[3:] == [("Closed / Open", None, 4)]
+    assert (await rows(home))[3:] == [("off / on", None, 4)]

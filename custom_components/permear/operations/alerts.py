@@ -39,6 +39,11 @@ async def async_list(request: Request) -> Response:
                 "ongoing": alert.ended is None,
             }
             | ({"has_chart": True} if alert.id in with_chart else {})
+            | (
+                {"needs_admin": True}
+                if alert.problem.needs_admin and not caller.is_admin
+                else {}
+            )
             for alert in alerts
         ],
         "mutes": await mutes.async_list(request),

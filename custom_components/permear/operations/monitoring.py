@@ -11,7 +11,7 @@ from probatio import Optional, Required, Schema
 
 from ..const import NAME, CycleName, ToolGroup
 from ..errors import RefusedError
-from ..house.conditions import Condition
+from ..house.conditions import Condition, is_numeric
 from ..house.roles import roles_for
 from ..monitoring.discovery import is_monitored_by_default
 from ..monitoring.monitors import Edited
@@ -22,7 +22,7 @@ from ..util.times import local_time
 from ..util.translations import Words
 from ..util.when import Clock
 from . import mutes
-from .base import ACTS, Operation, Request, Response
+from .base import ACTS, READS, Operation, Request, Response
 from .fields import FLAG, LINE, STATE, one_of
 from .task_fields import CONDITION, async_condition
 
@@ -38,11 +38,7 @@ async def _monitor(
     **wanted: Any,
 ) -> Response:
     runtime, caller = request.runtime, request.caller
-    state = await runtime.entities.async_find_one(
-        caller, target, hidden=caller.is_admin
-    )
-    if not (caller.is_admin or runtime.entities.is_exposed(state.entity_id)):
-        raise RefusedError("monitor_needs_admin", name=state.name)
+    state = await _async_target(request, target)
     actor = await runtime.caretaker.actors.async_caller(caller)
     if undo:
         undone = await runtime.caretaker.monitors.async_undo(state, actor)
@@ -71,6 +67,38 @@ async def _monitor(
     )
     await _async_tell_owners(runtime, actor, edited, "monitor_stopped_by")
     return edited.entry | _role_item(runtime, state, caller.language)
+
+
+async def _async_target(request: Request, target: str) -> State:
+    entities, caller = request.runtime.entities, request.caller
+    state = await entities.async_find_one(caller, target, hidden=caller.is_admin)
+    if not (caller.is_admin or entities.is_exposed(state.entity_id)):
+        raise RefusedError("monitor_needs_admin", name=state.name)
+    return state
+
+
+async def _choices(request: Request) -> Response:
+    runtime, caller = request.runtime, request.caller
+    offered = (
+        entity_id
+        for entity_id in runtime.hass.states.async_entity_ids()
+        if runtime.entities.is_exposed(entity_id) and caller.may(POLICY_READ, entity_id)
+    )
+    return {
+        "is_admin": caller.is_admin,
+        "entities": None if caller.is_admin else [*offered],
+    }
+
+
+async def _subject(request: Request, *, target: str) -> Response:
+    runtime, state = request.runtime, await _async_target(request, target)
+    return _role_item(runtime, state, request.caller.language) | {
+        "entity_id": state.entity_id,
+        "name": runtime.entities.name(state.entity_id),
+        "is_numeric": is_numeric(state),
+        "unit": state.attributes.get("unit_of_measurement"),
+        "roles": [*map(str, roles_for(state))],
+    }
 
 
 def _role_item(runtime: Runtime, state: State, language: str | None) -> Response:
@@ -136,6 +164,8 @@ def _monitor_item(
         item |= _role_item(runtime, state, language) | {
             "roles": [*map(str, roles_for(state))]
         }
+    if not (actor.is_admin or runtime.entities.is_exposed(monitor.entity_id)):
+        item["needs_admin"] = True
     return item | ({"conditions": conditions} if conditions else {})
 
 
@@ -226,6 +256,22 @@ OPERATIONS = (
         for_admins=("critical",),
         example={"target": "Freezer", "to": "above -10 for 5 minutes"},
         groups=(ToolGroup.MONITORING,),
+    ),
+    Operation(
+        name="monitor_choices",
+        description="The entities that the caller may monitor. An admin may any.",
+        schema=Schema({}),
+        handler=_choices,
+        annotations=READS,
+        is_action=False,
+    ),
+    Operation(
+        name="monitor_subject",
+        description="What suits one entity: a limit or a state, and its roles.",
+        schema=Schema({Required("target"): LINE}),
+        handler=_subject,
+        annotations=READS,
+        is_action=False,
     ),
     mutes.MUTE,
     Operation(

@@ -1,30 +1,55 @@
-// @ts-nocheck
-// Who the assistant is, what it has concluded, and why.
+// What PERMEAR has concluded and why, and how the assistant behaves.
 
 import { button, card, h, list, live, quiet, row } from "../dom.js";
 import { dialog, field } from "../forms.js";
+import { edit } from "./learning-editor.js";
+import { asText, bullets, label, linesOf } from "./learning-fields.js";
 
-const USUAL_FIELDS = {
-  "soul.json": { name: "", mission: "", tone: "", values: [], behavior_rules: [] },
-  "users.json": { response_style: "", interests: [], observed_patterns: [], restrictions: [] },
-  "insights.json": { detected_patterns: [], pending_items: [], automation_suggestions: [] },
-};
+/** @import { App, View } from "../panel.js" */
+/** @import { Subject } from "./learning-editor.js" */
+/** @import { Fields } from "./learning-fields.js" */
 
+/** @typedef {{ time: string, changes: { file: string, text: string, evidence: string[] }[], versions: Record<string, number> }} Review */
+
+/**
+ * @typedef {object} Learned
+ * @property {boolean} is_admin
+ * @property {Fields} soul
+ * @property {Fields} insights
+ * @property {Fields} guidelines
+ * @property {{ key: string, name: string | null, fields: Fields, editable: boolean }[]} users
+ * @property {Review[]} compiles
+ */
+
+/** @type {Record<string, string>} */
+const PARTS = { "soul.json": "soul", "users.json": "profiles", "insights.json": "insights" };
+
+export const styles = `
+.review h3 { margin-top: 0; }
+.review-part .bullets { margin-bottom: 8px; }
+.profile-differences { padding: 1px 12px 12px; border-radius: 8px; background: color-mix(in srgb, var(--warning-color) 10%, transparent); }
+.profile-differences h4 { margin: 8px 0 0; font-weight: 500; }
+.profile-differences .quiet { margin-top: 8px; }
+`;
+
+/** @type {(app: App) => View} */
 export function learning(app) {
   const { t } = app;
-  const content = live(({ soul, insights, users, guidelines, compiles, is_admin: isAdmin }) => [
+  const content = live((/** @type {Learned} */ { soul, insights, users, guidelines, compiles, is_admin: isAdmin }) => [
     h(
       "div",
       { class: "stack" },
-      profile(app, t("insights"), { file: "insights.json", fields: insights, editable: isAdmin }),
-      history(app, compiles, isAdmin),
+      profile(app, { title: t("insights"), file: "insights.json", fields: insights }, isAdmin),
+      card(t("compiles"), quiet(t("reviews_how")), list(compiles.map((one) => review(app, one, isAdmin)), t("no_compiles"))),
     ),
     h(
       "div",
       { class: "stack" },
-      profile(app, t("soul"), { file: "soul.json", fields: soul, editable: isAdmin }),
-      users.map((user) => profile(app, user.name ?? t(`profile_${user.key}`, {}, user.key), { file: "users.json", ...user })),
-      constitution(app, guidelines),
+      profile(app, { title: t("soul"), file: "soul.json", fields: soul }, isAdmin),
+      users.map(({ key, name, fields, editable }) =>
+        profile(app, { title: name ?? t(`profile_${key}`, {}, key), file: "users.json", key, fields }, editable),
+      ),
+      rules(app, guidelines),
     ),
   ]);
   return {
@@ -33,86 +58,71 @@ export function learning(app) {
   };
 }
 
-const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value));
-const label = ({ t }, name) => t(`field_${name}`, {}, name.replaceAll("_", " "));
-const bullets = (items) => h("ul", { class: "bullets" }, items.map((item) => h("li", {}, asText(item))));
-
-function described(app, fields) {
-  return Object.entries(fields)
-    .filter(([, value]) => value != null && value.length !== 0)
-    .map(([name, value]) => [h("h3", {}, label(app, name)), Array.isArray(value) ? bullets(value) : h("p", {}, asText(value))]);
-}
-
-function profile(app, title, subject) {
-  const parts = described(app, subject.fields);
+/**
+ * @param {App} app
+ * @param {Subject} subject
+ * @param {boolean} isEditable
+ */
+function profile(app, subject, isEditable) {
+  const parts = Object.entries(subject.fields)
+    .filter(([, value]) => linesOf(value).length)
+    .map(([name, value]) => h("div", { key: name }, h("h3", {}, label(app, name)), Array.isArray(value) ? bullets(value) : h("p", {}, asText(value))));
   return card(
-    title,
+    subject.title,
     parts.length ? parts : quiet(app.t("nothing_learned")),
-    subject.editable && h("footer", {}, button(app, app.t("edit"), () => edit(app, title, subject))),
+    isEditable && h("footer", {}, button(app, app.t("edit"), () => edit(app, subject))),
   );
 }
 
-// Texts and lists of texts can be edited here. Any other value stays as its file has it.
-function edit(app, title, { file, key, fields }) {
+/**
+ * @param {App} app
+ * @param {Review} one
+ * @param {boolean} isAdmin
+ */
+function review(app, one, isAdmin) {
+  const { t, when } = app;
+  const changes = one.changes.map(({ text, evidence }) =>
+    h("div", { key: text }, h("p", {}, text), evidence.length > 0 && h("details", {}, h("summary", {}, t("evidence")), bullets(evidence))),
+  );
+  return row(
+    one.time,
+    h("div", { class: "review" }, h("h3", {}, when(one.time)), changes.length ? changes : quiet(t("no_changes"))),
+    isAdmin && Object.keys(one.versions).length > 0 && button(app, t("review_take_back"), () => takeBack(app, one)),
+  );
+}
+
+/**
+ * Shows what would go before it goes, since a review cannot be brought back.
+ * @param {App} app
+ * @param {Review} one
+ */
+function takeBack(app, { changes, versions }) {
   const { t } = app;
-  const isText = (value) => typeof value === "string" && !value.includes("\n");
-  const shown = Object.entries({ ...USUAL_FIELDS[file], ...fields })
-    .filter(([, value]) => isText(value) || (Array.isArray(value) && value.every(isText)))
-    .map(([name, value]) => ({
-      name,
-      value,
-      input: isText(value)
-        ? h("input", { value })
-        : h("textarea", { rows: Math.min(value.length + 2, 8), value: value.join("\n") }),
-    }));
-  const newer = h("div");
-  let before = fields;
+  const parts = Object.keys(versions).map((file) => ({ file, box: h("input", { type: "checkbox", checked: true }) }));
 
   async function onsubmit() {
-    const after = {};
-    for (const { name, value, input } of shown) {
-      const typed = isText(value) ? input.value : input.value.split("\n").map((line) => line.trim()).filter(Boolean);
-      if (JSON.stringify(typed) !== JSON.stringify(value)) after[name] = typed;
-    }
-    const only = (values) => Object.fromEntries(Object.keys(after).map((name) => [name, values[name]]));
-    if (!Object.keys(after).length) return;
-    try {
-      await app.call("profile_edit", { file, key, before: only(before), after });
-    } catch (error) {
-      if (error.code === "edit_collision") {
-        const now = await app.call("learning");
-        before = key ? now.users.find((user) => user.key === key).fields : now[file.replace(".json", "")];
-        newer.replaceChildren(h("h3", {}, t("newer_version")), h("div", {}, described(app, only(before))), quiet(t("save_again")));
-      }
-      throw error;
+    /** @type {Learned} */
+    const { compiles } = await app.call("learning");
+    for (const { file, box } of parts) {
+      // Had it been taken back already, the whole file would return to that version.
+      const stands = compiles.some((other) => other.versions[file] === versions[file]);
+      if (box.checked && stands) await app.call("memory_restore", { name: file, version: versions[file] });
     }
   }
 
-  const inputs = shown.map(({ name, value, input }) =>
-    field(isText(value) ? label(app, name) : t("one_a_line", { name: label(app, name) }), input),
+  const body = parts.map(({ file, box }) =>
+    h("div", { class: "review-part" }, field(t(PARTS[file]), box), bullets(changes.filter((change) => change.file === file).map(({ text }) => text))),
   );
-  dialog(app, title, { body: [inputs, newer], onsubmit });
+  dialog(app, t("review_take_back_title"), { body: [quiet(t("review_take_back_how")), body], onsubmit, submit: t("review_take_back") });
 }
 
-function history(app, compiles, isAdmin) {
-  const { t, when } = app;
-  const evidence = (lines) => lines.length > 0 && h("details", {}, h("summary", {}, t("evidence")), bullets(lines));
-  const undo = ([name, version]) =>
-    button(app, t("undo_file", { name }), async () => /* eslint-disable-line no-alert */ confirm(t("undo_confirm", { name })) && app.call("memory_restore", { name, version }));
-  const rows = compiles.map(({ time, changes, versions }) =>
-    row(time,
-      [h("h3", {}, when(time)), changes.length ? changes.map((change) => [h("p", {}, change.text), evidence(change.evidence)]) : quiet(t("no_changes"))],
-      isAdmin && Object.entries(versions).map(undo),
-    ),
-  );
-  return card(t("compiles"), list(rows, t("no_compiles")));
-}
-
-function constitution(app, guidelines) {
+/**
+ * @param {App} app
+ * @param {Fields} guidelines
+ */
+function rules({ t }, guidelines) {
   const sections = Object.entries(guidelines).map(([name, section]) =>
-    h("details", {}, h("summary", {}, asText(section?.purpose ?? name)), bullets([section?.rules ?? section].flat())),
+    h("details", { key: name }, h("summary", {}, asText(section?.purpose ?? name)), bullets(linesOf(section?.rules ?? section))),
   );
-  return card(app.t("guidelines"), quiet(app.t("guidelines_fixed")), sections);
+  return card(t("guidelines"), quiet(t("guidelines_fixed")), sections);
 }
-
-export const styles = ``;

@@ -1,99 +1,100 @@
-// @ts-nocheck
-// What is watched, what was told or held back, and the journal.
+// What was told or held back, what is monitored, and what is muted.
 
-import { attempt, button, card, chip, h, list, live, placeOf, quiet, row } from "../dom.js";
-import { field, select } from "../forms.js";
+import { button, card, chip, h, list, live, present, quiet, row } from "../dom.js";
+import { field } from "../forms.js";
+import { alertRow } from "./alert-row.js";
+import { correctRole, setMonitor, startMonitor } from "./monitoring-editor.js";
+import { mutesCard } from "./monitoring-mutes.js";
 
-const MOST_ALERTS = 100;
-const PAGE = 200;
+/** @import { App, View } from "../panel.js" */
+/** @import { Alert } from "./alert-row.js" */
+/** @import { Mute } from "./monitoring-mutes.js" */
 
+/** @typedef {{ text: string, critical: boolean, owner?: string, own?: object }} Condition */
+/** @typedef {{ entity_id: string, name: string, state: string | null, role?: string, role_reason?: string, conditions?: Condition[], needs_admin?: boolean }} Monitor */
+
+const PAGE = 10;
+
+export const styles = `
+.help { margin-bottom: 12px; }
+dialog fieldset { min-width: 0; margin: 0; padding: 0; border: 0; }
+.monitor-line { display: flex; align-items: center; gap: 4px; }
+.monitor-line button { flex: none; min-height: 28px; padding: 0 8px; }
+.monitor-name .chip { margin-inline-start: 8px; }
+`;
+
+/** @type {(app: App) => View} */
 export function monitoring(app) {
-  const wanted = { days_ago: 0, limit: PAGE };
-  const ask = (change) => {
-    Object.assign(wanted, change);
-    return app.refresh();
-  };
-  const told = live((data) => alerts(app, data));
-  const watched = live((data) => monitors(app, data));
-  const logged = live((data) => journal(app, data, ask));
+  const shown = { alerts: PAGE, monitors: PAGE, query: "" };
+  /** @type {{ alerts: Alert[], mutes: Mute[], monitors: Monitor[] }} */
+  let data = { alerts: [], mutes: [], monitors: [] };
+
+  /** @param {Partial<typeof shown>} change */
+  function show(change) {
+    content.update({ ...data, shown: Object.assign(shown, change) });
+  }
+
+  /** @type {(kind: "alerts" | "monitors", total: number) => false | HTMLElement} */
+  const more = (kind, total) =>
+    total > shown[kind] && h("button", { key: "more", type: "button", onclick: () => show({ [kind]: shown[kind] + 5 * PAGE }) }, app.t("show_more"));
+
+  function alertsCard() {
+    const rows = data.alerts.slice(0, shown.alerts).map((alert) => alertRow(app, alert));
+    return card(app.t("alerts"), list(rows, app.t("no_alerts")), more("alerts", data.alerts.length));
+  }
+
+  function monitorsCard() {
+    const { t } = app;
+    const found = data.monitors.filter(({ name }) => name.toLowerCase().includes(shown.query));
+    const oninput = (/** @type {Event & { target: HTMLInputElement }} */ { target }) => show({ query: target.value.trim().toLowerCase() });
+    return card(
+      t("monitored"),
+      (data.monitors.length > PAGE || shown.query) && field(t("monitor_find"), h("input", { type: "search", oninput })),
+      list(found.slice(0, shown.monitors).map((monitor) => monitorRow(app, monitor)), t(shown.query ? "monitor_none_found" : "no_monitors")),
+      more("monitors", found.length),
+      h("footer", {}, button(app, t("role_correct"), () => correctRole(app)), button(app, t("monitor_start"), () => startMonitor(app), "primary")),
+    );
+  }
+
+  const content = live(() => [h("div", { class: "stack" }, alertsCard()), h("div", { class: "stack" }, monitorsCard(), mutesCard(app, data.mutes))]);
   return {
-    root: h("div", { class: "columns" }, h("div", { class: "stack" }, told, watched), logged),
+    root: h("div", { class: "columns" }, content),
     async refresh() {
-      const asked = { ...wanted };
-      const answers = await Promise.all([
-        app.call("status", { topic: "alerts" }),
-        app.call("status", { topic: "monitors" }),
-        app.call("journal_day", asked).then((day) => ({ ...day, ...asked })),
-      ]);
-      [told, watched, logged].forEach((part, index) => part.update(answers[index]));
+      const [told, watched] = await Promise.all(["alerts", "monitors"].map((topic) => app.call("status", { topic })));
+      data = { alerts: told.items, mutes: told.mutes, monitors: watched.items };
+      show({});
     },
   };
 }
 
-const scrolling = (content) => h("div", { class: "scroll", tabindex: 0 }, content);
-
-function alerts(app, { items, mutes }) {
-  const { t, when } = app;
-  const rows = items.slice(0, MOST_ALERTS).map((alert) =>
-    row(alert.id,
-      [h("p", {}, alert.text), quiet(`${when(alert.time)} · ${alert.reason}`)],
-      chip(t(`alert_${alert.status}`), alert.status !== "sent" ? "" : alert.critical ? "error" : "warning"),
-      !alert.critical && !alert.muted && button(app, t("mute"), () => app.call("alert_mute", { alert: alert.id })),
-    ),
-  );
-  const muted = mutes.map(({ id, text, until, for: name }) =>
-    row(id,
-      [h("p", {}, text), quiet(t("muted_for", { name })), until && quiet(t("until", { time: when(until) }))],
-      button(app, t("undo"), () => app.call("alert_mute", { alert: id, enabled: false })),
-    ),
-  );
-  return [card(t("alerts"), scrolling(list(rows, t("no_alerts")))), card(t("mutes"), list(muted, t("no_mutes")))];
-}
-
-function monitors(app, { items }) {
+/**
+ * @param {App} app
+ * @param {Monitor} monitor
+ */
+function monitorRow(app, { entity_id: target, name, state, role, role_reason: reason, conditions = [], needs_admin: isFixed }) {
   const { t } = app;
-  const rows = items.map(({ entity_id: target, name, state, conditions = [], ...cast }) =>
-    row(target,
-      [
-        h("p", {}, name),
-        conditions.map(({ text, owner }) => quiet([t("alert_when", { text }), owner].filter(Boolean).join(" · "))),
-        cast.role && roleChoice(app, target, name, cast),
-      ],
-      conditions.some(({ critical }) => critical) && chip(t("critical"), "error"),
-      state && chip(state),
-      button(app, t("stop"), () => app.call("monitor_set", { target, enabled: false })),
-    ),
-  );
-  return card(t("monitored"), scrolling(list(rows, t("no_monitors"))));
-}
-
-function roleChoice(app, target, name, { role, roles, role_reason: reason }) {
-  const choices = [...new Set([role, ...roles])].map((one) => [one, app.t(`role_${one}`)]);
-  const control = select(choices, role, ({ target: chosen }) =>
-    attempt(app, placeOf(chosen), () => app.call("monitor_set", { target, role: chosen.value })),
-  );
-  control.setAttribute("aria-label", app.t("role_of", { name }));
-  return [control, quiet(reason)];
-}
-
-function journal(app, { days, items, total, days_ago: daysAgo, limit }, ask) {
-  const { t, weekday } = app;
-  const choices = days.map((date, ago) => [ago, ago ? `${weekday(date)} ${date}` : t("today")]);
-  const cause = (entry) => entry.by ?? (entry.cause && entry.cause !== "unknown" && t(`cause_${entry.cause}`));
-  const rows = items.map((entry) =>
-    row("",
-      [h("p", {}, entry.summary ? `${entry.name ?? t("someone")}: “${entry.summary}”` : entry.detail), quiet(entry.reply ?? cause(entry))],
-      entry.count > 1 && chip(`${entry.count}×`),
-      entry.type === "alert" && chip(t("alert"), "warning"),
-      quiet(entry.time),
-    ),
-  );
-  return card(
-    t("journal"),
-    field(t("day"), select(choices, daysAgo, ({ target }) => ask({ days_ago: Number(target.value), limit: PAGE }))),
-    list(rows, t("no_events")),
-    total > items.length && button(app, t("show_more"), () => ask({ limit: Math.min(limit + PAGE, 5000) })),
+  const stop = (/** @type {object} */ fields, /** @type {string} */ done) => setMonitor(app, { target, enabled: false, ...fields }, done);
+  return row(
+    target,
+    [
+      h("p", { class: "monitor-name" }, name, state && chip(state)),
+      role &&
+        h(
+          "div",
+          { key: "role", class: "monitor-line" },
+          quiet(`${t(`role_${role}`)} · ${reason}`),
+          !isFixed && button(app, t("role_change"), () => correctRole(app, target)),
+        ),
+      conditions.map(({ text, critical, owner, own }) =>
+        h(
+          "div",
+          { key: `${text} ${owner}`, class: "monitor-line" },
+          quiet(present([t("alert_when", { text }), owner]).join(" · ")),
+          critical && chip(t("critical"), "error"),
+          own && !isFixed && button(app, t("condition_remove"), () => stop(own, t("condition_removed", { text }))),
+        ),
+      ),
+    ],
+    !isFixed && button(app, t("stop"), () => stop({}, t("monitor_stopped", { name }))),
   );
 }
-
-export const styles = ``;
