@@ -1,6 +1,7 @@
 """What is kept once a day has left the week, and who can find it."""
 
 import json
+from pathlib import Path
 import random
 
 from homeassistant.setup import async_setup_component
@@ -181,15 +182,20 @@ async def test_a_file_that_cannot_be_read_is_reported_and_left_alone(home, clock
 
 
 async def test_a_day_waits_until_the_folder_can_be_written(home, clock):
+    await home.restart(cycles=[])
     await home.call("journal_add", text="The plumber came")
     in_the_way = home.write("journal", "")
-    await clock.tick(days=7)
-    await home.call("journal_add", text="Still noted")
+    for _ in range(11):
+        await clock.tick(days=1)
+        await home.call("journal_add", text="Still noted")
+    await home.restart()
+    await found(home, "noted")
     assert home.repairs("journal_unwritable")
     in_the_way.unlink()
     await clock.tick(minutes=6)
     await home.until(lambda: not home.repairs())
     assert files_with(home, "plumber")
+    assert await found(home, "noted", limit=100) == ["Still noted"] * 11
 
 
 @pytest.mark.parametrize("days", [7, 40])
@@ -256,7 +262,8 @@ async def test_a_topic_is_forgotten_in_the_past_too_but_not_by_a_guest(home):
     write_day(home, "2026-04-10", "Tom drew a dinosaur", "We sowed peas")
 
     async def forget(**who):
-        await home.tool("memory_delete", topic="dinosaurs", **who)
+        listed = await home.tool("memory_delete", topic="dinosaurs", **who)
+        assert listed.data["journal_entries"] == 1
         assert not (await home.tool("memory_delete", confirm=True, **who)).error
 
     await forget(device_id=home.add_satellite())
@@ -272,3 +279,70 @@ async def test_what_was_learned_this_week_is_listed(home, clock):
     await clock.tick(days=7)
     await home.call("memory_save", name="new", content="The cat is Mochi")
     assert await home.found("What did you learn this week?") == ["new"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_a_clock_that_jumps_back_and_forth_loses_nothing(home, clock, seed):
+    chance = random.Random(seed)
+    await home.restart(cycles=[])
+    for number in range(20):
+        clock.jump(f"2027-0{chance.choice('23')}-{chance.randint(10, 18)} 12:00+01:00")
+        await home.call("journal_add", text=f"Reading {number}")
+    clock.jump("2027-06-01 12:00+01:00")
+    assert len(set(await found(home, "reading", limit=100))) == 20
+    assert not list(Path(home.hass.config.path(".storage/permear")).glob("journal*"))
+
+
+async def test_a_replaced_fact_is_not_quoted_and_goes_with_its_memory(home, clock):
+    old = "The spare key is under the flowerpot"
+    await home.call("memory_save", name="key", content=old)
+    await home.call("journal_add", text=old)
+    await clock.tick(days=20)
+    await home.call("memory_save", name="key", content="The spare key is in the shed")
+    assert old in await found(home, "spare key", home.ann)
+    assert "flowerpot" not in await home.prompt(
+        "Where is the spare key?", user=home.ann
+    )
+    guest = await home.tool(
+        "memory_search", query="spare key", device_id=home.add_satellite()
+    )
+    assert "flowerpot" not in str(guest.data)
+    await home.call("memory_delete", name="key")
+    assert not files_with(home, "flowerpot")
+
+
+@pytest.mark.parametrize(
+    ("language", "thing", "question", "just_the_time"),
+    [
+        (
+            "en",
+            "boiler",
+            "What did I ask about the boiler in April?",
+            "What did we talk about in April?",
+        ),
+        (
+            "de",
+            "Heizung",
+            "Was habe ich im April zur Heizung gefragt?",
+            "Worüber haben wir im April gesprochen?",
+        ),
+        (
+            "pt-BR",
+            "caldeira",
+            "O que eu perguntei sobre a caldeira em abril?",
+            "Sobre o que falamos em abril?",
+        ),
+    ],
+)
+async def test_questions_as_people_ask_them(
+    clock, bare_home, language, thing, question, just_the_time
+):
+    home = bare_home
+    home.hass.config.language = language
+    file = write_day(home, "2026-04-10", f"{thing} 1", "I asked, gefragt, perguntei")
+    home.write("journal/2026/copy.json", file.read_text())
+    write_day(home, "2026-11-02", f"{thing} 2")
+    await home.start()
+    assert await found(home, question) == [f"{thing} 1"]
+    assert len(await found(home, just_the_time)) == 2
+    assert f"2026-04-10: {thing} 1" in await home.prompt(question)

@@ -144,7 +144,7 @@ async def test_one_turns_deletions_come_back_together_and_overwrite_nothing(
     await home.call("memory_save", name="dinner", content="Dinner is at seven")
     await (await open_panel(connect, home.ann))("memory_erase", name="party")
     restored = (await home.call("memory_restore", home.ann))["restored"]
-    assert [memory["name"] for memory in restored] == ["toy", "craze"]
+    assert sorted(memory["name"] for memory in restored) == ["craze", "toy"]
     assert "seven" in (await home.call("memory_read", name="dinner"))["content"]
 
 

@@ -10,6 +10,8 @@ from typing import override
 import numpy as np
 from numpy.typing import NDArray
 
+from ..memory.repeats import Repeats
+from ..recall.meaning import Rows
 from ..recall.ranking import Query, SearchIndex
 from ..recall.words import Mask, Scores
 from .entries import Briefed, Entry, Event, Turn
@@ -110,7 +112,7 @@ class JournalIndex(SearchIndex):
             ranking = self._rank(
                 query, vector, self._visible(query, scope), limit, bonus
             )
-            return list(self._table.entries(ranking.related[:limit]))
+            return self._entries(ranking.related, limit)
 
     def strong_matches(self, query: Query, scope: Scope, limit: int) -> list[Entry]:
         """Return what is so close to an utterance that it is worth giving unasked."""
@@ -120,7 +122,7 @@ class JournalIndex(SearchIndex):
         vector = self.vector_of(query.text)
         with self._lock:
             ranking = self._rank(query, vector, self._quotable(query, scope), limit)
-            return list(self._table.entries(ranking.strong[:limit]))
+            return self._entries(ranking.strong, limit)
 
     def latest(self, query: Query, scope: Scope, limit: int) -> list[Entry]:
         """Return the latest entries, with entities' changes only where there is room."""
@@ -129,7 +131,18 @@ class JournalIndex(SearchIndex):
             rows = self._best(
                 is_written.astype(np.float32), self._visible(query, scope), limit
             )
-            return list(self._table.entries(rows))
+            return self._entries(rows, limit)
+
+    def mentions(
+        self, topic: Repeats, query: Query, scope: Scope, limit: int
+    ) -> list[Entry]:
+        """Return what people said or wrote that mentions a topic, the latest first."""
+        stems, fewest = topic.clues
+        with self._lock:
+            holds = self._words.holding(stems, len(self._table)) >= fewest
+            holds &= self._visible(query, scope) & ~self._table.flagged(Flag.CHANGE)
+            entries = self._entries(self._best(None, holds, limit), limit)
+        return [entry for entry in entries if topic(text_of(entry))]
 
     def files_holding(
         self, stems: Collection[str], fewest: int, source_of: str
@@ -172,6 +185,15 @@ class JournalIndex(SearchIndex):
             context += weight * np.maximum(nearby, _LONE_SHARE * scores)
             ahead, behind = after[ahead], before[behind]
         return context
+
+    def _entries(self, rows: Rows, limit: int) -> list[Entry]:
+        """Return the first entries, and only once those of a file that was copied."""
+        found: dict[object, Entry] = {}
+        for entry in self._table.entries(rows):
+            found.setdefault((entry.id, entry.time, text_of(entry)), entry)
+            if len(found) == limit:
+                break
+        return list(found.values())
 
     def _index(self, entries: list[Entry]) -> None:
         self._extend(map(_words_of, entries), map(text_of, entries))

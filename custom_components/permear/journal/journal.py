@@ -24,8 +24,8 @@ from ..util.translations import Translations
 from .days import SECTIONS, WEEKDAYS, Day, Extremes, read_changed, write_day
 from .entries import Briefed, Entry
 
-type HandOver = Callable[[dict[date, list[Entry]]], Awaitable[None]]
-"""Takes the days that are a week old or more, before their files are reused."""
+type HandOver = Callable[[dict[date, list[Entry]]], Awaitable[bool]]
+"""Takes the days that are a week old or more, and tells whether they are safe."""
 
 MAX_ENTRIES = 5000
 _WEEK = timedelta(days=7)
@@ -38,7 +38,8 @@ _STAND_IN = ".new.json"
 class Journal:
     """The entries of today and the seven days before it.
 
-    The oldest day has lost its weekday's file, and is kept so that a compile sees a whole week.
+    A day that has lost its weekday's file waits among the records, until it has left the
+    week and the long journal has it.
     """
 
     def __init__(
@@ -55,7 +56,7 @@ class Journal:
         self._hass = hass
         self._translations = translations
         self._folder = folder / "daily"
-        self._eighth_day = Path(hass.config.path(STORAGE_DIR, DOMAIN, "journal.json"))
+        self._waiting = Path(hass.config.path(STORAGE_DIR, DOMAIN))
         self._days: dict[Path, Day] = {}
         self._stamps: dict[Path, disk.Stamp | None] = {}
         self._broken: dict[Path, BrokenFileError] = {}
@@ -183,7 +184,8 @@ class Journal:
         """Pass on the days that have grown old, even if nothing is written today."""
         async with self._lock:
             await self._async_read()
-            await self._async_hand_over()
+            with suppress(StorageError):
+                await self._async_hand_over()
 
     async def async_flush(self) -> None:
         """Write what is unsaved, or raise."""
@@ -192,9 +194,10 @@ class Journal:
             self._flush_at = None
             await self._async_read()
             await self._async_hand_over()
-            # Oldest first: a day moves out before another takes its file.
+            # A day moves out before another takes its file.
             for file, day in sorted(
-                self._days.items(), key=lambda pair: (pair[1].date, _rank(pair))
+                self._days.items(),
+                key=lambda pair: (pair[0].parent != self._waiting, _rank(pair)),
             ):
                 if day.is_dirty:
                     await self._async_write(file, day)
@@ -210,13 +213,15 @@ class Journal:
 
     async def _async_hand_over(self) -> None:
         last = dt_util.now().date() - _WEEK
-        await self._hand_over(
-            {
-                when: list(day.entries.values())
-                for when, day in self._by_date().items()
-                if when <= last
-            }
-        )
+        old = {when: day for when, day in self._by_date().items() if when <= last}
+        if await self._hand_over(
+            {d: list(day.entries.values()) for d, day in old.items()}
+        ):
+            for file, day in list(self._days.items()):
+                if file.parent == self._waiting and day.date < last:
+                    await self._hass.async_add_executor_job(disk.remove, file)
+                    del self._days[file]
+                    self._stamps.pop(file, None)
 
     def _on(self, when: date) -> Day:
         if self._current and self._current.date == when:
@@ -273,7 +278,7 @@ class Journal:
             file = file.with_suffix(_STAND_IN)
         if outgoing := self._days.get(file):
             outgoing.is_dirty = True
-            self._days[self._eighth_day] = outgoing
+            self._days[self._waiting / f"journal_{outgoing.date}.json"] = outgoing
         self._days[file] = day
 
     async def _async_write(self, file: Path, day: Day) -> None:
@@ -297,7 +302,8 @@ class Journal:
     async def _async_read(self) -> None:
         changed = await self._hass.async_add_executor_job(
             lambda: read_changed(
-                [self._eighth_day, *self._folder.glob("*.json")], self._stamps
+                [*self._waiting.glob("journal*.json"), *self._folder.glob("*.json")],
+                self._stamps,
             )
         )
         unsaved = []

@@ -16,6 +16,7 @@ from homeassistant.util import dt as dt_util
 from ..const import CONF_KEEP_TALK, DEFAULTS, JOURNAL_FOLDER, TALK_DAYS
 from ..errors import StorageError
 from ..memory.repeats import Repeats
+from ..recall.keys import key_of
 from ..storage.records import Records
 from ..util.repairs import Issues, describe_broken
 from ..util.text import as_code
@@ -34,7 +35,8 @@ class HandedOver:
 
     id: str
     folder: str
-    days: list[date]
+    days: dict[str, str]
+    """For each day, a hash of its entries' ids."""
 
 
 class LongJournal:
@@ -77,23 +79,27 @@ class LongJournal:
             (file.date for file in list(self.archive.files.values())), default=None
         )
 
-    async def async_take(self, days: dict[date, list[Entry]]) -> None:
-        """Keep what lasts of some days. A day that fails is tried again next time."""
-        folder = str(self.archive.folder)
+    async def async_take(self, days: dict[date, list[Entry]]) -> bool:
+        """Keep what lasts of some days, and tell whether that worked."""
         record = self.records.get("last")
-        done = record.days if record and record.folder == folder else []
-        if days.keys() <= set(done) or self.is_full:
-            return
+        folder = str(self.archive.folder)
+        done = record.days if record and record.folder == folder else {}
+        hashes = await self._run(_hashes, days) if days else {}
+        if not (fresh := [d for d in days if done.get(str(d)) != hashes[str(d)]]):
+            return True
+        if self.is_full:
+            return False
         try:
-            for day in days.keys() - done:
+            for day in fresh:
                 await self._run(
                     self.archive.add, day, list(filter(self._keeps, days[day]))
                 )
         except StorageError as err:
             self._async_show_trouble(err)
-        else:
-            self._async_show_trouble(None)
-            await self.records.async_note(HandedOver("last", folder, sorted(days)))
+            return False
+        self._async_show_trouble(None)
+        await self.records.async_note(HandedOver("last", folder, hashes))
+        return True
 
     async def async_refresh(self, *, afresh: bool = False) -> None:
         """Take in people's edits, and delete the talk that has had its time."""
@@ -174,3 +180,12 @@ class LongJournal:
             if oldest and count >= _NEARLY_FULL * MAX_LONG_ENTRIES
             else None
         )
+
+
+def _hashes(days: dict[date, list[Entry]]) -> dict[str, str]:
+    return {
+        str(
+            day
+        ): f"{key_of(' '.join(sorted(e.id for e in entries if is_lasting(e)))):x}"
+        for day, entries in days.items()
+    }

@@ -25,6 +25,7 @@ class Flag(IntFlag):
     LIVE = auto()
     ARCHIVED = auto()
     TALK = auto()
+    """What was said: by people, or to them in a briefing."""
     CHANGE = auto()
     QUOTABLE = auto()
     """Fit to be put before a model that has not asked for it."""
@@ -127,7 +128,7 @@ def _flags_of(entry: Entry) -> Flag:
             return Flag.TALK if is_spent else Flag.TALK | Flag.QUOTABLE
         case Event() if entry.is_change:
             return Flag.CHANGE
-    return Flag(0) if isinstance(entry, Briefed) else Flag.QUOTABLE
+    return Flag.TALK if isinstance(entry, Briefed) else Flag.QUOTABLE
 
 
 def _follows(earlier: Entry, later: Entry) -> bool:

@@ -137,9 +137,13 @@ class Forgetting:
     async def _async_delete(
         self, caller: Caller, name: str, scope: str | None, seen: Seen | None
     ) -> tuple[Memory, Version]:
+        known = self._store.find(name, scope)
+        past = await self._run(self._store.past_texts, known) if known else []
         memory, version = await self._run(self._store.delete, name, scope, seen)
         scopes = {memory.owner, caller.reader}
-        traces = await self._async_take(await self._async_forgotten([memory], scopes))
+        traces = await self._async_take(
+            await self._async_forgotten([*past, memory], scopes)
+        )
         try:
             if traces:
                 await self._run(disk.write_json, version.traces, traces, 0o600)

@@ -227,6 +227,11 @@ class MemoryStore:
         memory, versions = self.with_history(name, owner)
         return [*(old for _, old in versions), *filter(None, [memory])]
 
+    def past_texts(self, memory: Memory) -> list[Memory]:
+        """Return what a memory used to say."""
+        versions = self.with_history(memory.name, memory.owner)[1]
+        return [old for version, old in versions if version.is_lasting]
+
     def forgotten(self, reader: str | None) -> list[Memory]:
         """Return what was deleted, replaced or has expired in the last month, latest first."""
         kept = [

@@ -1,5 +1,7 @@
 """Forgetting a memory or a whole topic, and bringing it back."""
 
+from functools import partial
+
 from probatio import Optional, Schema
 
 from ..const import ToolGroup
@@ -10,10 +12,12 @@ from ..profile.files import ProfileFile
 from ..util.text import shorten
 from .base import Operation, Request, Response
 from .fields import FLAG, LINE, whole_number
+from .journal import async_search_journal
 from .memory import announce
 from .prompt import query_for
 
 _MOST_RELATED = 5
+_MOST_COUNTED = 1000
 _ASK = (
     "Nothing is deleted yet. Talk, notes and learned items that mention the topic would "
     "go too. Read would_delete out and ask. After a yes, call again with confirm true."
@@ -59,6 +63,12 @@ async def _list_topic(request: Request, topic: str) -> Response:
         len(listing.memories) + _MOST_RELATED,
     )
     response: Response = {"would_delete": _items(listing.memories), "hint": _ASK}
+    mentions = partial(runtime.journal_search.index.mentions, listing.topic)
+    asked = query_for(runtime, caller, topic)
+    if entries := await async_search_journal(
+        runtime, caller, mentions, asked, period=None, limit=_MOST_COUNTED
+    ):
+        response["journal_entries"] = len(entries)
     if listing.past:
         response["earlier_versions"] = len(listing.past)
     if related := [p.memory for p in found if p.memory not in listing.memories]:

@@ -24,6 +24,7 @@ from ..util.discretion import asks_for_privacy
 from ..util.text import one_line, shorten
 from ..util.words import stems
 from .journal import async_search_journal, dated_item
+from .past import still_true, without_talking
 
 _MEMORY = """\
 Use memory_save for lasting facts, not device states; type \
@@ -144,9 +145,12 @@ async def _async_describe_matches(
             runtime,
             caller,
             index.strong_matches,
-            replace(query, text=topic),
+            replace(query, text=without_talking(topic)),
             period=period,
             limit=3 * _MOST_QUOTED,
+        )
+        entries = await runtime.hass.async_add_executor_job(
+            still_true, runtime, query, entries
         )
         past = [_dated_line(e) for e in entries if not _is_old_news(e, query)]
         lines.append(_section(PAST, past[:_MOST_QUOTED]))

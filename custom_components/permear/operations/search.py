@@ -19,18 +19,10 @@ from .base import READS, Operation, Request, Response
 from .fields import LINE, TEXT, whole_number
 from .journal import async_search_journal, dated_item, timestamps_of
 from .memory import found_item
+from .past import still_true, topic_stems, without_talking
 from .prompt import query_for
 
 _MOST_PATTERNS = 5
-# "What did I ask you on Tuesday?" names nothing but the day.
-_OF_NO_TOPIC = stems(
-    "ask asked say said tell told talk talked discuss speak spoke learn learned learnt save saved"
-    " remember memory memories note notes happen happened event journal new anything everything all"
-    " conversation question going went"
-    " fragen gefragt sagen gesagt erzählt gesprochen besprochen gelernt gemerkt gespeichert notiert"
-    " passiert geschehen los neu neues alles"
-    " perguntei pedi disse falei falamos conversamos aprendeu guardou salvou anotei aconteceu houve novo tudo"
-)
 
 
 async def _search(
@@ -42,13 +34,13 @@ async def _search(
     asked = query_for(runtime, caller, query)
     when, topic = runtime.clock.period_in(query) or (None, query)
     when = runtime.clock.period(period) if period else when
-    if when and stems(topic) <= _OF_NO_TOPIC:
+    if when and not topic_stems(topic):
         return await _list(request, asked, when, limit)
     entries = await async_search_journal(
         runtime,
         caller,
         runtime.journal_search.index.search,
-        replace(asked, text=topic),
+        replace(asked, text=without_talking(topic) if topic_stems(topic) else topic),
         period=when,
         limit=limit,
         is_strict=bool(period),
@@ -56,6 +48,8 @@ async def _search(
     if when and not period:
         entries = _narrowed(entries, when, topic)
     run = runtime.hass.async_add_executor_job
+    if caller.is_guest:
+        entries = await run(still_true, runtime, asked, entries)
     found = await run(runtime.recall.search, asked, limit)
     patterns = await run(
         best_texts,
@@ -81,8 +75,13 @@ def _narrowed(entries: list[Entry], period: Period, topic: str) -> list[Entry]:
     """
     start, end = timestamps_of(period)
     inside = [entry for entry in entries if start <= entry.time.timestamp() < end]
-    wanted = stems(topic) - _OF_NO_TOPIC
-    return inside if any(wanted <= stems(text_of(e)) for e in inside) else entries
+    wanted = topic_stems(topic)
+
+    def most_words(among: list[Entry]) -> int:
+        return max((len(wanted & stems(text_of(e))) for e in among), default=0)
+
+    enough = max(most_words(entries), len(wanted) / 2)
+    return inside if most_words(inside) >= enough else entries
 
 
 async def _list(request: Request, asked: Query, period: Period, limit: int) -> Response:
@@ -150,6 +149,7 @@ OPERATIONS = (
         groups=(ToolGroup.MEMORY,),
         annotations=READS,
         not_offered=("limit",),
+        padded=frozenset({"period"}),
         example={"query": "spare key"},
     ),
 )

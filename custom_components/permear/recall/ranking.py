@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ..util.words import split_words
+from ..util.words import split_words, stems
 from .meaning import MeaningIndex, Rows
 from .vectors import Matrix, Vectors
 from .words import MAX_QUERY_CHARS, Mask, Scores, WordIndex
@@ -25,7 +25,8 @@ _SURE_PLACES = 3
 _RELATED_COSINE = 0.25
 _FAINT_COSINE = 0.12
 _ANSWERED_SHARE = 0.8
-_SHARE_OF_BEST = 0.55
+_GUESS_SHARE = 0.55
+_FAINT_SHARE = 0.15
 _STRONG = 0.8
 _STRONG_BY_WORDS = 0.6
 _MOST_WAITING = 0.1
@@ -64,6 +65,7 @@ class Ranking:
     words: Scores
     """The share of the query's words that each row has, by their rarity."""
     cosines: Scores | None
+    is_one_word: bool
 
     @property
     def related(self) -> Rows:
@@ -72,11 +74,15 @@ class Ranking:
         The better the best match is, the less a faint one is worth.
         """
         best = self.words.max(initial=0)
-        is_related = self.words > best * min(best / 2, _SHARE_OF_BEST)
+        is_answered = best >= _ANSWERED_SHARE
+        # Part of a single word is only a guess at it.
+        is_related = self.words > best * (
+            _GUESS_SHARE if self.is_one_word else _FAINT_SHARE
+        )
         if self.cosines is not None:
             closest = self.cosines.max(initial=0)
             # Unrelated texts reach the faint bar too, so it holds only among other leads.
-            is_open = best < _ANSWERED_SHARE and closest >= _RELATED_COSINE
+            is_open = not is_answered and closest >= _RELATED_COSINE
             bar = _FAINT_COSINE if is_open else max(_RELATED_COSINE, closest / 2)
             is_related |= self.cosines >= bar
         related: Rows = self.rows[is_related]
@@ -215,13 +221,16 @@ class SearchIndex(ABC):
         scores, words = self._score(query, vector, visible)
         scores = self._in_context(scores, visible) + bonus
         rows = self._best(scores, visible, max(limit, CANDIDATES))
+        is_one_word = len(stems(query.text[:MAX_QUERY_CHARS])) == 1
         if not self._meaning or vector is None:
-            return Ranking(rows, words[rows], None)
+            return Ranking(rows, words[rows], None, is_one_word)
         top = rows[:CANDIDATES]
         penalty = _CROWD_PENALTY * self._meaning.crowding(top)
         penalty[:_SURE_PLACES] = -np.inf
         top[:] = top[np.argsort(penalty - scores[top], kind="stable")]
-        return Ranking(rows, words[rows], self._meaning.cosines(vector, rows))
+        return Ranking(
+            rows, words[rows], self._meaning.cosines(vector, rows), is_one_word
+        )
 
     def _in_context(self, scores: Scores, visible: Mask) -> Scores:
         """Let rows gain from those around them, where rows have an order."""
@@ -234,7 +243,7 @@ class SearchIndex(ABC):
         if query.language and query.language not in self._languages:
             self._languages.add(query.language)
             self._words.vocabulary.add_language(query.language)
-        words, most = self._words.score(query.text, visible)
+        words, shares = self._words.score(query.text, visible)
         scores = self._word_weight * words / (words + _HALF_WORD_SCORE)
         if self._meaning and vector is not None:
             scores += self._meaning.score(vector, visible, scores)
@@ -243,7 +252,7 @@ class SearchIndex(ABC):
             at_hand.append(self._from_user(query.speaker))
         for mask in at_hand:
             scores[mask] += _CONTEXT_BOOST * np.maximum(scores[mask], 0.001)
-        return scores, words / most
+        return scores, shares
 
     def _best(self, scores: Scores | None, eligible: Mask, limit: int) -> Rows:
         """Order by score, and the newer first among equals."""

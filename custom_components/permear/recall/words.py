@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ type Mask = NDArray[np.bool_]
 type _Readings = Iterable[tuple[float, Collection[str]]]
 
 MAX_QUERY_CHARS = 2000
-RELATED_SHARE = 0.1
+_RELATED_SHARE = 0.15
 _MAX_QUERY_WORDS = 48
 _MOST_UNKNOWN_WORDS = 8
 _USUAL_WORDS = 16
@@ -72,8 +73,8 @@ class WordIndex:
             counts[self._slots_of(words) // 2] += 1
         return counts
 
-    def score(self, query: str, visible: Mask) -> tuple[Scores, float]:
-        """Return each row's score, and what a usual row with all the words would get."""
+    def score(self, query: str, visible: Mask) -> tuple[Scores, Scores]:
+        """Return each row's score, and about what share of the query's words it has."""
         said = split_words(query[:MAX_QUERY_CHARS])
         rows = int(np.count_nonzero(visible))
         scores = np.zeros(len(visible), np.float32)
@@ -86,6 +87,7 @@ class WordIndex:
             weight = _QUESTION_WORD_WEIGHT
             if word not in self.vocabulary.question_words:
                 weight = 1.0
+                most += rarity
                 is_known = bool(best.any())
                 place = firsts[word]
                 match(best, self._rejoined(said, place, is_known=is_known))
@@ -99,8 +101,9 @@ class WordIndex:
                     ceiling = rarity * _GUESS_FOR_KNOWN_WORD
                     match(best, self.vocabulary.sound_alikes(word), ceiling=ceiling)
             scores += weight * best
-            most += weight * rarity
-        return scores, most or 1.0
+        lengths = np.array(self._lengths, np.float32)
+        damping = _damping(np.maximum(lengths[::2], lengths[1::2]))
+        return scores, np.minimum(scores * damping / (most or 1.0), 1)
 
     def _rejoined(
         self, said: list[str], place: int, *, is_known: bool
@@ -134,12 +137,8 @@ class WordIndex:
                 # Only what the reader may see counts, or scores would hint at the rest.
                 slots = slots[visible[slots // 2]]
                 rarity = _rarity(min(len(slots), rows), rows)
-                lengths = np.frombuffer(self._lengths, np.uint32)[slots] / _USUAL_WORDS
-                gains = (
-                    weight
-                    * min(rarity, ceiling)
-                    / (1 + _LENGTH_PENALTY * (lengths - 1))
-                )
+                lengths = np.frombuffer(self._lengths, np.uint32)[slots]
+                gains = weight * min(rarity, ceiling) / _damping(lengths)
                 gains[slots % 2 == 1] *= _BODY_WEIGHT
                 np.maximum.at(best, slots // 2, gains.astype(np.float32))
         return rarity
@@ -153,9 +152,14 @@ def best_texts(query: str, texts: list[str], language: str) -> list[str]:
     """Return those of a few texts that share words with a query, the best first."""
     index = WordIndex([language])
     index.extend((text, "") for text in texts)
-    scores, most = index.score(query, np.ones(len(texts), np.bool_))
+    scores, shares = index.score(query, np.ones(len(texts), np.bool_))
     order = np.argsort(-scores, kind="stable")
-    return [texts[row] for row in order if scores[row] >= RELATED_SHARE * most]
+    return [texts[row] for row in order if shares[row] >= _RELATED_SHARE]
+
+
+def _damping(lengths: NDArray[Any]) -> Scores:
+    damping: Scores = 1 + _LENGTH_PENALTY * (lengths / _USUAL_WORDS - 1)
+    return damping
 
 
 def _rarity(matches: int, rows: int) -> float:

@@ -168,6 +168,8 @@ class Answer:
         # All of them, since each will go.
         lines = _lines(listed["would_delete"])
         key = "said_would_forget" if lines else "said_would_forget_talk"
+        if count := listed.get("journal_entries"):
+            lines.append(self._words("said_in_journal", count=count))
         return "\n".join([*lines, self._words(key, topic=query)])
 
     async def _confirm(self) -> str:
