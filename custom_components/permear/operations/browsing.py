@@ -12,6 +12,12 @@ from ..memory.drafts import NEW
 from ..memory.markdown import revision_of
 from ..memory.model import Memory, MemoryType, summarize
 from ..memory.seen import Seen
+from ..recall.memories import Recall
+from ..recall.passages import Passage
+from ..recall.ranking import Query
+from ..recall.search_box import clear_matches
+from ..recall.words import Typed
+from ..storage.history import Version
 from ..util.text import shorten
 from ..util.times import local_time
 from .base import READS, Operation, Request, Response
@@ -36,6 +42,11 @@ def _item(memory: Memory) -> Response:
     }
 
 
+def _matches(recall: Recall, query: Query) -> list[Passage]:
+    found = recall.search(query, _MOST_MATCHES)
+    return clear_matches(recall, query, found, lambda p: " ".join(p.words))
+
+
 async def _list(
     request: Request,
     *,
@@ -46,7 +57,7 @@ async def _list(
     limit: int = 25,
 ) -> Response:
     runtime, caller = request.runtime, request.caller
-    asked, run = query_for(runtime, caller, query), runtime.hass.async_add_executor_job
+    asked, run = query_for(runtime, caller, Typed(query)), runtime.hass.async_add_executor_job
     if kind == "deleted":
         found = await run(runtime.folder.store.deleted, caller.reader)
         found = [
@@ -60,7 +71,7 @@ async def _list(
     elif query:
         found = [
             passage.memory
-            for passage in await run(runtime.recall.search, asked, _MOST_MATCHES)
+            for passage in await run(_matches, runtime.recall, asked)
             if not kind or kind in passage.memory.kinds
         ]
     else:
@@ -87,6 +98,7 @@ async def _open(request: Request, *, name: str, private: bool = False) -> Respon
     words = request.runtime.translations(request.caller.language)
     user = await hass.auth.async_get_user(latest.origin.user or "")
     device = dr.async_get(hass).async_get(latest.origin.device or "")
+    timeline = _timeline(memory, versions)
     return _item(latest) | {
         "name": memory.name if memory else name,
         "content": latest.content,
@@ -105,15 +117,35 @@ async def _open(request: Request, *, name: str, private: bool = False) -> Respon
         "may_erase": await request.runtime.forgetting.async_may_erase(
             request.caller, name, owner
         ),
-        "versions": [
-            {
-                "version": version.number,
-                "until": local_time(version.replaced_at),
-                "content": shorten(old.content, 2000),
-            }
-            for version, old in reversed(versions[-_MOST_VERSIONS:])
-        ],
+        "now": timeline.pop() if memory else None,
+        "versions": timeline[: -_MOST_VERSIONS - 1 : -1],
     }
+
+
+def _timeline(
+    memory: Memory | None, versions: list[tuple[Version, Memory]]
+) -> list[Response]:
+    """Return what a memory has said and when, oldest first. Today's has no number."""
+    items, last_end = [], None
+    texts: list[tuple[Version | None, Memory]] = [*versions]
+    if memory:
+        texts.append((None, memory))
+    for version, text in texts:
+        # A restore leaves an older date in the file.
+        since = max(filter(None, (text.written_at, last_end)), default=None)
+        if version:
+            last_end = version.replaced_at
+            since = since and min(since, last_end)
+        items.append(
+            _item(text)
+            | {
+                "version": version and version.number,
+                "since": since and local_time(since),
+                "until": version and local_time(version.replaced_at),
+                "content": shorten(text.content, 2000),
+            }
+        )
+    return items
 
 
 async def _edit(

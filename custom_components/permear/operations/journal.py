@@ -5,36 +5,36 @@ from datetime import date, timedelta
 from functools import partial
 import math
 
+from homeassistant.helpers import config_validation as cv
 from homeassistant.util import dt as dt_util
-from probatio import All, Length, Optional, Required, Schema
+from probatio import All, Length, Optional, Range, Required, Schema
 
 from ..errors import RefusedError, StorageError
 from ..journal.entries import Briefed, Entry, Event, Turn
-from ..journal.index import Scope
+from ..journal.index import Scope, text_of
 from ..journal.journal import MAX_ENTRIES
 from ..journal.long_journal import MAX_LONG_ENTRIES
 from ..people.callers import Caller
 from ..recall.ranking import Query
+from ..recall.search_box import clear_matches
+from ..recall.words import Typed
 from ..runtime.parts import Runtime
 from ..util.spoken_time import Period
-from ..util.times import local_time
+from ..util.times import end_of, local_time
+from ..util.words import stems
 from .base import READS, Operation, Request, Response
-from .fields import LINE, whole_number
+from .fields import LINE, TEXT, whole_number
 
 _MOST_FOUND = 5
 _DAYS = 7
 _PAGE = 200
+_FIRST_DAY = date(1900, 1, 1)
 
 
 def visible_events(runtime: Runtime, caller: Caller, day: date) -> list[Event]:
     """Return the events that a caller may see."""
     events = runtime.journal.entries(Event, day, caller.reader)
     return runtime.entities.shown(events, caller)
-
-
-def _visible(runtime: Runtime, caller: Caller, day: date) -> list[Event | Turn]:
-    turns = runtime.journal.entries(Turn, day, caller.reader)
-    return [*visible_events(runtime, caller, day), *turns]
 
 
 def journal_item(entry: Entry) -> Response:
@@ -112,29 +112,82 @@ async def _add(request: Request, *, text: str) -> Response:
     return {"time": local_time(dt_util.utcnow())}
 
 
-async def _day(request: Request, *, days_ago: int = 0, limit: int = _PAGE) -> Response:
-    runtime = request.runtime
-    runtime.conversations.async_catch_up()
-    day = dt_util.now().date() - timedelta(days=days_ago)
-    entries = sorted(_visible(runtime, request.caller, day), key=lambda e: e.time)
+def _panel_item(entry: Entry) -> Response:
+    return {"id": entry.id, "date": entry.day.isoformat()} | journal_item(entry)
+
+
+async def _day(
+    request: Request,
+    *,
+    day: date | None = None,
+    limit: int = _PAGE,
+    down_to: str | None = None,
+) -> Response:
+    """Return a day's latest entries, and as many more as it takes to reach one of them."""
+    runtime, caller, today = request.runtime, request.caller, dt_util.now().date()
+    day = min(day or today, today)
+    found = await async_search_journal(
+        runtime,
+        caller,
+        runtime.journal_search.index.latest,
+        Query("", caller.reader),
+        period=Period(dt_util.start_of_local_day(day), end_of(day)),
+        limit=MAX_ENTRIES,
+    )
+    entries = sorted(found, key=lambda entry: entry.time)[::-1]
+    needed = next((n for n, e in enumerate(entries, 1) if e.id == down_to), 0)
     return {
-        "days": [
-            (dt_util.now().date() - timedelta(days=ago)).isoformat()
-            for ago in range(_DAYS)
-        ],
-        "items": [journal_item(entry) for entry in entries[: -limit - 1 : -1]],
+        "day": day.isoformat(),
+        "today": today.isoformat(),
+        "items": list(map(_panel_item, entries[: max(limit, needed)])),
         "total": len(entries),
+    }
+
+
+async def _find(request: Request, *, query: str, limit: int = _MOST_FOUND) -> Response:
+    """Return what matches a search box, and the day that its text names, if any."""
+    runtime, caller = request.runtime, request.caller
+    index = runtime.journal_search.index
+
+    def ask(query: Query, scope: Scope, limit: int) -> list[Entry]:
+        return clear_matches(index, query, index.search(query, scope, limit), text_of)
+
+    when, topic = runtime.clock.period_in(query) or (None, query)
+    entries = await async_search_journal(
+        runtime,
+        caller,
+        ask,
+        Query(Typed(topic if stems(topic) else query), caller.reader, language=caller.language),
+        period=when,
+        limit=_PAGE,
+        is_strict=False,
+    )
+    return {
+        "items": list(map(_panel_item, entries[:limit])),
+        "total": len(entries),
+        "day": when and when.start.date().isoformat(),
     }
 
 
 OPERATIONS = (
     Operation(
+        name="journal_find",
+        description="The entries that match what is being typed, best first.",
+        schema=Schema(
+            {Required("query"): TEXT, Optional("limit"): whole_number(1, _PAGE)}
+        ),
+        handler=_find,
+        annotations=READS,
+        is_action=False,
+    ),
+    Operation(
         name="journal_day",
-        description="One day of the journal, latest first.",
+        description="Any day of the journal, latest first.",
         schema=Schema(
             {
-                Optional("days_ago"): whole_number(0, _DAYS),
-                Optional("limit"): whole_number(1, 5000),
+                Optional("day"): All(cv.date, Range(min=_FIRST_DAY)),
+                Optional("limit"): whole_number(1, MAX_ENTRIES),
+                Optional("down_to"): LINE,
             }
         ),
         handler=_day,

@@ -109,6 +109,16 @@ class Vocabulary:
         if len(forms) > len(words):
             yield _SAME_STEM, forms
 
+    def completions(self, start: str) -> list[str]:
+        """Return the stored words that begin with some letters."""
+        start = fold(start)
+        return [
+            word
+            for spelling, words in self._written.items()
+            if spelling.startswith(start)
+            for word in words
+        ]
+
     def compounds(self, word: str) -> Iterator[tuple[float, Collection[str]]]:
         """Yield the stored words that hold this one, and those that it holds."""
         word = fold(word)
@@ -130,7 +140,7 @@ class Vocabulary:
         if len(start) >= _SHORTEST_START and _is_guessable(word):
             yield _SAME_START, self._holding(f"\n{start}")
 
-    def misspellings(self, word: str) -> Iterator[tuple[float, Collection[str]]]:
+    def misspellings(self, word: str, least_likeness: float = 0.66) -> Iterator[tuple[float, Collection[str]]]:
         """Yield the stored words that are a letter or two away."""
         word = fold(word)
         if _is_guessable(word):
@@ -138,7 +148,7 @@ class Vocabulary:
                 word,
                 self._spellings,
                 scorer=OSA.normalized_similarity,
-                score_cutoff=0.66,
+                score_cutoff=least_likeness,
                 limit=5,
             ):
                 yield likeness**2, self._written[spelling]

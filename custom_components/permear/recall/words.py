@@ -27,6 +27,16 @@ _LENGTH_PENALTY = 0.2
 _BODY_WEIGHT = 0.8
 _QUESTION_WORD_WEIGHT = 0.1
 _GUESS_FOR_KNOWN_WORD = 0.5
+_COMPLETION = 0.8
+_TYPO_LIKENESS = 0.75
+# Half a word means little to a sentence model, so typed words outvote the meaning.
+_TYPED_WEIGHT = 10
+
+
+class Typed(str):
+    """A query from a search box. Its words may be unfinished, and were not misheard."""
+
+    __slots__ = ()
 
 
 class WordIndex:
@@ -84,9 +94,20 @@ class WordIndex:
         for word in list(dict.fromkeys(said))[:_MAX_QUERY_WORDS]:
             best = np.zeros_like(scores)
             rarity = match(best, self.vocabulary.forms(word))
-            weight = _QUESTION_WORD_WEIGHT
-            if word not in self.vocabulary.question_words:
-                weight = 1.0
+            is_topic = word not in self.vocabulary.question_words
+            weight = 1.0 if is_topic else _QUESTION_WORD_WEIGHT
+            if isinstance(query, Typed):
+                weight *= _TYPED_WEIGHT
+                if is_topic or word == said[-1]:
+                    completions = [(_COMPLETION, self.vocabulary.completions(word))]
+                    rarity = min(rarity, match(best, completions))
+                if is_topic:
+                    most += weight * rarity
+                    match(best, self.vocabulary.compounds(word), ceiling=rarity)
+                    match(best, self._rejoined(said, firsts[word], is_known=True))
+                    if not best.any() and (guesses := guesses - 1) >= 0:
+                        match(best, self.vocabulary.misspellings(word, _TYPO_LIKENESS))
+            elif is_topic:
                 most += rarity
                 is_known = bool(best.any())
                 place = firsts[word]
