@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from . import flows, temperatures
 from .home import Home
+from .years import write_years
 
 _MEMORIES: list[dict[str, Any]] = [
     {
@@ -94,6 +95,7 @@ async def fill_week(home: Home, entry_id: str) -> None:
     now = datetime.now(ZoneInfo((await api.get("/api/config"))["time_zone"]))
     _write_past(home.folder, now)
     await temperatures.record_week(api, now)
+    write_years(home.folder / "memory", now)
     await api.call("homeassistant.reload_config_entry", entry_id=entry_id)
     await flows.wait_until_loaded(api, entry_id)
     for memory in _MEMORIES:

@@ -72,7 +72,9 @@ async def test_other_words_for_a_thing_still_find_it(panel):
 async def test_any_day_shows_what_its_reader_could_search(clock, bare_home, connect):
     home = bare_home
     await home.start(keep_talk="year")
-    tablet = await home.hass.auth.async_create_user("Tablet", group_ids=["system-users"])
+    tablet = await home.hass.auth.async_create_user(
+        "Tablet", group_ids=["system-users"]
+    )
     await home.restart(shared_accounts=[tablet.id])
     await home.call("journal_add", text="The chimney sweep came")
     await clock.tick(minutes=1)
@@ -81,7 +83,11 @@ async def test_any_day_shows_what_its_reader_could_search(clock, bare_home, conn
     await home.say("Chimney talk in the kitchen", device_id=home.add_satellite())
     await clock.tick(days=40)
 
-    everything = ["Chimney talk in the kitchen", "A chimney secret", "The chimney sweep came"]
+    everything = [
+        "Chimney talk in the kitchen",
+        "A chimney secret",
+        "The chimney sweep came",
+    ]
     for user, seen in (
         (home.bob, everything),
         (home.ann, everything[::2]),

@@ -57,7 +57,10 @@ async def _list(
     limit: int = 25,
 ) -> Response:
     runtime, caller = request.runtime, request.caller
-    asked, run = query_for(runtime, caller, Typed(query)), runtime.hass.async_add_executor_job
+    asked, run = (
+        query_for(runtime, caller, Typed(query)),
+        runtime.hass.async_add_executor_job,
+    )
     if kind == "deleted":
         found = await run(runtime.folder.store.deleted, caller.reader)
         found = [

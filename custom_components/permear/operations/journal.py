@@ -157,7 +157,11 @@ async def _find(request: Request, *, query: str, limit: int = _MOST_FOUND) -> Re
         runtime,
         caller,
         ask,
-        Query(Typed(topic if stems(topic) else query), caller.reader, language=caller.language),
+        Query(
+            Typed(topic if stems(topic) else query),
+            caller.reader,
+            language=caller.language,
+        ),
         period=when,
         limit=_PAGE,
         is_strict=False,

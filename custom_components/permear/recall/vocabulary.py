@@ -140,7 +140,9 @@ class Vocabulary:
         if len(start) >= _SHORTEST_START and _is_guessable(word):
             yield _SAME_START, self._holding(f"\n{start}")
 
-    def misspellings(self, word: str, least_likeness: float = 0.66) -> Iterator[tuple[float, Collection[str]]]:
+    def misspellings(
+        self, word: str, least_likeness: float = 0.66
+    ) -> Iterator[tuple[float, Collection[str]]]:
         """Yield the stored words that are a letter or two away."""
         word = fold(word)
         if _is_guessable(word):
