@@ -101,6 +101,7 @@ async def test_any_day_shows_what_its_reader_could_search(clock, bare_home, conn
     assert (await panel("journal_find", query="1 March 2027"))["day"] == "2027-03-01"
     assert (await panel("journal_day", day="2027-03-02"))["items"] == []
     assert (await panel("journal_day", day="9999-12-31"))["day"] == "2027-04-10"
+    assert (await panel("journal_find", query=" "))["items"] == []
     for bad in ("soon", "0001-01-01"):
         assert await panel("journal_day", day=bad) == "invalid_argument"
 

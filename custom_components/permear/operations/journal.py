@@ -144,7 +144,9 @@ async def _day(
     }
 
 
-async def _find(request: Request, *, query: str, limit: int = _MOST_FOUND) -> Response:
+async def _find(
+    request: Request, *, query: str = "", limit: int = _MOST_FOUND
+) -> Response:
     """Return what matches a search box, and the day that its text names, if any."""
     runtime, caller = request.runtime, request.caller
     index = runtime.journal_search.index
@@ -178,7 +180,7 @@ OPERATIONS = (
         name="journal_find",
         description="The entries that match what is being typed, best first.",
         schema=Schema(
-            {Required("query"): TEXT, Optional("limit"): whole_number(1, _PAGE)}
+            {Optional("query"): TEXT, Optional("limit"): whole_number(1, _PAGE)}
         ),
         handler=_find,
         annotations=READS,
