@@ -144,9 +144,8 @@ function matchList(app, { items, day }, go) {
 /** @type {(app: App, entry: Entry) => Child} */
 function words({ t }, { summary, reply, name, detail, by, cause, count = 1, until }) {
   if (summary) return [h("p", {}, `${name ?? t("someone")}: “${summary}”`), quiet(reply)];
-  // Of several changes, the text is the last one's and the cause the first one's.
-  const note = count > 1 ? t("journal_changes", { count, time: until }) : (by ?? (cause && t(`cause_${cause}`, {}, "")));
-  return [h("p", {}, detail), quiet(note)];
+  const notes = [count > 1 && t("journal_changes", { count, time: until }), by ?? (cause && t(`cause_${cause}`, {}, ""))];
+  return [h("p", {}, detail), quiet(notes.filter(Boolean).join(" · "))];
 }
 
 /** @type {(app: App, entry: Entry) => Child} */
