@@ -26,8 +26,8 @@ export function versions(app, memory, restore) {
   return h("div", { class: "versions" }, h("h3", {}, t("versions_over_time")), bar(app, all.toReversed()), h("ul", {}, rows));
 }
 
-/** @type {(version: Version, number: number) => HTMLElement} */
-const mark = ({ until }, number) => h("span", { class: until ? "mark" : "mark holds" }, number);
+/** @type {(version: Version, number: number, more?: object) => HTMLElement} */
+const mark = ({ until }, number, more) => h("span", { class: until ? "mark" : "mark holds", ...more }, number);
 
 /** Tells apart two versions that have the same text. @type {(app: App, version: Version, before?: Version) => string} */
 function settingsChanged(app, version, before) {
@@ -46,12 +46,7 @@ function settingsChanged(app, version, before) {
 function bar(app, all) {
   const lengths = all.map(({ since, until }) => (since ? Math.max((until ? Date.parse(until) : Date.now()) - Date.parse(since), 1) : 1));
   const shortest = Math.min(...lengths);
-  const parts = all.map((one, place) => {
-    const part = mark(one, place + 1);
-    part.style.flexGrow = String(lengths[place] / shortest);
-    part.title = one.content;
-    return part;
-  });
+  const parts = all.map((one, place) => mark(one, place + 1, { style: `flex-grow: ${lengths[place] / shortest}`, title: one.content }));
   const [start, end] = [all[0].since ?? all[0].until, all.at(-1)?.until];
   return h(
     "div",
