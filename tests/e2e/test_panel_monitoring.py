@@ -1,5 +1,6 @@
 """The Monitoring view in a real browser, against a real Home Assistant."""
 
+from datetime import date, timedelta
 import json
 import re
 
@@ -65,13 +66,15 @@ async def test_an_admin_starts_stops_corrects_and_mutes(browser, home, week):
     await panel.shows("35.5")
     assert monitored(home) == before
 
-    await panel.press("Correct", beside="35.5")
+    await panel.press("Change", beside="35.5")
     await panel.dialog.get_by_label(ROOM).select_option("unheated")
     await submit(panel, "Save")
     await panel.shows("Unheated room · Somebody chose this.")
 
-    await panel.press("Mute", beside="Low battery")
-    await panel.dialog.get_by_label("For how long").select_option("endless")
+    await panel.press("Mute", beside="Nobody is home")
+    await panel.dialog.get_by_label("For how long").select_option("date")
+    last_day = date.today() + timedelta(days=20)
+    await panel.dialog.get_by_label("Last day").fill(str(last_day))
     await panel.dialog.get_by_label("For everyone").check()
     await submit(panel, "Mute")
     await panel.shows("For everyone")
@@ -106,8 +109,7 @@ async def test_an_ordinary_user_on_a_dark_phone_in_german(browser, home, week):
     await pick(panel, "Front door")
     await panel.dialog.get_by_label("Melden, wenn").select_option("to")
     await expect(panel.dialog.get_by_role("checkbox")).to_have_count(0)
-    await panel.dialog.locator("ha-selector-state ha-picker-field").click()
-    await tab.page.locator("ha-picker-combo-box").get_by_text("Geöffnet").click()
+    await panel.dialog.get_by_role("combobox").last.select_option("on")
     await tab.screenshot("monitoring-start-phone")
     await submit(panel, "Überwachung starten")
     remove = panel.root.get_by_role("button", name="Entfernen")
@@ -121,7 +123,7 @@ async def test_an_ordinary_user_on_a_dark_phone_in_german(browser, home, week):
 
     await panel.button("Sagen, was etwas ist").press("Enter")
     await pick(panel, "Heater")
-    await panel.dialog.get_by_label("Heater").last.select_option("off_at_wall")
+    await panel.dialog.get_by_label("Was Heater ist").select_option("off_at_wall")
     await submit(panel, "Speichern")
     assert "off_at_wall" in [entry.get("role") for entry in monitored(home)]
 

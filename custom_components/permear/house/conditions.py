@@ -178,7 +178,7 @@ def is_numeric(state: State) -> bool:
 
 async def async_state_meant(hass: HomeAssistant, state: State, said: str) -> str:
     """Accept a state by its id, or as the frontend shows it: "open" for a door's "on"."""
-    meanings = await _async_possible_states(hass, state)
+    meanings = await async_possible_states(hass, state)
     if name_key(said) in meanings:
         return meanings[name_key(said)]
     if meanings or said.lower() in (STATE_UNAVAILABLE, STATE_UNKNOWN):
@@ -193,7 +193,7 @@ async def async_state_meant(hass: HomeAssistant, state: State, said: str) -> str
     return said
 
 
-async def _async_possible_states(hass: HomeAssistant, state: State) -> dict[str, str]:
+async def async_possible_states(hass: HomeAssistant, state: State) -> dict[str, str]:
     """Map each way of saying a state to that state. Empty means that any is possible."""
     meanings: dict[str, str] = {}
     if state.domain not in _FREE_TEXT_DOMAINS:

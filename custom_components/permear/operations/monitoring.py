@@ -11,7 +11,7 @@ from probatio import Optional, Required, Schema
 
 from ..const import NAME, CycleName, ToolGroup
 from ..errors import RefusedError
-from ..house.conditions import Condition, is_numeric
+from ..house.conditions import Condition, async_possible_states, is_numeric
 from ..house.roles import roles_for
 from ..monitoring.discovery import is_monitored_by_default
 from ..monitoring.monitors import Edited
@@ -92,9 +92,15 @@ async def _choices(request: Request) -> Response:
 
 async def _subject(request: Request, *, target: str) -> Response:
     runtime, state = request.runtime, await _async_target(request, target)
+    words = runtime.translations(request.caller.language)
+    possible = await async_possible_states(runtime.hass, state)
     return _role_item(runtime, state, request.caller.language) | {
         "entity_id": state.entity_id,
         "name": runtime.entities.name(state.entity_id),
+        "states": {
+            value: runtime.describer.state(state.entity_id, value, words)
+            for value in possible.values()
+        },
         "is_numeric": is_numeric(state),
         "unit": state.attributes.get("unit_of_measurement"),
         "roles": [*map(str, roles_for(state))],

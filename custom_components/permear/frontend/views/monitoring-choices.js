@@ -1,6 +1,6 @@
 // What the viewer may choose from in the dialogs of monitors and mutes.
 
-import { picker } from "../forms.js";
+import { h } from "../dom.js";
 
 /** @import { App } from "../panel.js" */
 
@@ -13,6 +13,18 @@ export const choices = (app) => app.call("monitor_choices");
  * @param {App} app
  * @param {Choices} offered
  * @param {(entityId?: string) => void} [onchange]
+ * @returns {HTMLElement & { value?: string }}
  */
 export const entityPicker = (app, { entities }, onchange) =>
-  picker(app, { label: app.t("monitor_target"), selector: { entity: entities ? { include_entities: entities } : {} }, onchange });
+  h("ha-entity-picker", {
+    class: "field",
+    ".hass": app.hass(),
+    ".label": app.t("monitor_target"),
+    ".includeEntities": entities ?? undefined,
+    "onvalue-changed": (/** @type {CustomEvent} */ event) => {
+      const element = /** @type {Element} */ (event.currentTarget);
+      Reflect.set(element, "value", event.detail.value);
+      element.dispatchEvent(new Event("input", { bubbles: true }));
+      onchange?.(event.detail.value);
+    },
+  });

@@ -1,12 +1,12 @@
 // The dialogs that start a monitor and correct a role.
 
 import { h, placeOf, quiet, reasonOf, warn } from "../dom.js";
-import { dialog, field, picker, select } from "../forms.js";
+import { dialog, field, select } from "../forms.js";
 import { choices, entityPicker } from "./monitoring-choices.js";
 
 /** @import { App } from "../panel.js" */
 
-/** @typedef {{ entity_id: string, name: string, is_numeric: boolean, unit: string | null, role: string, role_reason: string, roles: string[] }} Subject */
+/** @typedef {{ entity_id: string, name: string, states: Record<string, string>, is_numeric: boolean, unit: string | null, role: string, role_reason: string, roles: string[] }} Subject */
 
 /**
  * Changes a monitor, and offers to take that back.
@@ -72,17 +72,18 @@ export async function startMonitor(app) {
  * @param {Subject} subject
  * @param {boolean} isAdmin
  */
-function conditionFields(app, { entity_id: entityId, is_numeric: isNumeric, unit }, isAdmin) {
+function conditionFields(app, { states, is_numeric: isNumeric, unit }, isAdmin) {
   const { t } = app;
   const limit = h("input", { type: "number", step: "any" });
-  const state = picker(app, { label: t("monitor_state"), selector: { state: { entity_id: entityId } } });
+  // A sensor of free text has no list of states.
+  const state = Object.keys(states).length ? select(Object.entries(states), undefined) : h("input");
   const minutes = h("input", { type: "number", min: 0, max: 43200, step: 1 });
   const critical = h("input", { type: "checkbox" });
   const help = h("p", { class: "quiet help" }, t("monitor_usual_how"));
   const details = h(
     "fieldset",
     { hidden: true, disabled: true },
-    isNumeric ? field(unit ? `${t("monitor_limit")} (${unit})` : t("monitor_limit"), limit) : state,
+    isNumeric ? field(unit ? `${t("monitor_limit")} (${unit})` : t("monitor_limit"), limit) : field(t("monitor_state"), state),
     field(t("monitor_minutes"), minutes),
     isAdmin && [field(t("critical"), critical), quiet(t("monitor_critical_how"))],
   );

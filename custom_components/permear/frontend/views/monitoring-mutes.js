@@ -1,7 +1,7 @@
 // What is muted, and the dialogs that mute.
 
 import { button, card, h, list, present, quiet, row } from "../dom.js";
-import { dialog, field, picker, select } from "../forms.js";
+import { dialog, field, select } from "../forms.js";
 import { choices, entityPicker } from "./monitoring-choices.js";
 
 /** @import { App } from "../panel.js" */
@@ -72,8 +72,8 @@ async function muteSomething(app) {
 function ask(app, { title, body, isAdmin, critical = false, subject }) {
   const { t } = app;
   const names = critical ? ["hours", "day"] : Object.keys(LENGTHS);
-  const lastDay = picker(app, { label: t("mute_last_day"), selector: { date: {} } });
-  const date = h("div", { hidden: true }, lastDay);
+  const lastDay = h("input", { type: "date" });
+  const date = h("div", { hidden: true }, field(t("mute_last_day"), lastDay));
   const length = select(
     names.map((name) => [name, t(`mute_length_${name}`)]),
     critical ? "hours" : "day",
