@@ -95,6 +95,7 @@ async def test_an_ordinary_user_on_a_dark_phone_in_german(browser, home, week):
     )
     panel = Panel(tab)
     await panel.shows("Sonst 18,9 °C bis 21,9 °C")
+    await panel.shows("Geschlossen")
     await tab.screenshot("monitoring-phone")
 
     await panel.button("Stummschalten", beside="Low battery").press("Enter")

@@ -6,7 +6,8 @@ import { alertRow } from "./alert-row.js";
 import { correctRole, setMonitor, startMonitor } from "./monitoring-editor.js";
 import { mutesCard } from "./monitoring-mutes.js";
 
-/** @import { App, View } from "../panel.js" */
+/** @import { App, Hass, View } from "../panel.js" */
+/** @import { Child } from "../patch.js" */
 /** @import { Alert } from "./alert-row.js" */
 /** @import { Mute } from "./monitoring-mutes.js" */
 
@@ -18,8 +19,10 @@ const PAGE = 10;
 export const styles = `
 .help { margin-bottom: 12px; }
 dialog fieldset { min-width: 0; margin: 0; padding: 0; border: 0; }
+.monitor-details { flex-basis: 100%; min-width: 0; margin-top: -4px; }
 .monitor-line { display: flex; align-items: center; gap: 4px; }
-.monitor-line button { flex: none; min-height: 28px; padding: 0 8px; }
+.monitor-line p { flex: 1; }
+.monitor-line button { flex: none; min-height: 32px; font-weight: 400; }
 .monitor-name .chip { margin-inline-start: 8px; }
 `;
 
@@ -61,7 +64,7 @@ export function monitoring(app) {
     root: h("div", { class: "columns" }, content),
     async refresh() {
       const [told, watched] = await Promise.all(["alerts", "monitors"].map((topic) => app.call("status", { topic })));
-      data = { alerts: told.items, mutes: told.mutes, monitors: watched.items };
+      data = { alerts: told.items, mutes: told.mutes, monitors: watched.items.map((/** @type {Monitor} */ monitor) => withShownState(app, monitor)) };
       show({});
     },
   };
@@ -74,27 +77,33 @@ export function monitoring(app) {
 function monitorRow(app, { entity_id: target, name, state, role, role_reason: reason, conditions = [], needs_admin: isFixed }) {
   const { t } = app;
   const stop = (/** @type {object} */ fields, /** @type {string} */ done) => setMonitor(app, { target, enabled: false, ...fields }, done);
-  return row(
+  const line = (/** @type {string} */ key, /** @type {Child[]} */ ...parts) => h("div", { key, class: "monitor-line" }, parts);
+  const item = row(
     target,
-    [
-      h("p", { class: "monitor-name" }, name, state && chip(state)),
-      role &&
-        h(
-          "div",
-          { key: "role", class: "monitor-line" },
-          quiet(`${t(`role_${role}`)} · ${reason}`),
-          !isFixed && button(app, t("role_change"), () => correctRole(app, target)),
-        ),
+    h("p", { class: "monitor-name" }, name, state && chip(state)),
+    !isFixed && button(app, t("stop"), () => stop({}, t("monitor_stopped", { name }))),
+  );
+  item.append(
+    h(
+      "div",
+      { key: "details", class: "monitor-details" },
+      role && line("role", quiet(`${t(`role_${role}`)} · ${reason}`), !isFixed && button(app, t("role_change"), () => correctRole(app, target))),
       conditions.map(({ text, critical, owner, own }) =>
-        h(
-          "div",
-          { key: `${text} ${owner}`, class: "monitor-line" },
+        line(
+          `${text} ${owner}`,
           quiet(present([t("alert_when", { text }), owner]).join(" · ")),
           critical && chip(t("critical"), "error"),
           own && !isFixed && button(app, t("condition_remove"), () => stop(own, t("condition_removed", { text }))),
         ),
       ),
-    ],
-    !isFixed && button(app, t("stop"), () => stop({}, t("monitor_stopped", { name }))),
+    ),
   );
+  return item;
+}
+
+/** Words a monitor's state as Home Assistant does for this viewer. @type {(app: App, monitor: Monitor) => Monitor} */
+function withShownState(app, monitor) {
+  const hass = /** @type {Hass & { formatEntityState: (state: object) => string }} */ (app.hass());
+  const state = hass.states[monitor.entity_id];
+  return state ? { ...monitor, state: hass.formatEntityState(state) } : monitor;
 }
