@@ -1,6 +1,6 @@
 """The Monitoring view in a real browser, against a real Home Assistant."""
 
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 import json
 import re
 
@@ -73,7 +73,7 @@ async def test_an_admin_starts_stops_corrects_and_mutes(browser, home, week):
 
     await panel.press("Mute", beside="Nobody is home")
     await panel.dialog.get_by_label("For how long").select_option("date")
-    last_day = date.today() + timedelta(days=20)
+    last_day = datetime.now(UTC).date() + timedelta(days=20)
     await panel.dialog.get_by_label("Last day").fill(str(last_day))
     await panel.dialog.get_by_label("For everyone").check()
     await submit(panel, "Mute")
