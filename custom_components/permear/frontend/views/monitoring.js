@@ -18,6 +18,8 @@ const PAGE = 10;
 
 export const styles = `
 .help { margin-bottom: 12px; }
+/* Its placeholder has too little contrast in the dark theme. */
+ha-entity-picker { --secondary-text-color: color-mix(in srgb, var(--primary-text-color) 80%, var(--card-background-color)); }
 dialog fieldset { min-width: 0; margin: 0; padding: 0; border: 0; }
 .monitor-details { flex-basis: 100%; min-width: 0; margin-top: -4px; }
 .monitor-line { display: flex; align-items: center; gap: 4px; }
