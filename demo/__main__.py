@@ -49,6 +49,9 @@ async def _stay_up(home: Home) -> None:
 
 
 async def _run(arguments: argparse.Namespace, folder: Path) -> bool:
+    # `kill` unwinds as Ctrl-C does, so that Home Assistant is not left running.
+    if task := asyncio.current_task():
+        task.get_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     async with model_server(arguments) as (server, model):
         print("Starting Home Assistant...")
         async with run_home(folder) as home:
@@ -81,12 +84,10 @@ def main() -> int:
     # Neither a browser nor someone's own model server can cross a namespace.
     if arguments.check and not arguments.upstream:
         _isolate()
-    # Treat `kill` as Ctrl-C, so that Home Assistant is not left running.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         with TemporaryDirectory(prefix="permear-demo-") as folder:
             return 0 if asyncio.run(_run(arguments, Path(folder))) else 1
-    except KeyboardInterrupt:
+    except KeyboardInterrupt, asyncio.CancelledError:
         return 130 if arguments.check else 0
     except (ApiError, aiohttp.ClientError, TimeoutError) as error:
         print(f"FAILED: {str(error) or type(error).__name__}", file=sys.stderr)

@@ -1,6 +1,7 @@
 """Fill in Home Assistant's set-up forms, as the frontend does.
 
 Each function takes one answer a form. Forms past the last answer are submitted empty.
+A field is named by its key alone, whichever section it is in.
 """
 
 from itertools import chain, repeat
@@ -72,6 +73,23 @@ async def wait_until_loaded(api: Client, entry_id: str) -> None:
     await wait_for(loaded, f"entry {entry_id} to load")
 
 
+def fill_in(fields: list[Form], answers: Form) -> Form:
+    """Put answers into their sections, beside what those show. None empties a field."""
+    filled = dict(answers)
+    for section in (field for field in fields if field.get("type") == "expandable"):
+        shown = {
+            field["name"]: field.get("description", {}).get("suggested_value")
+            for field in section["schema"]
+        }
+        if given := {key: filled.pop(key) for key in shown if key in filled}:
+            filled[section["name"]] = {
+                key: value
+                for key, value in (shown | given).items()
+                if value is not None
+            }
+    return filled
+
+
 async def _entry(api: Client, entry_id: str) -> Any:
     found = await api.ws("config_entries/get_single", entry_id=entry_id)
     return found["config_entry"]
@@ -82,7 +100,8 @@ async def _run(api: Client, path: str, start: Form, forms: tuple[Form, ...]) -> 
     for form in chain(forms, repeat({}, _MOST_EMPTY_FORMS)):
         if step["type"] not in ("form", "menu") or step.get("errors"):
             break
-        step = await api.post(f"{_BASE}/{path}/{step['flow_id']}", form)
+        filled = fill_in(step.get("data_schema") or [], form)
+        step = await api.post(f"{_BASE}/{path}/{step['flow_id']}", filled)
     if step["type"] == "create_entry" or step.get("reason") == "reconfigure_successful":
         return step
     problem = step.get("errors") or step.get("reason") or step.get("step_id")

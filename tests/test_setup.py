@@ -13,6 +13,7 @@ from pytest_homeassistant_custom_component.common import MockConfigEntry
 import yaml
 
 from custom_components.permear.operations import OPERATIONS
+from tests.helpers.forms import set_options, submit
 from tests.helpers.home import refused
 
 COMPONENT = Path(__file__).parents[1] / "custom_components" / "permear"
@@ -54,19 +55,15 @@ async def test_moving_the_folder(home, folder, error):
 async def test_options_take_effect(home):
     for number in range(30):
         await home.call("memory_save", content=f"Drawer {number} holds spoons")
-    flows = home.hass.config_entries.options
-    form = await flows.async_init(home.entry.entry_id)
-    await flows.async_configure(form["flow_id"], {"prompt_budget": 200})
+    await set_options(home, prompt_budget=200)
     await home.hass.async_block_till_done()
     assert 0 < (await home.prompt()).count("holds spoons") < 6
 
 
 async def test_a_model_folder_must_hold_a_model(home):
-    flows = home.hass.config_entries.options
-    form = await flows.async_init(home.entry.entry_id)
-    form = await flows.async_configure(form["flow_id"], {"model_folder": "nowhere"})
-    assert form["errors"] == {"model_folder": "model_missing"}
-    done = await flows.async_configure(form["flow_id"], {})
+    form = await set_options(home, model_folder="nowhere")
+    assert form["errors"] == {"advanced": "model_missing"}
+    done = await submit(home.hass.config_entries.options, form, model_folder=None)
     assert done["type"] == "create_entry"
     await home.hass.async_block_till_done()
 

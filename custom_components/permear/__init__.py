@@ -12,6 +12,7 @@ from homeassistant.helpers.typing import ConfigType
 
 from .config_flow import PermearConfigFlow
 from .const import DOMAIN
+from .flows.last_folder import async_keep_folder
 from .llm_api import PermearAPI
 from .memory.location import folder_of
 from .panel import async_hide_panel, async_serve_files, async_show_panel
@@ -85,6 +86,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> 
     """Leave the memory folder, but no task that could fire after a later install."""
     async_hide_panel(hass)
     async_withdraw_all(hass)
+    await async_keep_folder(hass, entry)
     await hass.async_add_executor_job(_remove_state, hass, folder_of(hass, entry))
 
 

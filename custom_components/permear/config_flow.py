@@ -30,20 +30,33 @@ from .const import (
     NAME,
     SUBENTRY_MEMBER,
 )
+from .flows.last_folder import async_last_folder
 from .flows.member import MemberFlow
 from .flows.options import (
     MEANING_SELECTOR,
     MODEL_SELECTOR,
+    SWITCH,
     TALK_SELECTOR,
     PermearOptionsFlow,
     model_errors,
-    schema_of,
 )
-from .memory.location import folder_problem
+from .flows.sections import SectionedForm, Sections
+from .memory.location import folder_of, folder_problem
 from .util.languages import base_language
+from .util.text import as_code
 
 # A 2 GB and a 4 GB machine, which report a little less than they have.
 _RAM_NEEDED = {"english": 1.5e9, "multilingual": 3e9}
+_SECTIONS: Sections = {
+    "memory": {
+        CONF_FOLDER: selector.TextSelector(),
+        CONF_SUBFOLDERS: SWITCH,
+        CONF_KEEP_TALK: TALK_SELECTOR,
+        CONF_MEANING_SEARCH: MEANING_SELECTOR,
+    },
+    "home": {CONF_SENTENCES: SWITCH, CONF_MONITOR_PEOPLE: SWITCH},
+    "model": {CONF_AI_TASK_ENTITY: MODEL_SELECTOR},
+}
 
 
 class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
@@ -51,6 +64,8 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
 
     # Above the version of the unrelated integration that had this domain.
     VERSION = 3
+
+    _form: SectionedForm
 
     @staticmethod
     @callback
@@ -70,43 +85,53 @@ class PermearConfigFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_user(
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
-        errors = await _async_check_folder(self.hass, user_input) | model_errors(
-            self.hass, user_input or {}
+        if user_input is None:
+            offered = {
+                CONF_FOLDER: await async_last_folder(self.hass),
+                CONF_SUBFOLDERS: True,
+                CONF_KEEP_TALK: "year",
+                CONF_MEANING_SEARCH: _suggested_meaning(self.hass),
+                CONF_SENTENCES: True,
+                CONF_MONITOR_PEOPLE: True,
+            }
+            self._form = SectionedForm(_SECTIONS, offered, collapsed=False)
+            model = {CONF_AI_TASK_ENTITY: _suggested_model(self.hass)}
+            return self.async_show_form(
+                step_id="user", data_schema=self._form.schema(model)
+            )
+        self._form.take(user_input)
+        options = dict(self._form.values)
+        folder = options.pop(CONF_FOLDER, DEFAULT_FOLDER)
+        faults = await _async_check_folder(self.hass, folder)
+        if errors := self._form.check(faults | model_errors(self.hass, options)):
+            return self.async_show_form(
+                step_id="user", data_schema=self._form.schema(), errors=errors
+            )
+        return self.async_create_entry(
+            title=NAME, data={CONF_FOLDER: folder}, options=options
         )
-        if user_input is not None and not errors:
-            data = {CONF_FOLDER: user_input.pop(CONF_FOLDER)}
-            return self.async_create_entry(title=NAME, data=data, options=user_input)
-        chosen = user_input or {
-            CONF_SUBFOLDERS: True,
-            CONF_MEANING_SEARCH: _suggested_meaning(self.hass),
-            CONF_AI_TASK_ENTITY: _suggested_model(self.hass),
-            CONF_KEEP_TALK: "year",
-            CONF_MONITOR_PEOPLE: True,
-            CONF_SENTENCES: True,
-        }
-        fields = {
-            CONF_SUBFOLDERS: selector.BooleanSelector(),
-            CONF_MEANING_SEARCH: MEANING_SELECTOR,
-            CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
-            CONF_KEEP_TALK: TALK_SELECTOR,
-            CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
-            CONF_SENTENCES: selector.BooleanSelector(),
-        }
-        schema = _folder_schema(chosen).extend(schema_of(fields, chosen).schema)
-        return self.async_show_form(step_id="user", data_schema=schema, errors=errors)
 
     async def async_step_reconfigure(
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
         """Open another folder. The old one is left as it is."""
         entry = self._get_reconfigure_entry()
-        errors = await _async_check_folder(self.hass, user_input)
-        if user_input is not None and not errors:
-            return self.async_update_reload_and_abort(entry, data_updates=user_input)
+        folder = entry.data.get(CONF_FOLDER, DEFAULT_FOLDER)
+        errors: dict[str, str] = {}
+        if user_input is not None:
+            folder = user_input[CONF_FOLDER].strip() or DEFAULT_FOLDER
+            if not (errors := await _async_check_folder(self.hass, folder)):
+                return self.async_update_reload_and_abort(
+                    entry, data_updates={CONF_FOLDER: folder}
+                )
+        field = probatio.Required(CONF_FOLDER, default=folder)
         return self.async_show_form(
             step_id="reconfigure",
-            data_schema=_folder_schema(user_input or dict(entry.data)),
+            data_schema=probatio.Schema({field: selector.TextSelector()}),
             errors=errors,
+            description_placeholders={
+                "folder": as_code(str(folder_of(self.hass, entry)))
+            },
         )
 
 
@@ -132,20 +157,6 @@ def _suggested_model(hass: HomeAssistant) -> str | None:
     return next(able, None)
 
 
-def _folder_schema(current: dict[str, Any]) -> probatio.Schema:
-    default = current.get(CONF_FOLDER, DEFAULT_FOLDER)
-    return probatio.Schema(
-        {probatio.Required(CONF_FOLDER, default=default): selector.TextSelector()}
-    )
-
-
-async def _async_check_folder(
-    hass: HomeAssistant, user_input: dict[str, Any] | None
-) -> dict[str, str]:
-    if user_input is None:
-        return {}
-    user_input[CONF_FOLDER] = user_input[CONF_FOLDER].strip() or DEFAULT_FOLDER
-    problem = await hass.async_add_executor_job(
-        folder_problem, hass, user_input[CONF_FOLDER]
-    )
+async def _async_check_folder(hass: HomeAssistant, folder: str) -> dict[str, str]:
+    problem = await hass.async_add_executor_job(folder_problem, hass, folder)
     return {CONF_FOLDER: problem} if problem else {}

@@ -59,7 +59,9 @@ class SubfoldersFlow(ChoiceFlow):
             options = {**entry.options, CONF_SUBFOLDERS: subfolders}
             entries.async_update_entry(entry, options=options)
             entries.async_schedule_reload(entry.entry_id)
-        return self.async_create_entry(data={})
+        # Any other ending makes the frontend say that something was repaired.
+        ir.async_delete_issue(self.hass, DOMAIN, self.issue_id)
+        return self.async_abort(reason="read" if subfolders else "left_unread")
 
 
 async def async_create_fix_flow(

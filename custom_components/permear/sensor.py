@@ -34,6 +34,8 @@ PARALLEL_UPDATES = 0
 _MOST_ITEMS = 25
 _INDEX_CHARS = 8000
 _ATTRIBUTE_CHARS = 4000
+# With a state class, a number is drawn as a graph and stays out of the logbook.
+_COUNT = SensorStateClass.MEASUREMENT
 
 type _Reading = tuple[int | str | datetime | None, dict[str, Any]]
 
@@ -124,7 +126,9 @@ def _model_calls(runtime: Runtime) -> _Reading:
 
 
 SENSORS = (
-    PermearSensorDescription(key="today", read=_today, signal=SIGNAL_JOURNAL),
+    PermearSensorDescription(
+        key="today", state_class=_COUNT, read=_today, signal=SIGNAL_JOURNAL
+    ),
     PermearSensorDescription(
         key="briefing", device_class=SensorDeviceClass.TIMESTAMP, read=_briefing
     ),
@@ -137,17 +141,19 @@ SENSORS = (
     PermearSensorDescription(
         key="monitored",
         entity_category=EntityCategory.DIAGNOSTIC,
+        state_class=_COUNT,
         read=_monitored,
         signal=SIGNAL_MONITORS,
     ),
     PermearSensorDescription(
-        key="model_calls", entity_category=EntityCategory.DIAGNOSTIC, read=_model_calls
+        key="model_calls",
+        entity_category=EntityCategory.DIAGNOSTIC,
+        state_class=_COUNT,
+        read=_model_calls,
     ),
     PermearSensorDescription(key="tasks", read=_tasks),
-    PermearSensorDescription(key="approvals", read=_approvals),
-    PermearSensorDescription(
-        key="memory", state_class=SensorStateClass.MEASUREMENT, read=_memory
-    ),
+    PermearSensorDescription(key="approvals", state_class=_COUNT, read=_approvals),
+    PermearSensorDescription(key="memory", state_class=_COUNT, read=_memory),
     PermearSensorDescription(
         key="profile", device_class=SensorDeviceClass.TIMESTAMP, read=_profile
     ),

@@ -11,6 +11,8 @@ from homeassistant.setup import async_setup_component
 import probatio
 import pytest
 
+from tests.helpers.forms import set_options, shown_in
+
 PLAIN = "Tomorrow: Fair"
 
 
@@ -172,20 +174,15 @@ async def test_an_agent_serves_only_while_it_has_no_tools(home):
     home.agent.async_write_ha_state()
     assert PLAIN in (await home.cycle("briefing"))["text"]
     assert len(home.agent.turns) == 1
-    flows = home.hass.config_entries.options
-    form = await flows.async_init(home.entry.entry_id)
-    form = await flows.async_configure(
-        form["flow_id"], {"ai_task_entity": home.agent.entity_id}
-    )
-    assert form["errors"] == {"ai_task_entity": "model_has_tools"}
+    form = await set_options(home, ai_task_entity=home.agent.entity_id)
+    assert form["errors"] == {"model": "model_has_tools"}
 
 
 async def test_no_model_is_used_until_one_is_chosen(bare_home):
     model = await bare_home.add_model()
     flows = bare_home.hass.config_entries.flow
     form = await flows.async_init("permear", context={"source": "user"})
-    (field,) = (key for key in form["data_schema"].schema if key == "ai_task_entity")
-    assert field.description["suggested_value"] == model.entity_id
+    assert shown_in(form)["ai_task_entity"] == model.entity_id
     await flows.async_configure(form["flow_id"], {})
     await bare_home.cycle("briefing")
     assert not model.tasks

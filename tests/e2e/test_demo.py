@@ -1,8 +1,13 @@
 """`scripts/demo --check`, run as a user runs it."""
 
 import asyncio
+from contextlib import suppress
 import os
 from pathlib import Path
+import signal
+import sys
+
+import pytest
 
 from demo import isolation
 
@@ -61,3 +66,24 @@ async def test_an_unknown_model_is_refused_with_the_known_ones(model):
 
     assert code == 1, output
     assert "has no model 'missing'. It has: ['scripted-stand-in']" in output
+
+
+async def test_kill_stops_a_demo_that_runs_in_the_background():
+    # A shell starts its background jobs with SIGINT ignored.
+    demo = await asyncio.create_subprocess_exec(
+        *("sh", "-c", 'trap "" INT; exec "$0" -u -m demo', sys.executable),
+        cwd=SCRIPT.parents[1],
+        stdout=asyncio.subprocess.PIPE,
+        start_new_session=True,
+    )
+    try:
+        while b"Memories:" not in (line := await demo.stdout.readline()):
+            assert line, "The demo ended by itself"
+        demo.terminate()
+        assert await asyncio.wait_for(demo.wait(), 60) == 0
+        assert not Path(line.decode().split(maxsplit=1)[1].strip()).parent.exists()
+        with pytest.raises(ProcessLookupError):
+            os.killpg(demo.pid, 0)
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(demo.pid, signal.SIGKILL)

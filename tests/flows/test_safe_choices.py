@@ -7,11 +7,7 @@ from homeassistant.components.ai_task.const import DATA_PREFERENCES
 import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-
-async def set_up(home, **entered):
-    flows = home.hass.config_entries.flow
-    form = await flows.async_init("permear", context={"source": "user"})
-    return await flows.async_configure(form["flow_id"], entered) if entered else form
+from tests.helpers.forms import set_options, set_up, shown_in
 
 
 @pytest.mark.parametrize(
@@ -28,13 +24,13 @@ async def test_a_folder_that_gets_cleared_is_refused(bare_home, folder):
     config = bare_home.folder.parent
     (config / "link").symlink_to(config / ".storage")
     form = await set_up(bare_home, folder=folder)
-    assert form["errors"] == {"folder": "folder_managed"}
+    assert form["errors"] == {"memory": "folder_managed"}
 
 
 async def test_a_newer_folder_is_refused(bare_home):
     bare_home.write(".format.json", json.dumps({"version": 2}))
     form = await set_up(bare_home, folder="memory")
-    assert form["errors"] == {"folder": "folder_newer"}
+    assert form["errors"] == {"memory": "folder_newer"}
 
 
 @pytest.mark.parametrize("folder", [".storage/permear", ".cache/permear/mine"])
@@ -55,9 +51,7 @@ async def test_the_preferred_ai_task_is_suggested(bare_home):
         await bare_home.add_model(name)
     preferences = bare_home.hass.data[DATA_PREFERENCES]
     preferences.async_set_preferences(gen_data_entity_id="ai_task.local")
-    schema = (await set_up(bare_home))["data_schema"].schema
-    (field,) = (key for key in schema if key == "ai_task_entity")
-    assert field.description["suggested_value"] == "ai_task.local"
+    assert shown_in(await set_up(bare_home))["ai_task_entity"] == "ai_task.local"
 
 
 async def test_no_target_is_both_the_households_and_a_members(home):
@@ -76,9 +70,5 @@ async def test_no_target_is_both_the_households_and_a_members(home):
     )
     assert form["errors"] == {"notify": "target_shared"}
 
-    options = home.hass.config_entries.options
-    form = await options.async_init(home.entry.entry_id)
-    form = await options.async_configure(
-        form["flow_id"], {"notify_targets": ["notify.bobs_mail"]}
-    )
-    assert form["errors"] == {"notify_targets": "target_private"}
+    form = await set_options(home, notify_targets=["notify.bobs_mail"])
+    assert form["errors"] == {"messages": "target_private"}

@@ -11,6 +11,7 @@ import pytest
 
 from custom_components.permear.memory import catalog
 from tests.helpers.files import files_with
+from tests.helpers.forms import set_up
 from tests.helpers.home import refused
 from tests.helpers.panel import open_panel
 
@@ -204,7 +205,9 @@ async def test_an_upgraded_home_is_asked_first(bare_home, answer, found):
     flows = repairs_flow_manager(home.hass)
     menu = await flows.async_init("permear", context={"issue_id": repair.issue_id})
     assert menu["description_placeholders"] == {"folders": "- `A`"}
-    await flows.async_configure(menu["flow_id"], {"next_step_id": answer})
+    done = await flows.async_configure(menu["flow_id"], {"next_step_id": answer})
+    assert done["reason"] == ("read" if found else "left_unread")
+    assert not home.repairs()
     await home.settle()
     assert await home.found("zeppelin") == found
     await home.restart()
@@ -232,9 +235,7 @@ async def test_a_model_cannot_answer_for_the_admin(bare_home):
 
 async def test_a_new_home_reads_them_at_once(bare_home):
     bare_home.write("A/b.md", "A zeppelin")
-    flows = bare_home.hass.config_entries.flow
-    form = await flows.async_init("permear", context={"source": "user"})
-    await flows.async_configure(form["flow_id"], {"meaning_search": "off"})
+    await set_up(bare_home, meaning_search="off")
     await bare_home.settle()
     assert await bare_home.found("zeppelin") == ["A/b"]
 

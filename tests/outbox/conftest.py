@@ -8,6 +8,7 @@ from homeassistant.setup import async_setup_component
 import pytest
 
 from tests.helpers.bot_api import ANN, BOB, FAMILY, install_in_hass
+from tests.helpers.forms import set_options
 from tests.helpers.push import PushServer
 
 
@@ -94,10 +95,8 @@ async def bot(clock, home, telegram):
     bot = telegram.add_bot()
     async with install_in_hass(home.hass, bot, ANN, BOB, FAMILY):
         home.add_member(home.ann, telegram_id=ANN.id)
-        flows = home.hass.config_entries.options
-        form = await flows.async_init(home.entry.entry_id)
         chats = [str(ANN.id), str(FAMILY.id)]
-        await flows.async_configure(form["flow_id"], {"telegram_chats": chats})
+        await set_options(home, telegram_chats=chats)
         await home.settle()
         yield bot
 

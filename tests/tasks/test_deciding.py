@@ -7,6 +7,7 @@ from homeassistant.setup import async_setup_component
 import pytest
 
 from tests.helpers.bot_api import ANN, BotApi, install_in_hass
+from tests.helpers.forms import set_options
 from tests.helpers.home import refused, shown
 
 UNLOCK = {"action": "lock.unlock", "target": "lock.front"}
@@ -56,14 +57,10 @@ async def bot(home, socket_enabled):
     async with BotApi() as api, install_in_hass(home.hass, bot := api.add_bot(), ANN):
         home.add_member(home.ann, telegram_id=ANN.id)
         await home.settle()
-        flows = home.hass.config_entries.options
-        form = await flows.async_init(home.entry.entry_id)
-        await flows.async_configure(
-            form["flow_id"],
-            {
-                "telegram_chats": [str(ANN.id)],
-                "conversation_agent": home.agent.entity_id,
-            },
+        await set_options(
+            home,
+            telegram_chats=[str(ANN.id)],
+            conversation_agent=home.agent.entity_id,
         )
         await home.settle()
         yield bot

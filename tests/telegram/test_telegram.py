@@ -17,6 +17,7 @@ from tests.helpers.bot_api import (
     Group,
     install_in_hass,
 )
+from tests.helpers.forms import set_options
 
 OTHER = Group(-77, "Neighbours")
 
@@ -34,11 +35,8 @@ async def bot(clock, home, telegram):
         home.add_member(home.ann, telegram_id=ANN.id)
         home.add_member(home.bob, telegram_id=BOB.id)
         chats = [str(chat.id) for chat in (ANN, BOB, FAMILY, FORUM)]
-        flows = home.hass.config_entries.options
-        form = await flows.async_init(home.entry.entry_id)
-        await flows.async_configure(
-            form["flow_id"],
-            {"telegram_chats": chats, "conversation_agent": home.agent.entity_id},
+        await set_options(
+            home, telegram_chats=chats, conversation_agent=home.agent.entity_id
         )
         await home.settle()
         yield bot

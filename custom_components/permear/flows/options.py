@@ -7,21 +7,25 @@ from typing import Any
 from homeassistant.config_entries import ConfigFlowResult, OptionsFlowWithReload
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er, selector
-import probatio
 
 from .. import const
-from ..const import DEFAULTS, ToolGroup
+from ..const import ToolGroup
 from ..cycles.gateway import has_tools
+from ..memory.location import folder_of
 from ..outbox.phones import as_action
 from ..people.chats import choices, chosen_chats, entities_showing
 from ..recall.models import MODEL_FILES, MODELS
-from .selectors import choice, clearable, labelled, notify_targets, number
+from ..util.text import as_code
+from .sections import SectionedForm, Sections
+from .selectors import Number, choice, labelled, notify_targets
 
 MEANING_SELECTOR = choice([*MODELS, const.MEANING_OFF], const.CONF_MEANING_SEARCH)
 TALK_SELECTOR = choice(const.TALK_DAYS, const.CONF_KEEP_TALK)
 MODEL_SELECTOR = selector.EntitySelector(
     selector.EntitySelectorConfig(domain=["ai_task", "conversation"])
 )
+SWITCH = selector.BooleanSelector()
+_TIME = selector.TimeSelector()
 
 
 def model_errors(hass: HomeAssistant, chosen: Mapping[str, Any]) -> dict[str, str]:
@@ -32,46 +36,49 @@ def model_errors(hass: HomeAssistant, chosen: Mapping[str, Any]) -> dict[str, st
     }
 
 
-def schema_of(fields: Mapping[str, Any], current: Mapping[str, Any]) -> probatio.Schema:
-    """Make a form in which a field with a default keeps its value unless it is changed."""
-    return probatio.Schema(
-        {
-            probatio.Optional(key, default=current.get(key, DEFAULTS[key]))
-            if key in DEFAULTS
-            else clearable(key, current.get(key)): field
-            for key, field in fields.items()
-        }
-    )
-
-
 class PermearOptionsFlow(OptionsFlowWithReload):
-    """The form for all options."""
+    """The form for all options. Keys that it does not show are kept."""
+
+    _form: SectionedForm
 
     async def async_step_init(
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
         """Show the options."""
-        errors = {}
-        if user_input is not None:
-            errors = model_errors(self.hass, user_input)
-            if not await self.hass.async_add_executor_job(self._has_model, user_input):
-                errors[const.CONF_MODEL_FOLDER] = "model_missing"
-            members = self.config_entry.subentries.values()
-            own = {
-                as_action(self.hass, member.data.get(const.CONF_NOTIFY, ""))
-                for member in members
-            }
-            if any(
-                as_action(self.hass, t) in own
-                for t in user_input[const.CONF_NOTIFY_TARGETS]
-            ):
-                errors[const.CONF_NOTIFY_TARGETS] = "target_private"
-            if not errors:
-                self._async_hide_new_chats(user_input)
-                return self.async_create_entry(data=user_input)
-        current = user_input or self.config_entry.options
-        schema = schema_of(await self._async_fields(current), current)
-        return self.async_show_form(step_id="init", data_schema=schema, errors=errors)
+        errors: dict[str, str] = {}
+        if user_input is None:
+            stored = self.config_entry.options
+            sections = await self._async_sections(stored)
+            self._form = SectionedForm(sections, stored, collapsed=True)
+        else:
+            self._form.take(user_input)
+            chosen = self._form.values
+            if not (errors := self._form.check(await self._async_faults(chosen))):
+                self._async_hide_new_chats(chosen)
+                return self.async_create_entry(data=chosen)
+        folder = folder_of(self.hass, self.config_entry)
+        return self.async_show_form(
+            step_id="init",
+            data_schema=self._form.schema(),
+            errors=errors,
+            description_placeholders={
+                "folder": as_code(str(folder)),
+                **self._form.limits,
+            },
+        )
+
+    async def _async_faults(self, chosen: Mapping[str, Any]) -> dict[str, str]:
+        faults = model_errors(self.hass, chosen)
+        if not await self.hass.async_add_executor_job(self._has_model, chosen):
+            faults[const.CONF_MODEL_FOLDER] = "model_missing"
+        own = {
+            as_action(self.hass, member.data.get(const.CONF_NOTIFY, ""))
+            for member in self.config_entry.subentries.values()
+        }
+        shared = chosen.get(const.CONF_NOTIFY_TARGETS, ())
+        if any(as_action(self.hass, target) in own for target in shared):
+            faults[const.CONF_NOTIFY_TARGETS] = "target_private"
+        return faults
 
     @callback
     def _async_hide_new_chats(self, options: Mapping[str, Any]) -> None:
@@ -86,7 +93,7 @@ class PermearOptionsFlow(OptionsFlowWithReload):
                     entity_id, disabled_by=er.RegistryEntryDisabler.USER
                 )
 
-    async def _async_fields(self, current: Mapping[str, Any]) -> dict[str, Any]:
+    async def _async_sections(self, current: Mapping[str, Any]) -> Sections:
         accounts = {
             user_id: user_id for user_id in current.get(const.CONF_SHARED_ACCOUNTS, ())
         }
@@ -99,40 +106,7 @@ class PermearOptionsFlow(OptionsFlowWithReload):
         chats = {
             str(chat): str(chat) for chat in current.get(const.CONF_TELEGRAM_CHATS, ())
         } | choices(self.hass)
-        return {
-            const.CONF_NOTIFY_TARGETS: labelled(targets, multiple=True),
-            const.CONF_TELEGRAM_CHATS: labelled(chats, multiple=True),
-            const.CONF_QUIET_START: selector.TimeSelector(),
-            const.CONF_QUIET_END: selector.TimeSelector(),
-            const.CONF_CONVERSATION_AGENT: selector.ConversationAgentSelector(),
-            const.CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
-            const.CONF_FALLBACK_MODEL: MODEL_SELECTOR,
-            const.CONF_DAILY_MODEL_CALLS: number(0, 200),
-            const.CONF_CONVERSATION_MEMORY: selector.BooleanSelector(),
-            const.CONF_KEEP_TALK: TALK_SELECTOR,
-            const.CONF_SENTENCES: selector.BooleanSelector(),
-            const.CONF_MONITOR_PEOPLE: selector.BooleanSelector(),
-            const.CONF_STILLNESS: selector.BooleanSelector(),
-            const.CONF_SHARED_ACCOUNTS: labelled(accounts, multiple=True),
-            const.CONF_TOOL_GROUPS: choice(
-                ToolGroup, const.CONF_TOOL_GROUPS, multiple=True
-            ),
-            const.CONF_PROMPT_BUDGET: number(200, 100_000),
-            const.CONF_SUBFOLDERS: selector.BooleanSelector(),
-            const.CONF_MEANING_SEARCH: MEANING_SELECTOR,
-            const.CONF_MODEL_FOLDER: selector.TextSelector(),
-            const.CONF_MAX_AUTOMATIONS: number(0, 500),
-            const.CONF_CYCLES: choice(const.OPTIONAL_CYCLES, "cycle", multiple=True),
-            const.CONF_DISCOVERY_TIME: selector.TimeSelector(),
-            const.CONF_PREBRIEFING_START: selector.TimeSelector(),
-            const.CONF_PREBRIEFING_END: selector.TimeSelector(),
-            const.CONF_PREBRIEFING_MINUTES: number(5, 720),
-            const.CONF_BRIEFING_TIME: selector.TimeSelector(),
-            const.CONF_COMPILE_TIME: selector.TimeSelector(),
-            const.CONF_SELF_ERROR_SOURCES: selector.TextSelector(
-                selector.TextSelectorConfig(multiple=True)
-            ),
-        }
+        return _sections(accounts=accounts, targets=targets, chats=chats)
 
     def _has_model(self, options: Mapping[str, Any]) -> bool:
         if not (folder := options.get(const.CONF_MODEL_FOLDER)):
@@ -140,3 +114,56 @@ class PermearOptionsFlow(OptionsFlowWithReload):
         return all(
             Path(self.hass.config.path(folder, name)).is_file() for name in MODEL_FILES
         )
+
+
+def _sections(
+    *, accounts: dict[str, str], targets: dict[str, str], chats: dict[str, str]
+) -> Sections:
+    return {
+        "messages": {
+            const.CONF_NOTIFY_TARGETS: labelled(targets, multiple=True),
+            const.CONF_QUIET_START: _TIME,
+            const.CONF_QUIET_END: _TIME,
+        },
+        "memory": {
+            const.CONF_SUBFOLDERS: SWITCH,
+            const.CONF_CONVERSATION_MEMORY: SWITCH,
+            const.CONF_KEEP_TALK: TALK_SELECTOR,
+            const.CONF_MEANING_SEARCH: MEANING_SELECTOR,
+            const.CONF_SHARED_ACCOUNTS: labelled(accounts, multiple=True),
+        },
+        "home": {
+            const.CONF_SENTENCES: SWITCH,
+            const.CONF_MONITOR_PEOPLE: SWITCH,
+            const.CONF_STILLNESS: SWITCH,
+        },
+        "schedule": {
+            const.CONF_CYCLES: choice(const.OPTIONAL_CYCLES, "cycle", multiple=True),
+            const.CONF_DISCOVERY_TIME: _TIME,
+            const.CONF_PREBRIEFING_START: _TIME,
+            const.CONF_PREBRIEFING_END: _TIME,
+            const.CONF_PREBRIEFING_MINUTES: Number(5, 720),
+            const.CONF_BRIEFING_TIME: _TIME,
+            const.CONF_COMPILE_TIME: _TIME,
+        },
+        "model": {
+            const.CONF_AI_TASK_ENTITY: MODEL_SELECTOR,
+            const.CONF_FALLBACK_MODEL: MODEL_SELECTOR,
+            const.CONF_DAILY_MODEL_CALLS: Number(0, 200),
+        },
+        "telegram": {
+            const.CONF_TELEGRAM_CHATS: labelled(chats, multiple=True),
+            const.CONF_CONVERSATION_AGENT: selector.ConversationAgentSelector(),
+        },
+        "advanced": {
+            const.CONF_TOOL_GROUPS: choice(
+                ToolGroup, const.CONF_TOOL_GROUPS, multiple=True
+            ),
+            const.CONF_PROMPT_BUDGET: Number(200, 100_000),
+            const.CONF_MAX_AUTOMATIONS: Number(0, 500),
+            const.CONF_MODEL_FOLDER: selector.TextSelector(),
+            const.CONF_SELF_ERROR_SOURCES: selector.TextSelector(
+                selector.TextSelectorConfig(multiple=True)
+            ),
+        },
+    }

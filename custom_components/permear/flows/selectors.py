@@ -1,7 +1,7 @@
 """Form fields that more than one form has."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, override
 
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import selector
@@ -36,13 +36,20 @@ def labelled(options: dict[str, str], *, multiple: bool) -> selector.SelectSelec
     )
 
 
-def number(lowest: int, highest: int) -> selector.NumberSelector:
-    """Ask for a whole number."""
-    return selector.NumberSelector(
-        selector.NumberSelectorConfig(
-            min=lowest, max=highest, mode=selector.NumberSelectorMode.BOX
+class Number(selector.NumberSelector):
+    """A box for a number. The form checks its range, to show the error where it is seen."""
+
+    def __init__(self, lowest: int, highest: int) -> None:
+        super().__init__(
+            selector.NumberSelectorConfig(
+                min=lowest, max=highest, mode=selector.NumberSelectorMode.BOX
+            )
         )
-    )
+        self.lowest, self.highest = lowest, highest
+
+    @override
+    def __call__(self, data: Any) -> float:
+        return float(data)
 
 
 def notify_targets(hass: HomeAssistant, chosen: Iterable[str]) -> dict[str, str]:

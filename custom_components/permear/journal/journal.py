@@ -27,6 +27,7 @@ from .entries import Briefed, Entry
 type HandOver = Callable[[dict[date, list[Entry]]], Awaitable[bool]]
 """Takes the days that are a week old or more, and tells whether they are safe."""
 
+DAILY_FOLDER = "daily"
 MAX_ENTRIES = 5000
 _WEEK = timedelta(days=7)
 _SOON = timedelta(seconds=5)
@@ -55,7 +56,7 @@ class Journal:
         self._hand_over = hand_over
         self._hass = hass
         self._translations = translations
-        self._folder = folder / "daily"
+        self._folder = folder / DAILY_FOLDER
         self._waiting = Path(hass.config.path(STORAGE_DIR, DOMAIN))
         self._days: dict[Path, Day] = {}
         self._stamps: dict[Path, disk.Stamp | None] = {}
@@ -329,7 +330,7 @@ class Journal:
             async_dispatcher_send(self._hass, SIGNAL_JOURNAL)
         self._issues.async_show(
             describe_broken(
-                {f"daily/{f.name}": why for f, why in self._broken.items()},
+                {f"{DAILY_FOLDER}/{f.name}": why for f, why in self._broken.items()},
                 self._translations(),
             )
         )

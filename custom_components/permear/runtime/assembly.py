@@ -28,6 +28,7 @@ from ..journal.index import JournalIndex
 from ..journal.journal import Journal
 from ..journal.long_journal import LongJournal
 from ..journal.search import JournalSearch
+from ..journal.watcher import async_follow_edits
 from ..learning.claimed import async_mark_claimed_profiles
 from ..learning.extraction import Extractor
 from ..learning.forgetting import Forgetting
@@ -262,6 +263,7 @@ async def async_start(entry: PermearConfigEntry, *, after_boot: bool) -> None:
     runtime = entry.runtime_data
     entry.async_on_unload(runtime.household.async_follow_renames())
     runtime.journal_search.async_start()
+    async_follow_edits(runtime.hass, entry, runtime.journal, runtime.long_journal)
     runtime.outbox.async_start()
     runtime.approvals.async_start()
     Exposure(runtime.hass, entry, runtime.entities).async_start()

@@ -8,7 +8,7 @@ from homeassistant.helpers import issue_registry as ir
 
 from ..const import DOMAIN, PRIVATE_FOLDER
 from ..errors import BrokenFileError
-from .text import as_code, clean_text
+from .text import as_code, clean_text, one_line
 from .translations import Words
 
 
@@ -89,6 +89,7 @@ def describe_broken(
             subject = hashlib.sha256(shown.encode()).hexdigest()[:12]
             shown = f"{folder}/{file[0]}….md"
         issues[subject] = {
+            "name": one_line(shown),  # A title is not markdown.
             "file": as_code(shown),
             "line": str(problem.line),
             "reason": as_code(words.phrase(problem.reason)),
