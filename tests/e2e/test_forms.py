@@ -23,11 +23,7 @@ async def test_set_up_on_a_dark_phone_in_german(browser, home):
     await tab.screenshot("set-up")
 
     await folder.fill("www/notizen")
-    await (
-        page.locator("ha-formfield", has_text="Auch Personen")
-        .locator("ha-switch")
-        .tap()
-    )
+    await page.locator("ha-switch", has_text="Auch Personen").tap()
     await page.get_by_text("Leer wird nichts gesendet").scroll_into_view_if_needed()
     await tab.screenshot("set-up-end")
     submit = page.locator("dialog-data-entry-flow").get_by_role("button", name="OK")
@@ -55,15 +51,20 @@ async def test_the_options_by_keyboard(browser, home, permear):
     await tab.screenshot("options")
 
     async def open_section(name):
-        await dialog.get_by_role("button", name=name).press("Space")
+        header = page.get_by_role("button", name=name)
+        await header.press("Space")
+        await expect(header).to_have_attribute("aria-expanded", "true")
+        return dialog.locator("ha-form-expandable", has=header)
 
     await open_section("Help around the house")
     await dialog.get_by_role("switch", name="Notice a morning").press("Space")
     await open_section("Checks and briefings")
     minutes = dialog.get_by_role("spinbutton", name="Minutes between checks")
     await minutes.fill("2")
-    await open_section("Messages")
-    await dialog.locator("ha-time-input ha-icon-button button").first.press("Space")
+    messages = await open_section("Messages")
+    clear = messages.locator("ha-time-input ha-icon-button").get_by_role("button").first
+    await expect(clear).to_be_visible()
+    await clear.press("Space")
     await tab.screenshot("options-messages")
     submit = dialog.get_by_role("button", name="Submit")
     await submit.press("Enter")

@@ -49,7 +49,7 @@ class Number(selector.NumberSelector):
 
     @override
     def __call__(self, data: Any) -> float:
-        return float(data)
+        return float(probatio.Coerce(float)(data))
 
 
 def notify_targets(hass: HomeAssistant, chosen: Iterable[str]) -> dict[str, str]:
