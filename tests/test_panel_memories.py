@@ -59,7 +59,7 @@ async def test_words_match_as_they_are_typed(panel):
 async def test_nonsense_matches_nothing(panel):
     dice = random.Random(7)
     words = ["".join(dice.choices(string.ascii_lowercase, k=7)) for _ in range(15)]
-    for typed in (*words, "asdf", "the xyzzy", "?!"):
+    for typed in (*words, "asdf", "the xyzzy", "asdf qwrt zxcv hjkl", "?!"):
         assert await memories(panel, typed) == [], typed
         assert (await panel("journal_find", query=typed))["total"] == 0, typed
 

@@ -15,8 +15,7 @@ from ..memory.seen import Seen
 from ..recall.memories import Recall
 from ..recall.passages import Passage
 from ..recall.ranking import Query
-from ..recall.search_box import clear_matches
-from ..recall.words import Typed
+from ..recall.search_box import as_typed, clear_matches
 from ..storage.history import Version
 from ..util.text import shorten
 from ..util.times import local_time
@@ -58,7 +57,7 @@ async def _list(
 ) -> Response:
     runtime, caller = request.runtime, request.caller
     asked, run = (
-        query_for(runtime, caller, Typed(query)),
+        query_for(runtime, caller, as_typed(query)),
         runtime.hass.async_add_executor_job,
     )
     if kind == "deleted":

@@ -16,8 +16,7 @@ from ..journal.journal import MAX_ENTRIES
 from ..journal.long_journal import MAX_LONG_ENTRIES
 from ..people.callers import Caller
 from ..recall.ranking import Query
-from ..recall.search_box import clear_matches
-from ..recall.words import Typed
+from ..recall.search_box import as_typed, clear_matches
 from ..runtime.parts import Runtime
 from ..util.spoken_time import Period
 from ..util.times import end_of, local_time
@@ -160,7 +159,7 @@ async def _find(
         caller,
         ask,
         Query(
-            Typed(topic if stems(topic) else query),
+            as_typed(topic if stems(topic) else query),
             caller.reader,
             language=caller.language,
         ),

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from ..util.words import split_words
 from .ranking import Query, SearchIndex
 from .vectors import Matrix
-from .words import best_texts
+from .words import Typed, best_texts
 
+_MOST_TYPED_WORDS = 3
 _MOST_BY_MEANING = 3
 _LEAST_COSINE = 0.3
 # Short texts are close to any nonsense, so a match must be clearly closer than that.
@@ -18,14 +20,19 @@ _NONSENSE = ("xkqj wzvb", "brumfle", "ahsdlkj", "tzopi gnarf")
 _LEAST_LEAD = 0.2
 
 
+def as_typed(text: str) -> str:
+    """Mark a few words as perhaps unfinished. A whole question is ranked as an agent's is."""
+    return Typed(text) if len(split_words(text)) <= _MOST_TYPED_WORDS else text
+
+
 def clear_matches[T](
     index: SearchIndex, query: Query, found: list[T], text_of: Callable[[T], str]
 ) -> list[T]:
-    """Return what has the query's words, and the first few others that mean the same."""
+    """Return what has the query's words, and those of the first few that mean the same."""
     texts = list(map(text_of, found))
-    kept = set(best_texts(query.text, texts, query.language or "en"))
-    others = [text for text in dict.fromkeys(texts) if text not in kept]
-    kept.update(_meaning_the_same(index, query.text, others[:_MOST_BY_MEANING]))
+    kept = set(best_texts(Typed(query.text), texts, query.language or "en"))
+    others = [text for text in texts[:_MOST_BY_MEANING] if text not in kept]
+    kept.update(_meaning_the_same(index, query.text, others))
     return [item for item, text in zip(found, texts, strict=True) if text in kept]
 
 
