@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 from typing import Any, override
 
 from homeassistant.components.sensor import (
@@ -69,12 +68,9 @@ def _profile(runtime: Runtime) -> _Reading:
 
 
 def _tasks(runtime: Runtime) -> _Reading:
-    listed = [
-        task_item(runtime, task) for task in islice(runtime.tasks.shared(), _MOST_ITEMS)
-    ]
-    return len(runtime.tasks.pending()), {
-        "tasks": bounded(listed, 2 * _ATTRIBUTE_CHARS)
-    }
+    shared = list(runtime.tasks.shared())
+    listed = [task_item(runtime, task) for task in shared[:_MOST_ITEMS]]
+    return len(shared), {"tasks": bounded(listed, 2 * _ATTRIBUTE_CHARS)}
 
 
 def _approvals(runtime: Runtime) -> _Reading:

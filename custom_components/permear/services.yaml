@@ -188,6 +188,22 @@ task_change:
       selector: *text
     done:
       selector: *flag
+    until:
+      selector: *text
+    watch:
+      example: binary_sensor.front_door
+      selector: *text
+    to: *to
+    above: *threshold
+    below: *threshold
+    for_seconds: *for_seconds
+    action: *action
+    target: *target
+    data: *data
+    undo_after: *undo_after
+    only_if: *only_if
+    recipient: *recipient
+    nag: *nag
 
 task_cancel:
   fields:
@@ -196,6 +212,10 @@ task_cancel:
       example: "2"
       selector:
         text:
+
+task_undo:
+  fields:
+    id: *id
 
 action_run:
   fields:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -161,9 +160,7 @@ class Automations:
             for proposal in [self.proposals[i] for i in ids]:
                 if proposal.is_suggestion and not proposal.outcome:
                     await self._approvals.async_withdraw(proposal.id)
-                    await self.proposals.async_note(
-                        replace(proposal, outcome="withdrawn")
-                    )
+                    await self.proposals.async_note(proposal.closed("withdrawn"))
 
     def is_settled(self, config: dict[str, Any]) -> bool:
         """Tell whether the household has been asked about such an automation already."""
@@ -235,9 +232,7 @@ class Automations:
             if key in (approval.id, alias) and is_callers:
                 await self._approvals.async_withdraw(approval.id, by=caller)
                 if proposal := self.proposals.get(approval.id):
-                    await self.proposals.async_note(
-                        replace(proposal, outcome="withdrawn")
-                    )
+                    await self.proposals.async_note(proposal.closed("withdrawn"))
                 return approval
         return None
 
@@ -286,6 +281,7 @@ class Automations:
                 time=now,
                 gist=gist_of(config),
                 is_suggestion=is_suggestion,
+                replayed=replay.week,
             )
             payload = {"id": proposal.automation_id} | config
             approval = Approval(
@@ -370,7 +366,7 @@ class Automations:
         error: PermearError | None,
     ) -> None:
         if proposal := self.proposals.get(request_id):
-            await self.proposals.async_note(replace(proposal, outcome=outcome))
+            await self.proposals.async_note(proposal.closed(outcome))
         if not (proposal and proposal.is_suggestion) or outcome in ("added", "failed"):
             await self._outbox.async_send(
                 Kind.TASK,

@@ -1,6 +1,6 @@
 """What is kept of a proposal, and how it relates to other automations."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +10,7 @@ from homeassistant.core import HomeAssistant
 from ..actions.steps import CONTROL_FLOW, as_list, leaves, walk
 from ..people.callers import Owner
 from .normalize import Config
+from .replay import Week
 
 ID_PREFIX = "permear_agent_"
 
@@ -26,6 +27,12 @@ class Proposal:
     """What it does, so loosely that a suggestion is known again at another hour."""
     is_suggestion: bool = False
     outcome: str | None = None
+    replayed: Week | None = None
+    """Kept only while it waits."""
+
+    def closed(self, outcome: str) -> Proposal:
+        """Return it as it is kept once decided."""
+        return replace(self, outcome=outcome, replayed=None)
 
     @property
     def automation_id(self) -> str:

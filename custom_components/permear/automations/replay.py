@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache, partial
+from itertools import groupby
 from typing import Any
 
 from homeassistant.core import HomeAssistant
@@ -18,6 +19,7 @@ from .normalize import Config
 from .timeline import MATCH_KEYS, NotReplayableError, Past
 
 _WEEK = timedelta(days=7)
+_QUARTER_SECONDS = 900
 _TAKES_TIME = frozenset(
     {
         cv.SCRIPT_ACTION_DELAY,
@@ -28,6 +30,16 @@ _TAKES_TIME = frozenset(
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Week:
+    """The stretch that was replayed, and when in it the automation would have run."""
+
+    start: datetime
+    end: datetime
+    runs: list[tuple[datetime, int]]
+    """The first run of each quarter of an hour, and how many that quarter has."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Replay:
     """A count, or why there is none."""
 
@@ -35,6 +47,7 @@ class Replay:
     last: datetime | None = None
     since: datetime | None = None
     """Set if the recorded history is shorter than a week."""
+    week: Week | None = None
     may_overlap: bool = False
     why_not: str = ""
     detail: str = ""
@@ -108,7 +121,17 @@ async def _async_replay(hass: HomeAssistant, config: Config, now: datetime) -> R
         since=dt_util.utc_from_timestamp(known_from)
         if known_from > start + 1
         else None,
+        week=await run(_week, known_from, now, runs),
         may_overlap=waits and config.get("mode", "single") == "single",
+    )
+
+
+def _week(start: float, end: datetime, runs: list[float]) -> Week:
+    quarters = (list(q) for _, q in groupby(runs, lambda t: t // _QUARTER_SECONDS))
+    return Week(
+        start=dt_util.utc_from_timestamp(start),
+        end=end,
+        runs=[(dt_util.utc_from_timestamp(q[0]), len(q)) for q in quarters],
     )
 
 

@@ -15,6 +15,8 @@ from . import (
     reminders,
     search,
     status,
+    task_changes,
+    task_views,
     tasks,
 )
 from .base import Operation
@@ -26,6 +28,8 @@ OPERATIONS: tuple[Operation, ...] = (
     *browsing.OPERATIONS,
     *reminders.OPERATIONS,
     *tasks.OPERATIONS,
+    *task_changes.OPERATIONS,
+    *task_views.OPERATIONS,
     *control.OPERATIONS,
     *history.OPERATIONS,
     *monitoring.OPERATIONS,

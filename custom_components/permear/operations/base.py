@@ -96,7 +96,7 @@ class Operation:
         """Check the caller and the arguments, then do the work."""
         if self.admin_only and not caller.is_admin:
             raise RefusedError("admin_only", operation=self.name)
-        fields = self._validate(arguments, caller)
+        fields = self.validate(arguments, caller)
         await runtime.folder.loaded.wait()
         request = Request(runtime, caller, seen)
         response = await self.handler(request, **fields)
@@ -104,7 +104,8 @@ class Operation:
             caller.turn.done.append((self.name, response))
         return response
 
-    def _validate(self, arguments: Mapping[str, Any], caller: Caller) -> dict[str, Any]:
+    def validate(self, arguments: Mapping[str, Any], caller: Caller) -> dict[str, Any]:
+        """Return the fields as the handler takes them, or refuse them."""
         if isinstance(arguments, Mapping):
             arguments = {
                 key: value

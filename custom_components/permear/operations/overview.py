@@ -7,15 +7,21 @@ from datetime import timedelta
 from homeassistant.util import dt as dt_util
 from probatio import Required, Schema
 
+from ..actions.owners import who
+from ..automations.proposal import Proposal
 from ..house.agents import has_permear
 from ..journal.entries import Turn
 from ..monitoring.health import verdict
+from ..monitoring.incidents import Alert
+from ..outbox.message import Press
 from ..util.times import local_time
 from .base import READS, Operation, Request, Response
 from .fields import LINE
-from .journal import visible_events
+from .journal import journal_item, visible_events
+from .monitoring import async_list_alerts
 
 _DAYS = 7
+_MOST_EVENTS = 6
 
 
 async def _overview(request: Request) -> Response:
@@ -28,13 +34,14 @@ async def _overview(request: Request) -> Response:
     has_talked = any(
         runtime.journal.all_entries(Turn, day) for day in runtime.journal.days()
     )
+    events = visible_events(runtime, caller, dt_util.now().date())
     return {
         "is_admin": caller.is_admin,
         "health": {"state": verdict(report)}
         | {kind: items[:20] for kind, items in report.items()},
         "briefing": last and {"time": local_time(last.time), "text": last.text},
-        "approvals": len(runtime.approvals.waiting),
-        "tasks": len(runtime.tasks.pending()),
+        "alerts": await _async_alerts(request),
+        "events": [journal_item(event) for event in reversed(events[-_MOST_EVENTS:])],
         "memories": runtime.folder.store.catalog.shared_count,
         "model_calls": {
             "used": len(runtime.gateway.usage.calls),
@@ -52,6 +59,21 @@ async def _overview(request: Request) -> Response:
         },
         "week": await _async_week(request),
     }
+
+
+async def _async_alerts(request: Request) -> list[Response]:
+    """Return the alerts that the caller was meant to get, and that still hold."""
+    records = request.runtime.caretaker.alerts.records
+    return [
+        item | {"ringing": _is_ringing(alert), "acknowledged": alert.acknowledged}
+        for item in (await async_list_alerts(request))["items"]
+        if item["ongoing"] and item["status"] == "sent" and not item["muted"]
+        if (alert := records.get(item["id"])) and not alert.is_closed
+    ]
+
+
+def _is_ringing(alert: Alert) -> bool:
+    return bool(alert.rang and not (alert.condition or alert.acknowledged))
 
 
 async def _async_week(request: Request) -> list[Response]:
@@ -84,15 +106,36 @@ async def _approvals(request: Request) -> Response:
             {
                 "id": approval.id,
                 "text": runtime.approvals.describe(approval, words),
+                "summary": words.pick(approval.summary),
+                "asker": who(approval.asker, words),
+                "expires": local_time(approval.expires),
                 "exact": approval.exact,
+                "replay": _replay(runtime.automations.proposals.get(approval.id)),
             }
             for approval in runtime.approvals.waiting.all()
             if caller.is_admin
             or (caller.user_id and approval.asker.user_id == caller.user_id)
         ],
-        "total": len(runtime.approvals.waiting),
         "is_admin": caller.is_admin,
     }
+
+
+def _replay(proposal: Proposal | None) -> Response | None:
+    if not (proposal and (week := proposal.replayed)):
+        return None
+    return {
+        "start": local_time(week.start),
+        "end": local_time(week.end),
+        "runs": [
+            {"time": local_time(time), "count": count} for time, count in week.runs
+        ],
+    }
+
+
+async def _acknowledge(request: Request, *, id: str) -> Response:  # noqa: A002
+    runtime, caller = request.runtime, request.caller
+    press = Press(user=caller.user, words=runtime.translations(caller.language))
+    return {"text": await runtime.outbox.async_act("acknowledge", id, press)}
 
 
 async def _dismiss(request: Request, *, id: str) -> Response:  # noqa: A002
@@ -101,6 +144,13 @@ async def _dismiss(request: Request, *, id: str) -> Response:  # noqa: A002
 
 
 OPERATIONS = (
+    Operation(
+        name="alarm_acknowledge",
+        description="Stop an alarm's ringing, as the button on its message does.",
+        schema=Schema({Required("id"): LINE}),
+        handler=_acknowledge,
+        is_action=False,
+    ),
     Operation(
         name="message_dismiss",
         description="Clear a message that could not be delivered.",

@@ -2,19 +2,21 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 import re
 from typing import Any
 
 from homeassistant.core import State
 from homeassistant.helpers import area_registry as ar
-from probatio import All, Length, Optional
+from homeassistant.util import dt as dt_util
+from probatio import All, Length, Optional, Required
 
 from ..actions.plan import Plan
 from ..errors import Phrase, RefusedError
 from ..house.conditions import Condition, as_number, async_make_condition
 from ..outbox.message import HOUSEHOLD, Audience
 from ..tasks.model import Act, Step, Tell
-from ..tasks.triggers import Check, PresenceCheck, StateCheck
+from ..tasks.triggers import Check, OnChange, PresenceCheck, StateCheck
 from ..util import yaml_input
 from ..util.text import name_key, shorten
 from .base import Request
@@ -26,6 +28,13 @@ CONDITION: dict[Any, Any] = {
     Optional("above"): NUMBER,
     Optional("below"): NUMBER,
     Optional("for_seconds"): whole_number(0, 30 * 86400),
+}
+WATCH: dict[Any, Any] = {
+    Required("watch"): LINE,
+    **CONDITION,
+    Optional("repeat"): FLAG,
+    Optional("starts"): LINE,
+    Optional("expires"): LINE,
 }
 MESSAGE = unlisted(All(TEXT, Length(max=2000)))
 WHAT: dict[Any, Any] = {
@@ -43,6 +52,7 @@ PADDED = frozenset(
     | {"delay_seconds", "skip", "pause_until", "done", "snooze"}
 ) - {"message", "to"}
 
+_WATCH_FOR = timedelta(hours=24)
 _COMPARISON = re.compile(
     r"(?:if |when )?(?P<name>.+?) (?:(?:is |goes )?(?P<range>(?:above|below) .+)"
     r"|(?:is|are|am) (?:still )?(?P<state>.+))",
@@ -52,6 +62,11 @@ _HELD = re.compile(r"(?P<to>.+?) for (?:over |more than )?(?P<length>.+)")
 _LIMIT = re.compile(
     r"(above|below) (\S+?)(?: ?[°%]\w*| [a-z]+)?(?: and |,? |$)", re.IGNORECASE
 )
+
+
+def taken(fields: dict[str, Any], keys: dict[Any, Any]) -> dict[str, Any]:
+    """Move the fields of part of a schema out of a call's fields."""
+    return {key: fields.pop(key) for key in map(str, keys) if key in fields}
 
 
 def wanted_state(to: str) -> dict[str, Any]:
@@ -87,6 +102,46 @@ async def async_condition(
     return await async_make_condition(request.runtime.hass, state, **wanted)
 
 
+async def async_on_change(
+    request: Request,
+    *,
+    watch: str,
+    repeat: bool = False,
+    starts: str | None = None,
+    expires: str | None = None,
+    **wanted: Any,
+) -> OnChange:
+    """Return the change that a task waits for. It waits a day for one that comes once."""
+    runtime, caller = request.runtime, request.caller
+    state = await runtime.entities.async_find_one(caller, watch, hidden=caller.is_admin)
+    condition = await async_condition(request, state, **wanted)
+    start = runtime.clock.start(starts) if starts else None
+    end = runtime.clock.end(expires, start) if expires else None
+    if not (end or repeat):
+        held = timedelta(seconds=condition.for_seconds)
+        end = (start or dt_util.utcnow()) + _WATCH_FOR + held
+    return OnChange(
+        entity_id=state.entity_id,
+        condition=condition,
+        repeats=repeat,
+        starts=start,
+        expires=end,
+    )
+
+
+def news_of(request: Request, trigger: OnChange) -> str:
+    """Say that an awaited change has happened."""
+    words = request.runtime.translations(request.caller.language)
+    return request.runtime.describer.condition(
+        trigger.entity_id, trigger.condition, words
+    )
+
+
+def undo_seconds(request: Request, undo_after: str) -> int:
+    """Read `undo_after`."""
+    return max(round(request.runtime.clock.length(undo_after).total_seconds()), 1)
+
+
 async def async_plan(request: Request, action: str, target: Any, data: Any) -> Plan:
     """Put an action through the guard."""
     fields = {} if data is None else yaml_input.load(data)
@@ -119,12 +174,12 @@ async def async_steps(
         nag and message is None
     ):
         raise RefusedError("nothing_to_do")
-    audience = await _async_audience(request, recipient) if recipient else None
+    audience = await async_audience(request, recipient) if recipient else None
     steps: list[Step] = []
     if action:
         act = Act(plan=await async_plan(request, action, target, data))
         if undo_after:
-            seconds = max(round(runtime.clock.length(undo_after).total_seconds()), 1)
+            seconds = undo_seconds(request, undo_after)
             act = runtime.tasks.judged(
                 request.caller, replace(act, undo_seconds=seconds)
             )
@@ -144,7 +199,7 @@ async def async_check(request: Request, text: str) -> Check:
     """Read `only_if`."""
     runtime, caller = request.runtime, request.caller
     for somebody, key in ((True, "words_somebody_home"), (False, "words_nobody_home")):
-        if _means(request, key, text):
+        if means(request, key, text):
             if not runtime.hass.states.async_entity_ids_count("person"):
                 raise RefusedError("presence_unknown")
             return PresenceCheck(somebody=somebody)
@@ -156,12 +211,12 @@ async def async_check(request: Request, text: str) -> Check:
     return StateCheck(entity_id=state.entity_id, condition=condition)
 
 
-async def _async_audience(request: Request, name: str) -> Audience | None:
+async def async_audience(request: Request, name: str) -> Audience | None:
     """Find a person or a room. None is the speaker."""
     runtime, caller = request.runtime, request.caller
-    if _means(request, "words_me", name):
+    if means(request, "words_me", name):
         return None
-    if _means(request, "words_everyone", name):
+    if means(request, "words_everyone", name):
         return HOUSEHOLD
     try:
         member = await runtime.household.async_named(name)
@@ -189,5 +244,6 @@ def _area_called(request: Request, name: str) -> ar.AreaEntry | None:
     )
 
 
-def _means(request: Request, key: str, said: str) -> bool:
+def means(request: Request, key: str, said: str) -> bool:
+    """Tell whether some words are among a key's, in any language."""
     return any(words.means(key, said) for words in request.runtime.translations.all())

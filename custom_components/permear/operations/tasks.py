@@ -1,42 +1,38 @@
 """Setting, changing, cancelling and listing tasks."""
 
-from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from homeassistant.util import dt as dt_util
-from probatio import Optional, Required, Schema
+from probatio import Optional, Schema
 
 from ..const import ToolGroup
 from ..errors import RefusedError
-from ..learning.pending import async_close_pending, pending_items
 from ..outbox.message import Audience
 from ..runtime.parts import Runtime
-from ..tasks.changes import Change
-from ..tasks.model import Status, Task
+from ..tasks.model import Task
 from ..tasks.recurring import as_automation
 from ..tasks.triggers import At, Now, OnChange, Trigger
 from ..util.spoken_time import describe_repeat
 from ..util.text import shorten
 from ..util.times import local_time
 from ..util.when import FURTHEST, within_reach
-from ..util.words import stems
 from . import automations
 from .base import ACTS, Operation, Request, Response
-from .fields import FLAG, LINE, whole_number
+from .fields import LINE, whole_number
 from .task_fields import (
-    CONDITION,
-    MESSAGE,
     PADDED,
+    WATCH,
     WHAT,
     async_check,
-    async_condition,
+    async_on_change,
     async_steps,
+    news_of,
+    taken,
 )
 
 _MOST_RECENT = 10
 _MOST_RECENT_FOR_MODEL = 3
-_WATCH_FOR = timedelta(hours=24)
 
 
 def task_item(runtime: Runtime, task: Task, language: str | None = None) -> Response:
@@ -81,14 +77,9 @@ async def async_add_task(request: Request, task: Task, notes: list[str]) -> Resp
     return response
 
 
-async def _async_set(
-    request: Request,
-    trigger: Trigger,
-    notes: list[str],
-    only_if: str | None = None,
-    **what: Any,
-) -> Response:
-    """Make a task, or for an action that repeats an automation."""
+async def _async_draft(
+    request: Request, trigger: Trigger, only_if: str | None = None, **what: Any
+) -> Task:
     task = Task(
         asker=request.caller.as_owner(),
         created=dt_util.utcnow(),
@@ -98,6 +89,11 @@ async def _async_set(
     )
     if isinstance(trigger, Now) and task.act and not task.act.undo_seconds:
         raise RefusedError("time_missing")
+    return task
+
+
+async def _async_set(request: Request, task: Task, notes: list[str]) -> Response:
+    """Store a task, or for an action that repeats propose an automation."""
     if not (task.repeats and task.act):
         return await async_add_task(request, task, notes)
     response = await _async_propose(request, task.with_steps(task.act))
@@ -124,7 +120,7 @@ async def _async_propose(request: Request, task: Task) -> Response:
     return response | {key: item[key] for key in ("repeat", "due") if key in item}
 
 
-async def async_schedule(
+async def async_draft_timed(
     request: Request,
     *,
     delay_seconds: int = 0,
@@ -132,8 +128,8 @@ async def async_schedule(
     repeat: str | None = None,
     until: str | None = None,
     **what: Any,
-) -> Response:
-    """Set a task for a time, or for now."""
+) -> Task:
+    """Return a task for a time, or for now, without storing it."""
     clock, now = request.runtime.clock, dt_util.utcnow()
     if (delay_seconds and (at or repeat)) or (until and not repeat):
         raise RefusedError("time_missing")
@@ -147,108 +143,37 @@ async def async_schedule(
     elif at:
         due = clock.moment(at)
         trigger = At(due=due, delay_seconds=clock.delay_in(at))
-    return await _async_set(request, trigger, [], **what)
+    return await _async_draft(request, trigger, **what)
 
 
-async def async_watch(
-    request: Request,
-    *,
-    watch: str,
-    repeat: bool = False,
-    starts: str | None = None,
-    expires: str | None = None,
-    **fields: Any,
-) -> Response:
+async def async_draft_watch(request: Request, **fields: Any) -> Task:
+    """Return a task for when an entity changes, without storing it."""
+    trigger = await async_on_change(request, **taken(fields, WATCH))
+    return await _async_draft(
+        request, trigger, news=news_of(request, trigger), **fields
+    )
+
+
+async def async_schedule(request: Request, **fields: Any) -> Response:
+    """Set a task for a time, or for now."""
+    return await _async_set(request, await async_draft_timed(request, **fields), [])
+
+
+async def async_watch(request: Request, **fields: Any) -> Response:
     """Set a task for when an entity changes."""
-    runtime, caller = request.runtime, request.caller
-    state = await runtime.entities.async_find_one(caller, watch, hidden=caller.is_admin)
-    wanted = {str(key): fields.pop(str(key)) for key in CONDITION if str(key) in fields}
-    condition = await async_condition(request, state, **wanted)
-    start = runtime.clock.start(starts) if starts else None
-    usual = (
-        (start or dt_util.utcnow())
-        + _WATCH_FOR
-        + timedelta(seconds=condition.for_seconds)
-    )
-    trigger = OnChange(
-        entity_id=state.entity_id,
-        condition=condition,
-        repeats=repeat,
-        starts=start,
-        expires=runtime.clock.end(expires, start)
-        if expires
-        else None
-        if repeat
-        else usual,
-    )
+    task = await async_draft_watch(request, **fields)
+    return await _async_set(request, task, await async_notes(request, task))
+
+
+async def async_notes(request: Request, task: Task) -> list[str]:
+    """Warn of a task that waits for something that holds already."""
+    runtime, caller, trigger = request.runtime, request.caller, task.trigger
+    if not isinstance(trigger, OnChange) or trigger.starts:
+        return []
     readable = await runtime.entities.async_readable_by(caller)
-    may_know = not caller.is_model or readable(state.entity_id)
-    holds = may_know and not start and condition.holds(state)
-    news = runtime.describer.condition(
-        state.entity_id, condition, runtime.translations(caller.language)
-    )
-    return await _async_set(
-        request, trigger, ["note_holds_already"] if holds else [], news=news, **fields
-    )
-
-
-async def _change(
-    request: Request,
-    *,
-    id: str,  # noqa: A002
-    done: bool = False,
-    snooze: str | None = None,
-    **fields: Any,
-) -> Response:
-    runtime, caller, tasks = request.runtime, request.caller, request.runtime.tasks
-    if (change := Change(**fields)) == Change() and not (done or snooze):
-        raise RefusedError("change_missing")
-    try:
-        found = tasks.find(caller, id)
-    except RefusedError:
-        if not (done and (item := await _async_close_pending_item(runtime, id))):
-            raise
-        return item
-    if len(found) > 1 and replace(change, pause_until=None) != Change():
-        raise RefusedError("change_one_only")
-    items = []
-    for task in (tasks.records[task.id] for task in found):
-        if done:
-            after = await tasks.async_mark_done(caller, task)
-        elif snooze:
-            tasks.check_open(caller, task)
-            after = await tasks.async_snooze(
-                task, task.run_id, runtime.clock.length(snooze)
-            )
-        else:
-            after = await tasks.async_change(caller, task, change)
-        seen = tasks.access.for_caller(caller, after) or after.with_steps()
-        items.append(task_item(runtime, seen, caller.language))
-    return items[0] if len(items) == 1 else {"items": items}
-
-
-async def _async_close_pending_item(runtime: Runtime, said: str) -> Response | None:
-    """Close the one pending item that some words name."""
-    wanted = stems(said)
-    items = pending_items(runtime.folder).items()
-    if (
-        not wanted
-        or len(found := [item for item in items if wanted <= stems(item[1])]) != 1
-    ):
-        return None
-    item_id, text = found[0]
-    await async_close_pending(runtime.folder, item_id)
-    return {"id": item_id, "status": Status.DONE.value, "summary": text}
-
-
-async def _cancel(request: Request, *, id: str) -> Response:  # noqa: A002
-    tasks = request.runtime.tasks
-    if len(found := tasks.find(request.caller, id)) > 1:
-        raise RefusedError("change_one_only")
-    seen = tasks.access.for_caller(request.caller, found[0]) or found[0].with_steps()
-    await tasks.async_cancel(request.caller, found[0])
-    summary = tasks.describe(seen, request.caller.language)
-    return {"id": seen.id, "status": Status.CANCELLED.value, "summary": summary}
+    may_know = not caller.is_model or readable(trigger.entity_id)
+    state = runtime.hass.states.get(trigger.entity_id)
+    return ["note_holds_already"] if may_know and trigger.condition.holds(state) else []
 
 
 async def async_list(request: Request) -> Response:
@@ -295,16 +220,7 @@ OPERATIONS = (
     Operation(
         name="task_watch",
         description="A device action, on a change.",
-        schema=Schema(
-            {
-                Required("watch"): LINE,
-                **CONDITION,
-                **WHAT,
-                Optional("repeat"): FLAG,
-                Optional("starts"): LINE,
-                Optional("expires"): LINE,
-            }
-        ),
+        schema=Schema(WATCH | WHAT),
         handler=async_watch,
         annotations=ACTS,
         groups=(ToolGroup.TASKS,),
@@ -316,35 +232,5 @@ OPERATIONS = (
             "action": "turn_on",
             "target": "Heater",
         },
-    ),
-    Operation(
-        name="task_change",
-        description="id: or words, last, all.",
-        schema=Schema(
-            {
-                Required("id"): LINE,
-                Optional("at"): LINE,
-                Optional("repeat"): LINE,
-                Optional("message"): MESSAGE,
-                Optional("skip"): FLAG,
-                Optional("pause_until"): LINE,
-                Optional("done"): FLAG,
-                Optional("snooze"): LINE,
-            }
-        ),
-        handler=_change,
-        annotations=ACTS,
-        groups=(ToolGroup.TASKS,),
-        padded=PADDED,
-        not_offered=("snooze",),
-        example={"id": "dentist", "at": "Friday 5 pm"},
-    ),
-    Operation(
-        name="task_cancel",
-        description="Or reminder.",
-        schema=Schema({Required("id"): LINE}),
-        handler=_cancel,
-        groups=(ToolGroup.TASKS,),
-        example={"id": "dentist"},
     ),
 )

@@ -205,6 +205,10 @@ class Outbox:
         await self._async_end(message_id, dismissed=True)
         self._async_changed()
 
+    async def async_act(self, verb: str, subject: str, press: Press) -> str:
+        """Do what a button does, for someone who has no message before them."""
+        return await self._buttons[verb](subject, press)
+
     async def async_press(self, message_id: str, key: str, press: Press) -> str:
         """Act on a message's button, unless it is used up, and say what came of it."""
         async with self._pressing:

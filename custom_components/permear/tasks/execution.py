@@ -12,7 +12,7 @@ from ..actions.plan import Call, Plan
 from ..actions.runner import Runner
 from ..actions.undo import undo_of
 from ..errors import RefusedError
-from ..people.callers import Caller
+from ..people.callers import Caller, Owner
 from ..people.household import Household
 from .model import Act, Status, Task
 from .notices import Notices, Report
@@ -42,6 +42,10 @@ class Execution:
         self._guard = guard
         self._runner = runner
         self._notices = notices
+
+    async def async_owner(self, asker: Owner) -> Caller:
+        """Return a task's asker, with the rights that they have now."""
+        return await self._household.async_caller_again(asker)
 
     def judged(self, caller: Caller, act: Act) -> Act:
         """Return a step with all that an admin must approve, now and in its undo."""
@@ -96,7 +100,7 @@ class Execution:
         if is_late and not all(call.action.endswith(_SAFE_LATE) for call in plan.calls):
             return self._notices.report(task, Status.MISSED)
         try:
-            caller = await self._household.async_caller_again(task.asker)
+            caller = await self.async_owner(task.asker)
             if not set(self._guard.judge(caller, plan.calls).concerns) <= set(
                 plan.concerns
             ):

@@ -19,6 +19,7 @@ from .access import Access, unseen_part
 from .approval import TaskApprovals
 from .changes import Change, changed
 from .execution import Execution
+from .last_changes import LastChanges
 from .model import Act, Status, Task
 from .notices import Notices
 from .runs import Runs
@@ -47,6 +48,7 @@ class Tasks:
     ) -> None:
         self.records = store.records
         self.access = access
+        self.last_changes = LastChanges(store.records)
         self._store = store
         self._scheduler = scheduler
         self._approvals = approvals
@@ -181,8 +183,8 @@ class Tasks:
                 owner, "task_cancelled_by", gone, caller.as_owner(), rest
             )
 
-    async def async_change(self, caller: Caller, task: Task, change: Change) -> Task:
-        """Change a task. One with an action is judged afresh, with the caller's rights."""
+    def changed(self, caller: Caller, task: Task, change: Change) -> Task:
+        """Return what a change would make of a task. Its action is judged afresh, with the caller's rights."""
         is_snoozed = (
             change.at and task.end and task.tell and task.is_open(dt_util.utcnow())
         )
@@ -190,15 +192,51 @@ class Tasks:
             task = replace(
                 task.with_steps(task.tell), end=None, trigger=Now(), only_if=None
             )
-        if unseen_part(task, self._pending_for(caller, task)):
+        if unseen_part(task, self._pending_for(caller, task)) or (
+            change.is_for_owner and not is_owner(caller, task.asker)
+        ):
             raise RefusedError("task_not_yours", id=task.id)
         if (new := changed(task, change, self._clock)) is None:
-            new = ended(task, Status.SKIPPED)
-        elif new.act:
-            act = self._execution.judged(caller, new.act)
-            new = replace(
-                new.with_steps(act, new.tell), needs_approval=bool(act.plan.concerns)
-            )
+            return ended(task, Status.SKIPPED)
+        if change.is_for_owner:
+            new = self.access.decided(new)
+        return self._judged_afresh(caller, new)
+
+    async def async_change(self, caller: Caller, task: Task, change: Change) -> Task:
+        """Change a task. An approval does not carry over."""
+        return await self._async_replace(
+            caller, task, self.changed(caller, task, change)
+        )
+
+    async def async_undo(self, caller: Caller, task_id: str) -> Task:
+        """Take back a caller's last change. The task is judged afresh, with its owner's rights."""
+        asker = self.last_changes.before(caller, task_id).asker
+        owner = await self._execution.async_owner(asker)
+        # Asked again, since the task may have changed meanwhile.
+        before, now = self.last_changes.before(caller, task_id), self.records[task_id]
+        if not now.is_pending and len(self._store.pending()) >= MAX_PENDING:
+            raise RefusedError("too_many_tasks", limit=MAX_PENDING)
+        if isinstance(trigger := before.trigger, OnChange):
+            before = replace(before, trigger=replace(trigger, held_since=None))
+        try:
+            if before.is_pending and not before.run:
+                before = self._judged_afresh(owner, before)
+        except RefusedError:
+            if is_owner(caller, asker):
+                raise
+            # The reason may name what only the owner sees.
+            raise RefusedError("task_undo_gone") from None
+        return await self._async_replace(caller, now, before)
+
+    def _judged_afresh(self, caller: Caller, task: Task) -> Task:
+        if not task.act:
+            return task
+        act = self._execution.judged(caller, task.act)
+        return replace(
+            task.with_steps(act, task.tell), needs_approval=bool(act.plan.concerns)
+        )
+
+    async def _async_replace(self, caller: Caller, task: Task, new: Task) -> Task:
         self._approvals.check_room(new)
         await self._store.async_commit(new)
         await self._approvals.async_follow(new)
