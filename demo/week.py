@@ -125,8 +125,19 @@ async def fill_week(home: Home, entry_id: str) -> None:
     )
     proposal = await api.ask("permear.automation_propose", config=_AUTOMATION)
     await api.ws("permear/decide", approval_id=proposal["id"], approve=True)
+    await _add_routines(home)
     for cycle in ("compile", "briefing"):
         await api.ask("permear.run_cycle", cycle=cycle)
+
+
+async def _add_routines(home: Home) -> None:
+    """Add reminders that repeat, and one that nags."""
+    for fields in (
+        {"message": "Water the plants", "repeat": "every 3 days", "at": "18:00"},
+        {"message": "Paper bin", "repeat": "every other Tuesday", "at": "19:00"},
+        {"message": "Give Milo his cough syrup", "nag": True},
+    ):
+        await home.api.ask("permear.task_schedule", **fields)
 
 
 def _write_past(config: Path, now: datetime) -> None:

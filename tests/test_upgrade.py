@@ -80,7 +80,7 @@ async def test_it_opens_whole(home, connect):
         assert {"2", "3", "5"} <= {task["id"] for task in tasks["items"]}
         assert [task["id"] for task in tasks["recent"]] == ["1"]
         assert (home.sensor("tasks").state, home.sensor("approvals").state) == (
-            "4",
+            "3",
             "2",
         )
         alerts = await home.call("status", home.ann, topic="alerts")

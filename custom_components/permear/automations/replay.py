@@ -127,7 +127,7 @@ async def _async_replay(hass: HomeAssistant, config: Config, now: datetime) -> R
 
 
 def _week(start: float, end: datetime, runs: list[float]) -> Week:
-    quarters = (list(q) for _, q in groupby(runs, lambda t: t // _QUARTER_SECONDS))
+    quarters = (list(q) for _, q in groupby(runs, lambda t: int(t) // _QUARTER_SECONDS))
     return Week(
         start=dt_util.utc_from_timestamp(start),
         end=end,

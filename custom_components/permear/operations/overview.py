@@ -106,6 +106,7 @@ async def _approvals(request: Request) -> Response:
             {
                 "id": approval.id,
                 "text": runtime.approvals.describe(approval, words),
+                "kind": approval.kind,
                 "summary": words.pick(approval.summary),
                 "asker": who(approval.asker, words),
                 "expires": local_time(approval.expires),

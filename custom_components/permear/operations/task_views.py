@@ -61,8 +61,9 @@ async def _open(request: Request, *, id: str) -> Response:  # noqa: A002
     form: Response = {
         "is_owner": is_owner(caller, task.asker),
         "only_if": task.only_if and _check(task.only_if),
-        "recipient": await _async_recipient(request, task.recipient),
     }
+    if task.tell or task.recipient:
+        form["recipient"] = await _async_recipient(request, task.recipient)
     if tell := task.tell:
         form |= {"message": "" if tell.is_news else tell.message, "nag": tell.nags}
     if (act := task.act) and (calls := task.calls):

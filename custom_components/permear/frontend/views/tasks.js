@@ -1,77 +1,60 @@
-// @ts-nocheck
-// What is pending, what waits for an admin, and PERMEAR's automations.
+// Reminders and tasks, the requests that wait for an admin, and PERMEAR's automations.
 
-import { button, card, chip, h, list, live, quiet, row, warn } from "../dom.js";
+import { button, card, h, list, live, quiet, row } from "../dom.js";
+import { APPROVAL_STYLES, approvalRows } from "./tasks-approvals.js";
+import { EDITOR_STYLES, openEditor } from "./tasks-editor.js";
+import { apartFromOpen, outcomeRow, reminderRow, statusChip, taskRow } from "./tasks-rows.js";
+import { moment } from "./tasks-times.js";
 
-const TINTS = { done: "ok", on: "ok", failed: "error", missed: "warning", awaiting_approval: "warning" };
+/** @import { App } from "../panel.js" */
+/** @import { Approvals } from "./tasks-approvals.js" */
+/** @import { TaskList } from "./tasks-rows.js" */
 
+/** @typedef {{ items: { id: string, alias: string, status: string, last_run: string | null }[] }} Automations */
+
+export const styles = `${APPROVAL_STYLES}${EDITOR_STYLES}
+.task-actions { display: flex; flex-wrap: wrap; justify-content: end; }
+.task-actions button { padding: 0 8px; }
+.task-add { display: flex; justify-content: end; }
+`;
+
+/** @param {App} app */
 export function tasks(app) {
-  const requests = live((data) => approvals(app, data));
-  const pending = live((data) => taskCards(app, data));
-  const made = live((data) => automations(app, data));
-  return {
-    root: h("div", { class: "stack" }, requests, h("div", { class: "columns" }, h("div", { class: "stack" }, pending), made)),
-    async refresh() {
-      const answers = await Promise.all([
-        app.call("approval_list"),
-        app.call("status", { topic: "tasks" }),
-        app.call("status", { topic: "automations" }),
-      ]);
-      answers[2].isAdmin = answers[0].is_admin;
-      [requests, pending, made].forEach((part, index) => part.update(answers[index]));
-    },
-  };
-}
-
-function approvals(app, { items, total, is_admin: isAdmin }) {
   const { t } = app;
-  const decide = (id, approve) => async () => {
-    const { failure } = await app.decide(id, approve).catch((error) => ({ failure: error.message ?? error }));
-    warn(app.problem, failure && t("approval_failed", { id, reason: failure }));
+  const content = live((/** @type {[Approvals, TaskList, Automations]} */ [approvals, all, made]) => {
+    const { pending, over } = apartFromOpen(all);
+    return [
+      approvals.items.length > 0 && card(t("waiting_for_approval"), list(approvalRows(app, approvals))),
+      all.open.length > 0 && card(t("tasks_open"), list(all.open.map((task) => reminderRow(app, task)))),
+      card(t("pending_tasks"), list(pending.map((task) => taskRow(app, task)), t("no_tasks"))),
+      h(
+        "div",
+        { class: "columns" },
+        automations(app, made, approvals.is_admin),
+        over.length > 0 && card(t("recent_tasks"), list(over.map((task) => outcomeRow(app, task)))),
+      ),
+    ];
+  });
+  const add = h("div", { class: "task-add" }, button(app, t("task_add"), () => openEditor(app), "primary"));
+  return {
+    root: h("div", { class: "stack" }, add, content),
+    refresh: async () => content.update(await Promise.all([app.call("approval_list"), app.call("task_list"), app.call("status", { topic: "automations" })])),
   };
-  const rows = items.map(({ id, text, exact }) =>
-    row(id,
-      [h("p", {}, text), h("details", {}, h("summary", {}, t("exact")), h("pre", {}, exact))],
-      isAdmin && [button(app, t("decline"), decide(id, false), "danger"), button(app, t("approve"), decide(id, true), "primary")],
-    ),
-  );
-  return card(t("waiting_for_approval"), list(rows, total ? t("others_waiting", { count: total }) : t("no_approvals")));
 }
 
-function taskCards(app, { items, recent, undelivered }) {
-  const { t, when } = app;
-  const status = (task) => chip(t(`status_${task.status}`), TINTS[task.status]);
-  const pending = items.map((task) =>
-    row(task.id,
-      [h("p", { class: "sentence" }, task.summary), quiet([t("task", task), task.expires && t("until", { time: when(task.expires) })].filter(Boolean).join(" · "))],
-      task.status !== "scheduled" && status(task),
-      button(app, t("cancel"), () => app.call("task_cancel", { id: task.id })),
-    ),
-  );
-  const over = recent.map((task) => row(task.id, [h("p", { class: "sentence" }, task.summary), quiet(when(task.finished))], status(task)));
-  const waiting = undelivered.map(({ id, text, time }) =>
-    row(id, [h("p", {}, text), quiet(when(time))], button(app, t("dismiss"), () => app.call("message_dismiss", { id }))),
-  );
-  return [
-    card(t("pending_tasks"), list(pending, t("no_tasks"))),
-    waiting.length > 0 && card(t("undelivered"), list(waiting)),
-    over.length > 0 && card(t("recent_tasks"), list(over)),
-  ];
-}
-
-function automations(app, { items, isAdmin }) {
-  const { t, when } = app;
+/** @type {(app: App, automations: Automations, isAdmin: boolean) => HTMLElement} */
+function automations(app, { items }, isAdmin) {
+  const { t } = app;
   const rows = items.map(({ id, alias, status, last_run: lastRun }) =>
-    row(id,
+    row(
+      id,
       [
         h("p", {}, isAdmin ? h("a", { href: `/config/automation/edit/${encodeURIComponent(id)}` }, alias) : alias),
-        quiet(lastRun ? t("last_run", { time: when(lastRun) }) : t("never_ran")),
+        quiet(lastRun ? t("last_run", { time: moment(app, lastRun) }) : t("never_ran")),
       ],
-      chip(t(`status_${status}`, {}, status), TINTS[status]),
+      statusChip(app, status),
       button(app, t("ask_to_remove"), () => app.call("automation_remove", { id })),
     ),
   );
   return card(t("automations"), list(rows, t("no_automations")));
 }
-
-export const styles = ``;

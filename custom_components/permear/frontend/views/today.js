@@ -1,111 +1,120 @@
-// @ts-nocheck
-// How the house and PERMEAR are doing, at a glance.
+// What needs me now, what is coming, and what happened.
 
-import { button, card, chip, h, list, live, quiet, row } from "../dom.js";
+import { button, card, chip, h, list, live, present, quiet, row } from "../dom.js";
+import { approvalRows } from "./tasks-approvals.js";
+import { openEditor } from "./tasks-editor.js";
+import { apartFromOpen, outcomeRow, reminderRow, taskRow } from "./tasks-rows.js";
+import { dateAtHome, moment } from "./tasks-times.js";
+import { SYSTEM_STYLES, checklist, problemRows, system, week } from "./today-system.js";
 
-const SETTINGS = "/config/integrations/integration/permear";
-const STEPS = { agent: "/config/integrations/dashboard", model: SETTINGS, messages: SETTINGS };
-const PROBLEMS = ["self_errors", "errors", "unavailable", "batteries", "repairs", "updates"];
-const BAR_PIXELS = 62;
+/** @import { App } from "../panel.js" */
+/** @import { Approvals } from "./tasks-approvals.js" */
+/** @import { TaskList } from "./tasks-rows.js" */
+/** @import { System } from "./today-system.js" */
 
+/** @typedef {{ id: string, time: string, text: string, critical: boolean, ringing: boolean, acknowledged: boolean }} Alert */
+
+/**
+ * @typedef {object} Happenings
+ * @property {Alert[]} alerts those that still hold
+ * @property {{ time: string, detail: string, count?: number }[]} events today's latest
+ * @property {{ time: string, text: string } | null} briefing
+ */
+
+/** @typedef {System & Happenings} Overview */
+
+const MOST_COMING = 5;
+
+export const styles = `${SYSTEM_STYLES}
+.today-alarm { padding: 0 12px; margin-bottom: 8px; font-weight: 500; border-radius: 8px; background: color-mix(in srgb, var(--error-color) 14%, transparent); }
+.today-alarm .quiet { color: inherit; font-weight: 400; }
+.today-events li { flex-wrap: nowrap; align-items: baseline; padding: 2px 0; border: 0; }
+.today-events time { color: var(--secondary-text-color); font-variant-numeric: tabular-nums; }
+.today-links { justify-content: space-between; }
+`;
+
+/** @param {App} app */
 export function today(app) {
-  const content = live((data) => [
-    data.is_admin && Object.values(data.checklist).includes(false) && checklist(app, data.checklist),
-    tiles(app, data),
-    h(
-      "div",
-      { class: "columns" },
-      h("div", { class: "stack" }, briefing(app, data.briefing), health(app, data.health), data.is_admin && testAlert(app)),
-      week(app, data.week),
-    ),
+  const content = live((/** @type {[Overview, Approvals, TaskList]} */ [overview, approvals, tasks]) => [
+    needsMe(app, overview, approvals, tasks),
+    overview.is_admin && checklist(app, overview.checklist),
+    h("div", { class: "columns" }, coming(app, tasks), happened(app, overview, tasks)),
+    h("div", { class: "columns" }, week(app, overview.week), system(app, overview)),
   ]);
   return {
     root: h("div", { class: "stack" }, content),
-    refresh: async () => content.update(await app.call("overview")),
+    refresh: async () => content.update(await Promise.all([app.call("overview"), app.call("approval_list"), app.call("task_list")])),
   };
 }
 
-function checklist({ t }, done) {
-  const rows = Object.entries(STEPS).map(([step, href]) =>
-    row("",
-      [h("p", {}, t(`step_${step}`)), !done[step] && quiet(t(`step_${step}_how`))],
-      done[step] ? chip(t("done"), "ok") : h("a", { href }, t("set_up")),
+/** @type {(app: App, overview: Overview, approvals: Approvals, tasks: TaskList) => HTMLElement} */
+function needsMe(app, overview, approvals, { open, undelivered }) {
+  const { t } = app;
+  const alarms = overview.alerts.filter(({ critical }) => critical).map((alert) => alertRow(app, alert));
+  const rows = present([
+    approvals.is_admin && approvalRows(app, approvals),
+    overview.alerts.filter(({ critical }) => !critical).map((alert) => alertRow(app, alert)),
+    open.filter((task) => task.is_nagging).map((task) => reminderRow(app, task)),
+    undelivered.map(({ id, text, time }) =>
+      row(`message ${id}`, [h("p", {}, text), quiet(t("today_undelivered", { time: moment(app, time) }))], button(app, t("dismiss"), () => app.call("message_dismiss", { id }))),
     ),
-  );
-  return card(t("getting_started"), list(rows));
-}
-
-function tiles({ t }, { approvals, tasks, memories, model_calls: calls, search }) {
-  const tile = (view, number, label, more) =>
-    h("a", { href: `/permear/${view}` }, card(null, h("p", { class: "number" }, number), quiet(label), more));
-  const progress = (value, max, label) => h("progress", { value, max, "aria-label": label });
-  const searching = t(`search_${search.step ?? search.mode}`, { percent: search.progress ?? 0 });
-  return h(
-    "div",
-    { class: "tiles" },
-    tile("memories", memories, t("household_memories"), [
-      quiet(searching),
-      search.step && progress(search.progress ?? 0, 100, searching),
-    ]),
-    tile("tasks", tasks, t("pending_tasks")),
-    tile("tasks", approvals, t("waiting_for_approval")),
-    tile("learning", `${calls.used} / ${calls.limit}`, t("model_calls"), progress(calls.used, calls.limit || 1, t("model_calls"))),
+    problemRows(app, overview),
+  ]);
+  const count = alarms.length + rows.length;
+  return card(
+    [t("today_needs_you"), count > 0 && chip(count, alarms.length ? "error" : "warning")],
+    alarms.length > 0 && h("ul", { key: "alarms", class: "today-alarm" }, alarms),
+    list(rows, count ? undefined : t("today_nothing_needed")),
   );
 }
 
-function briefing({ t, when }, last) {
-  return card(t("last_briefing"), last ? [h("p", {}, last.text), quiet(when(last.time))] : quiet(t("no_briefing")));
-}
-
-function testAlert(app) {
-  const send = button(app, app.t("test_alert"), () => app.call("alert_test"));
-  return card(app.t("alarms"), quiet(app.t("test_alert_how")), h("footer", {}, send));
-}
-
-function health({ t }, report) {
-  const detail = (item) =>
-    item.latest ?? (item.percent == null ? item.count && `${item.count}×` : `${item.percent} %`);
-  const rows = PROBLEMS.flatMap((kind) =>
-    report[kind].map((item) =>
-      row("",
-        [h("p", {}, [item.name ?? item.source, detail(item)].filter(Boolean).join(" · ")), quiet(item.text), quiet(item.fix)],
-        chip(t(`health_${kind}`), { self_errors: "error", updates: "accent" }[kind] ?? "warning"),
-      ),
-    ),
-  );
-  return card([t("health"), " ", chip(t(`state_${report.state}`), report.state)], list(rows, t("healthy")));
-}
-
-// Two charts, since a day has a hundred events for each alert.
-function week({ t, weekday }, days) {
-  function chart(series) {
-    const most = Math.max(1, ...days.flatMap((day) => series.map(([key]) => day[key])));
-    const bar = (day, key, tint) =>
-      h("div", { class: `bar ${tint}` }, day[key], h("div", { style: `height: ${(BAR_PIXELS * day[key]) / most}px` }));
-    const column = (day) =>
-      h(
-        "div",
-        { role: "img", "aria-label": [weekday(day.date), ...series.map(([key]) => `${t(`chart_${key}`)}: ${day[key]}`)].join(", ") },
-        h("div", { class: "bars" }, series.map(([key, tint]) => bar(day, key, tint))),
-        quiet(weekday(day.date)),
-      );
-    return [
-      h("h3", {}, series.map(([key, tint]) => h("span", { class: `key ${tint}` }, t(`chart_${key}`)))),
-      h("div", { class: "chart" }, days.map(column)),
-    ];
+/** @type {(app: App, alert: Alert) => HTMLElement} */
+function alertRow(app, { id, text, time, critical, ringing, acknowledged }) {
+  const { t } = app;
+  async function mute() {
+    const made = await app.call("alert_mute", { alert: id, until: "2 hours" });
+    app.offerUndo(t("today_snoozed"), () => app.call("alert_mute", { alert: made.id, enabled: false }));
   }
-  return card(t("last_week"), chart([["events", "accent"]]), chart([["sent", "warning"], ["held", ""]]));
+  return row(
+    `alert ${id}`,
+    [h("p", {}, text), quiet(moment(app, time))],
+    acknowledged && chip(t("today_acknowledged")),
+    ringing && button(app, t("today_acknowledge"), () => app.call("alarm_acknowledge", { id }), "primary"),
+    !critical && button(app, t("today_snooze"), mute),
+  );
 }
 
-export const styles = `
-.tiles { display: grid; gap: 16px; grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); }
-.tiles a { display: block; color: inherit; text-decoration: none; }
-.tiles ha-card { height: 100%; }
-.number { font-size: 28px; line-height: 1.2; }
-.chart { display: grid; grid-template-columns: repeat(7, 1fr); gap: 8px; text-align: center; font-size: 12px; }
-.bars { display: flex; justify-content: center; align-items: end; gap: 2px; height: 84px; border-bottom: var(--line); }
-.bar { width: 40%; max-width: 28px; }
-.bar div, .key::before { background: var(--tint, var(--disabled-text-color)); border-radius: 3px 3px 0 0; }
-.key { margin-inline-end: 16px; }
-.key::before { content: ""; display: inline-block; width: 10px; height: 10px; margin-inline-end: 6px; border-radius: 2px; }
-`;
+/** @type {(app: App, tasks: TaskList) => HTMLElement} */
+function coming(app, tasks) {
+  const { t } = app;
+  // What has a time comes first. A watcher's place in the list is only when it ends.
+  const pending = apartFromOpen(tasks).pending.toSorted((a, b) => Number(!a.due) - Number(!b.due));
+  return card(
+    t("today_coming"),
+    list(pending.slice(0, MOST_COMING).map((task) => taskRow(app, task)), t("no_tasks")),
+    h(
+      "footer",
+      { class: "today-links" },
+      pending.length > MOST_COMING && h("a", { href: "/permear/tasks" }, t("today_all_tasks", { count: pending.length })),
+      h("span", { class: "gap" }),
+      button(app, t("task_add"), () => openEditor(app)),
+    ),
+  );
+}
+
+/** @type {(app: App, overview: Overview, tasks: TaskList) => HTMLElement} */
+function happened(app, { events, briefing }, tasks) {
+  const { t } = app;
+  const rows = [
+    ...tasks.open.filter((task) => !task.is_nagging).map((task) => reminderRow(app, task)),
+    ...apartFromOpen(tasks).over.filter(({ finished }) => finished.startsWith(dateAtHome(app))).map((task) => outcomeRow(app, task)),
+  ];
+  const lines = events.map(({ time, detail }) => h("li", {}, h("time", {}, time), h("p", {}, detail)));
+  return card(
+    t("today_happened"),
+    list(rows, lines.length ? undefined : t("today_nothing_happened")),
+    lines.length > 0 && [h("h3", {}, t("today_events")), h("ul", { key: "events", class: "today-events" }, lines)],
+    h("h3", {}, t("last_briefing")),
+    briefing ? [h("p", {}, briefing.text), quiet(moment(app, briefing.time))] : quiet(t("no_briefing")),
+  );
+}
