@@ -119,6 +119,7 @@ async def test_an_undo_is_judged_afresh(home, clock, connect):
     await (await connect(home.ann))("permear/decide", approval_id="1", approve=True)
     await home.call("task_cancel", home.bob, id="1")
     back = await home.call("task_undo", home.bob, id="1")
+    await clock.tick(seconds=5)
     assert (back["status"], home.sensor("approvals").state) == ("awaiting_approval", "1")
 
     await home.call("task_schedule", home.bob, at="23:00", action="turn_on", target="Fan")

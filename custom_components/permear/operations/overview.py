@@ -11,15 +11,17 @@ from ..actions.owners import who
 from ..automations.proposal import Proposal
 from ..house.agents import has_permear
 from ..journal.entries import Turn
+from ..monitoring.findings import Problem
 from ..monitoring.health import verdict
 from ..monitoring.incidents import Alert
 from ..outbox.message import Press
 from ..util.times import local_time
+from . import alerts
 from .base import READS, Operation, Request, Response
 from .fields import LINE
 from .journal import journal_item, visible_events
-from .monitoring import async_list_alerts
 
+_IN_HEALTH = (Problem.BATTERY, Problem.OUTAGE)
 _DAYS = 7
 _MOST_EVENTS = 6
 
@@ -66,9 +68,10 @@ async def _async_alerts(request: Request) -> list[Response]:
     records = request.runtime.caretaker.alerts.records
     return [
         item | {"ringing": _is_ringing(alert), "acknowledged": alert.acknowledged}
-        for item in (await async_list_alerts(request))["items"]
+        for item in (await alerts.async_list(request))["items"]
         if item["ongoing"] and item["status"] == "sent" and not item["muted"]
         if (alert := records.get(item["id"])) and not alert.is_closed
+        if alert.problem not in _IN_HEALTH
     ]
 
 
@@ -78,10 +81,10 @@ def _is_ringing(alert: Alert) -> bool:
 
 async def _async_week(request: Request) -> list[Response]:
     runtime, today = request.runtime, dt_util.now().date()
-    alerts = runtime.caretaker.feedback.visible(is_admin=request.caller.is_admin)
+    visible = runtime.caretaker.feedback.visible(is_admin=request.caller.is_admin)
     counts = Counter(
         (dt_util.as_local(alert.time).date(), alert.message is not None)
-        for alert in alerts
+        for alert in visible
     )
     week = []
     for day in (today - timedelta(days=ago) for ago in reversed(range(_DAYS))):

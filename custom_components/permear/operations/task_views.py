@@ -1,5 +1,6 @@
 """What the panel reads to list tasks and to fill in its form for one."""
 
+import asyncio
 from datetime import datetime
 from typing import Any
 
@@ -30,12 +31,15 @@ _PREVIEWED = {
 
 async def _list(request: Request) -> Response:
     runtime, caller, now = request.runtime, request.caller, dt_util.utcnow()
-    listing = await tasks.async_list(request)
     seen = runtime.tasks.seen_by(caller)
-    return listing | {
-        "items": [_row(request, task, now) for task in seen if not task.end],
-        "open": [_row(request, task, now) for task in runtime.tasks.open_for(caller)],
-    }
+    listing = await tasks.async_aftermath(request, seen) | {"items": [], "open": []}
+    for task in seen:
+        if not task.end:
+            listing["items"].append(_row(request, task, now))
+        if task.tell and task.is_open(now):
+            listing["open"].append(_row(request, task, now))
+        await asyncio.sleep(0)
+    return listing
 
 
 def _row(request: Request, task: Task, now: datetime) -> Response:
@@ -46,7 +50,7 @@ def _row(request: Request, task: Task, now: datetime) -> Response:
         "sent": task.run and local_time(task.run.started),
         "is_nagging": bool(task.run and task.run.next_nag),
         # An outline is all that the caller sees of it.
-        "can_change": task.is_pending and task == runtime.tasks.records[task.id],
+        "can_change": task.is_pending and task == runtime.tasks.records.get(task.id),
         "can_skip": is_timed and task.repeats,
         "can_finish": bool(task.tell) and task.is_undone(now),
     }

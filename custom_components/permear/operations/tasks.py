@@ -180,6 +180,13 @@ async def async_list(request: Request) -> Response:
     """Return the tasks, in order of time, and the undelivered messages that a caller may see."""
     runtime, caller = request.runtime, request.caller
     mine = runtime.tasks.seen_by(caller)
+    items = [task_item(runtime, t, caller.language) for t in mine if not t.end]
+    return {"items": items} | await async_aftermath(request, mine)
+
+
+async def async_aftermath(request: Request, mine: list[Task]) -> Response:
+    """Return the last of some tasks to have ended, and the caller's undelivered messages."""
+    runtime, caller = request.runtime, request.caller
     over = sorted(((t.end.time, int(t.id), t) for t in mine if t.end), reverse=True)
     recent = [task_item(runtime, t, caller.language) for *_, t in over[:_MOST_RECENT]]
     if caller.is_model:
@@ -188,7 +195,6 @@ async def async_list(request: Request) -> Response:
             for item in recent[:_MOST_RECENT_FOR_MODEL]
         ]
     return {
-        "items": [task_item(runtime, t, caller.language) for t in mine if not t.end],
         "undelivered": [
             {"id": message.id, "time": local_time(message.time), "text": message.text}
             for message in reversed(await runtime.outbox.async_waiting_for(caller))

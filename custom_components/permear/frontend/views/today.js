@@ -1,6 +1,7 @@
 // What needs me now, what is coming, and what happened.
 
 import { button, card, chip, h, list, live, present, quiet, row } from "../dom.js";
+import { muteAlert } from "./monitoring-mutes.js";
 import { approvalRows } from "./tasks-approvals.js";
 import { openEditor } from "./tasks-editor.js";
 import { apartFromOpen, outcomeRow, reminderRow, taskRow } from "./tasks-rows.js";
@@ -12,7 +13,7 @@ import { SYSTEM_STYLES, checklist, problemRows, system, week } from "./today-sys
 /** @import { TaskList } from "./tasks-rows.js" */
 /** @import { System } from "./today-system.js" */
 
-/** @typedef {{ id: string, time: string, text: string, critical: boolean, ringing: boolean, acknowledged: boolean }} Alert */
+/** @typedef {{ id: string, time: string, text: string, critical: boolean, ringing: boolean, acknowledged: boolean, needs_admin?: boolean }} Alert */
 
 /**
  * @typedef {object} Happenings
@@ -69,18 +70,15 @@ function needsMe(app, overview, approvals, { open, undelivered }) {
 }
 
 /** @type {(app: App, alert: Alert) => HTMLElement} */
-function alertRow(app, { id, text, time, critical, ringing, acknowledged }) {
+function alertRow(app, alert) {
   const { t } = app;
-  async function mute() {
-    const made = await app.call("alert_mute", { alert: id, until: "2 hours" });
-    app.offerUndo(t("today_snoozed"), () => app.call("alert_mute", { alert: made.id, enabled: false }));
-  }
+  const { id, text, time, critical, ringing, acknowledged } = alert;
   return row(
     `alert ${id}`,
     [h("p", {}, text), quiet(moment(app, time))],
     acknowledged && chip(t("today_acknowledged")),
     ringing && button(app, t("today_acknowledge"), () => app.call("alarm_acknowledge", { id }), "primary"),
-    !critical && button(app, t("today_snooze"), mute),
+    !critical && !alert.needs_admin && button(app, t("mute"), () => muteAlert(app, alert)),
   );
 }
 
