@@ -92,7 +92,9 @@ async def test_a_repeat_gets_an_end_and_becomes_one_time(home):
 
 
 async def test_only_its_owner_changes_what_a_task_does(home):
-    await home.call("task_schedule", home.ann, at="23:00", action="turn_off", target="TV")
+    await home.call(
+        "task_schedule", home.ann, at="23:00", action="turn_off", target="TV"
+    )
     for fields in (UNLOCK, {"recipient": "me"}, {"only_if": "Hall above 5"}):
         with refused("task_not_yours"):
             await home.call("task_change", home.bob, id="1", **fields)
@@ -120,9 +122,14 @@ async def test_an_undo_is_judged_afresh(home, clock, connect):
     await home.call("task_cancel", home.bob, id="1")
     back = await home.call("task_undo", home.bob, id="1")
     await clock.tick(seconds=5)
-    assert (back["status"], home.sensor("approvals").state) == ("awaiting_approval", "1")
+    assert (back["status"], home.sensor("approvals").state) == (
+        "awaiting_approval",
+        "1",
+    )
 
-    await home.call("task_schedule", home.bob, at="23:00", action="turn_on", target="Fan")
+    await home.call(
+        "task_schedule", home.bob, at="23:00", action="turn_on", target="Fan"
+    )
     await home.call("task_cancel", home.bob, id="2")
     async_expose_entity(home.hass, "conversation", "fan.bedroom", False)
     with refused("target_unknown"):

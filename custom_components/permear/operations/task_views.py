@@ -32,14 +32,14 @@ _PREVIEWED = {
 async def _list(request: Request) -> Response:
     runtime, caller, now = request.runtime, request.caller, dt_util.utcnow()
     seen = runtime.tasks.seen_by(caller)
-    listing = await tasks.async_aftermath(request, seen) | {"items": [], "open": []}
+    listing: Response = {"items": [], "open": []}
     for task in seen:
         if not task.end:
             listing["items"].append(_row(request, task, now))
         if task.tell and task.is_open(now):
             listing["open"].append(_row(request, task, now))
         await asyncio.sleep(0)
-    return listing
+    return listing | await tasks.async_aftermath(request, seen)
 
 
 def _row(request: Request, task: Task, now: datetime) -> Response:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from enum import Enum, auto
 
-from homeassistant.helpers.typing import UNDEFINED, UndefinedType
 from homeassistant.util import dt as dt_util
 
 from ..actions.plan import Plan
@@ -12,6 +12,12 @@ from ..outbox.message import Audience
 from ..util.when import Clock
 from .model import Act, Task, Tell
 from .triggers import At, Check, OnChange, Trigger
+
+
+class _Unset(Enum):
+    """What stands for a field that is left out, where None is a value."""
+
+    UNSET = auto()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,16 +38,16 @@ class Change:
     """What says that the change in `watch` has happened."""
     plan: Plan | None = None
     undo_seconds: int | None = None
-    only_if: Check | UndefinedType | None = UNDEFINED
-    recipient: Audience | UndefinedType | None = UNDEFINED
+    only_if: Check | _Unset | None = _Unset.UNSET
+    recipient: Audience | _Unset | None = _Unset.UNSET
 
     @property
     def is_for_owner(self) -> bool:
         """Tell whether it changes what is done in the owner's name, or who hears of it."""
         return (
             (self.watch, self.plan, self.undo_seconds) != (None,) * 3
-            or self.only_if is not UNDEFINED
-            or self.recipient is not UNDEFINED
+            or self.only_if is not _Unset.UNSET
+            or self.recipient is not _Unset.UNSET
         )
 
     @property
@@ -53,7 +59,7 @@ class Change:
 def changed(task: Task, change: Change, clock: Clock) -> Task | None:
     """Return a task with a change made, or None if that leaves nothing to do."""
     task = _with_new_steps(task, change)
-    if change.only_if is not UNDEFINED:
+    if change.only_if is not _Unset.UNSET:
         task = replace(task, only_if=change.only_if)
     trigger: Trigger | None = task.trigger
     if watch := change.watch:
@@ -95,7 +101,7 @@ def _with_new_steps(task: Task, change: Change) -> Task:
         act = replace(act, undo_seconds=change.undo_seconds)
     if tell and change.nag is not None:
         tell = replace(tell, nags=change.nag)
-    if change.recipient is not UNDEFINED:
+    if change.recipient is not _Unset.UNSET:
         if tell:
             tell = replace(tell, recipient=change.recipient)
         elif act:

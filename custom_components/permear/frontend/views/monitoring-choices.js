@@ -13,14 +13,16 @@ export const choices = (app) => app.call("monitor_choices");
  * @param {App} app
  * @param {Choices} offered
  * @param {(entityId?: string) => void} [onchange]
+ * @param {{ key?: string, ".label"?: string, ".value"?: string }} [more]
  * @returns {HTMLElement & { value?: string }}
  */
-export const entityPicker = (app, { entities }, onchange) =>
+export const entityPicker = (app, { entities }, onchange, more) =>
   h("ha-entity-picker", {
     class: "field",
     ".hass": app.hass(),
     ".label": app.t("monitor_target"),
     ".includeEntities": entities ?? undefined,
+    ...more,
     "onvalue-changed": (/** @type {CustomEvent} */ event) => {
       const element = /** @type {Element} */ (event.currentTarget);
       Reflect.set(element, "value", event.detail.value);

@@ -1,10 +1,14 @@
 // The task form's pickers for devices: what one is to do, and what state it is to be in.
 
 import { h } from "../dom.js";
-import { field, picker, select } from "../forms.js";
+import { field, select } from "../forms.js";
+import { entityPicker } from "./monitoring-choices.js";
 
 /** @import { App } from "../panel.js" */
-/** @import { Comparison, Draft } from "./tasks-draft.js" */
+/** @import { Comparison } from "./tasks-draft.js" */
+/** @import { Form } from "./tasks-editor.js" */
+
+/** @typedef {{ states: Record<string, string>, is_numeric: boolean, unit: string | null }} Subject */
 
 /** Home Assistant's description of an action. @typedef {{ target?: { entity?: Filter[] }, response?: { optional: boolean }, fields: Record<string, Field> }} Service */
 /** @typedef {{ supported_features?: number[], attribute?: Record<string, any[]> }} Filter */
@@ -46,60 +50,77 @@ export async function actionNames(app, target) {
   return (await callWS({ type: "frontend/get_translations", language, category: "services", integration: [domainOf(target)] })).resources;
 }
 
-/**
- * @param {App} app
- * @param {Draft} draft
- * @param {Record<string, string>} names
- * @param {(change: Partial<Draft>) => void} set
- */
-export function actionFields(app, { target, action, data }, names, set) {
+/** The devices, their action and its settings. @param {Form} form */
+export function actionFields(form) {
+  const { app, draft, offered, names, set } = form;
+  const { target, action, data } = draft;
   const nameOf = (/** @type {string} */ one, part = "") => names[`component.${one.replace(".", ".services.")}${part}.name`];
   const actions = [...new Set([...actionsFor(app, target), action])];
   const [domain, name] = action.split(".");
   const settings = Object.entries(servicesOf(app)[domain]?.[name]?.fields ?? {}).filter(
-    ([key, { selector, required, filter }]) =>
-      selector && (required || key in data || key === "code" || ("number" in selector && supports(app, target, filter))),
+    ([key, { selector, required, filter }]) => selector && (required || key === "code" || ("number" in selector && supports(app, target, filter))),
   );
   /** @type {(key: string, value: unknown) => void} */
-  const setData = (key, value) => set({ data: Object.fromEntries(Object.entries({ ...data, [key]: value }).filter(([, one]) => (one ?? "") !== "")) });
-  /** @param {[string, Field]} entry */
-  function setting([key, { selector = {}, required }]) {
-    // A slider cannot be left empty.
-    const shown = "number" in selector ? { number: { ...selector.number, mode: "box" } } : selector;
-    const label = nameOf(action, `.fields.${key}`) ?? key;
-    return h("div", { key: `${action} ${key}` }, picker(app, { label, selector: shown, required, value: data[key], onchange: (value) => setData(key, value) }));
-  }
+  const setData = (key, value) => set({ data: Object.fromEntries(Object.entries({ ...data, [key]: value }).filter(([, one]) => one !== "")) });
+  // One picker for each device, and an empty one for the next.
+  const pickers = [...target, ""].map((entityId, index) =>
+    entityPicker(app, offered, (picked) => set({ target: [...new Set(target.toSpliced(index, 1, picked ?? ""))].filter(Boolean) }), {
+      key: `device ${index}`,
+      ".label": app.t(index && !entityId ? "task_another_device" : "task_device"),
+      ".value": entityId,
+    }),
+  );
   return [
-    picker(app, { label: app.t("task_devices"), selector: { entity: { multiple: true } }, value: target, onchange: (value) => set({ target: value ?? [] }) }),
+    pickers,
     target.length > 0 &&
       field(app.t("task_action"), select(actions.map((one) => [one, nameOf(one) ?? one]), action, (event) => set({ action: event.target.value, data: {} }))),
-    h("div", { class: "pair" }, settings.map(setting)),
+    h(
+      "div",
+      { key: `settings ${action}`, class: "pair" },
+      settings.map(([key, about]) => setting(nameOf(action, `.fields.${key}`) ?? key, about, data[key], (value) => setData(key, value))),
+    ),
   ];
+}
+
+/** One field of an action. @type {(label: string, about: Field, value: any, onchange: (value: unknown) => void) => HTMLElement} */
+function setting(label, { selector = {}, required }, value, onchange) {
+  const { min, max, unit_of_measurement: unit } = selector.number ?? {};
+  const type = "number" in selector ? "number" : "boolean" in selector ? "checkbox" : "text";
+  /** @param {{ target: HTMLInputElement }} event */
+  const oninput = ({ target }) => onchange(type === "checkbox" ? target.checked : type === "number" && target.value ? target.valueAsNumber : target.value);
+  const filled = type === "checkbox" ? { checked: value } : { required, ".defaultValue": value ?? "" };
+  return field([label, unit && ` (${unit})`], h("input", { type, min, max, step: "any", autocomplete: "off", oninput, ...filled }));
 }
 
 /**
  * An entity, with a state or, for one that measures, a range.
- * @param {App} app
- * @param {string} label
- * @param {Comparison} comparison
- * @param {(comparison: Comparison) => void} onchange
+ * @param {Form} form
+ * @param {"watch" | "only_if"} key
  */
-export function comparisonFields(app, label, comparison, onchange) {
-  const { entity_id: entityId, to, above, below } = comparison;
-  const state = app.hass().states[entityId ?? ""];
-  const unit = state?.attributes.unit_of_measurement;
-  const isRange = !to && (above != null || below != null || unit || (state && Number.isFinite(Number(state.state))));
-  /** @param {"above" | "below"} side */
+export function comparisonFields({ app, draft, offered, subjects, set }, key) {
+  const { t } = app;
+  const { entity_id: entityId, to, above, below, for_seconds: held } = draft[key];
+  const subject = subjects[entityId ?? ""];
+  const change = (/** @type {Comparison} */ part) => set({ [key]: { ...draft[key], ...part } });
+
+  /** @type {(side: "above" | "below") => HTMLElement} */
   function limit(side) {
-    const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => onchange({ ...comparison, [side]: target.value ? target.valueAsNumber : null });
-    return field([app.t(`task_${side}`), unit && ` (${unit})`], h("input", { type: "number", step: "any", ".defaultValue": comparison[side] ?? "", oninput }));
+    const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => change({ [side]: target.value ? target.valueAsNumber : null });
+    return field([t(`task_${side}`), subject.unit && ` (${subject.unit})`], h("input", { type: "number", step: "any", ".defaultValue": draft[key][side] ?? "", oninput }));
   }
-  const statePicker = () =>
-    picker(app, { label: app.t("task_state"), selector: { state: { entity_id: entityId } }, value: to ?? undefined, onchange: (value) => onchange({ ...comparison, to: value }) });
+
+  function state() {
+    const oninput = (/** @type {{ target: { value: string } }} */ { target }) => change({ to: target.value });
+    const states = Object.entries(subject.states);
+    if (!states.length || (to && !(to in subject.states))) return h("input", { value: to, oninput });
+    return select([["", t(key === "watch" ? "task_any_change" : "task_pick_state")], ...states], to ?? "", oninput);
+  }
+
+  const isRange = !to && (above != null || below != null || subject?.is_numeric);
   return h(
     "div",
-    { key: label },
-    picker(app, { label, selector: { entity: {} }, value: entityId, onchange: (value) => onchange({ entity_id: value }) }),
-    entityId && h("div", { class: "pair", key: entityId }, isRange ? [limit("above"), limit("below")] : statePicker()),
+    { key },
+    entityPicker(app, offered, (picked) => set({ [key]: { entity_id: picked, for_seconds: held } }), { ".label": t(key === "watch" ? "task_watch" : "task_checked"), ".value": entityId }),
+    subject && h("div", { class: "pair", key: entityId }, isRange ? [limit("above"), limit("below")] : field(t("task_state"), state())),
   );
 }

@@ -2,11 +2,14 @@
 
 import { h, live, quiet, reasonOf } from "../dom.js";
 import { dialog, field, select } from "../forms.js";
+import { choices } from "./monitoring-choices.js";
 import { actionFields, actionNames, actionsFor, comparisonFields } from "./tasks-devices.js";
 import { addition, changeFrom, draftOf, isTimed, missingFrom } from "./tasks-draft.js";
 import { moment, momentField } from "./tasks-times.js";
 
 /** @import { App } from "../panel.js" */
+/** @import { Choices } from "./monitoring-choices.js" */
+/** @import { Subject } from "./tasks-devices.js" */
 /** @import { Draft, Opened } from "./tasks-draft.js" */
 
 /** @typedef {{ value: string, name: string }} Choice */
@@ -19,6 +22,9 @@ import { moment, momentField } from "./tasks-times.js";
  * @property {Draft | undefined} before the task that is changed
  * @property {boolean} isOwner
  * @property {{ people: Choice[], rooms: Choice[] }} recipients
+ * @property {Choices} offered the entities that can be picked
+ * @property {Record<string, string>} names of actions and their fields
+ * @property {Record<string, Subject>} subjects the entities that are compared
  * @property {(change: Partial<Draft>) => void} set
  */
 
@@ -46,19 +52,18 @@ export const EDITOR_STYLES = `
  * @param {string} [id] the task to change
  */
 export async function openEditor(app, id) {
-  /** @type {[Opened, Form["recipients"]]} */
-  const [task, recipients] = await Promise.all([id ? app.call("task_open", { id }) : { is_owner: true }, app.call("task_recipients")]);
+  /** @type {[Opened, Form["recipients"], Choices]} */
+  const [task, recipients, offered] = await Promise.all([id ? app.call("task_open", { id }) : { is_owner: true }, app.call("task_recipients"), choices(app)]);
   const draft = draftOf(task);
   const before = id ? draftOf(task) : undefined;
-  let names = await actionNames(app, draft.target);
 
   /** @type {(draft: Draft) => [string, Record<string, any>]} */
   const callFor = (one) => (before ? ["task_change", { id, ...changeFrom(before, one) }] : addition(one));
   const isUntouched = () => Boolean(before && !Object.keys(changeFrom(before, draft)).length);
   const preview = previewer(app, callFor);
   /** @type {Form} */
-  const form = { app, draft, before, isOwner: task.is_owner, recipients, set };
-  const fields = live(() => [whatFields(form, names), whenFields(form), moreFields(form)]);
+  const form = { app, draft, before, isOwner: task.is_owner, recipients, offered, names: {}, subjects: {}, set };
+  const fields = live(() => [whatFields(form), whenFields(form), moreFields(form)]);
 
   /** @param {Partial<Draft>} change */
   function set(change) {
@@ -66,12 +71,10 @@ export async function openEditor(app, id) {
     if (change.target) {
       const actions = actionsFor(app, draft.target);
       if (!actions.includes(draft.action)) Object.assign(draft, { action: actions[0] ?? "", data: {} });
-      actionNames(app, draft.target).then((more) => {
-        names = { ...names, ...more };
-        set({});
-      }, () => {});
     }
-    fields.update([draft, Object.keys(names).length]);
+    const redraw = () => fields.update([draft, form.subjects, Object.keys(form.names).length]);
+    redraw();
+    lookUp(form, change).then(redraw);
     preview.follow(draft);
   }
 
@@ -83,8 +86,22 @@ export async function openEditor(app, id) {
     if (id) app.offerUndo(app.t("task_was_changed"), () => app.call("task_undo", { id }));
   }
 
+  await lookUp(form, draft);
   set({});
   dialog(app, app.t(id ? "task_edit" : "task_add"), { body: [fields, preview.root], onsubmit });
+}
+
+/**
+ * Fetches the words for the entities that were just picked. If that fails, the preview says why.
+ * @param {Form} form
+ * @param {Partial<Draft>} change
+ */
+async function lookUp({ app, names, subjects }, { target, watch, only_if: onlyIf }) {
+  const unknown = [watch?.entity_id, onlyIf?.entity_id].flatMap((entityId) => (entityId && !subjects[entityId] ? [entityId] : []));
+  await Promise.allSettled([
+    target?.length && actionNames(app, target).then((more) => Object.assign(names, more)),
+    ...unknown.map((entityId) => app.call("monitor_subject", { target: entityId }).then((subject) => (subjects[entityId] = subject))),
+  ]);
 }
 
 /** @type {(form: Form, key: "kind" | "when" | "check", values: string[]) => HTMLElement} */
@@ -103,9 +120,9 @@ function tick({ app, draft, set }, key) {
   return h("div", { key }, field(app.t(`task_${key}`), h("input", { type: "checkbox", checked: draft[key], onchange })));
 }
 
-/** @type {(form: Form, names: Record<string, string>) => HTMLElement} */
-function whatFields(form, names) {
-  const { app, draft, before, isOwner, set } = form;
+/** @param {Form} form */
+function whatFields(form) {
+  const { app, draft, before, isOwner } = form;
   const needsText = draft.when !== "change" || Boolean(before?.message);
   return h(
     "div",
@@ -113,7 +130,7 @@ function whatFields(form, names) {
     !before && choice(form, "kind", ["remind", "act"]),
     draft.kind === "remind"
       ? h("div", { key: "remind", class: "pair" }, input(form, "message", needsText ? "task_message" : "task_message_optional", { required: needsText, maxlength: 2000, autofocus: true }), recipientField(form))
-      : isOwner && h("div", { key: "act" }, actionFields(app, draft, names, set), input(form, "undo_after", "task_undo_after", { placeholder: app.t("task_length_example") })),
+      : isOwner && h("div", { key: "act" }, actionFields(form), input(form, "undo_after", "task_undo_after", { placeholder: app.t("task_length_example") })),
   );
 }
 
@@ -152,7 +169,7 @@ function watchFields(form) {
   const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => set({ watch: { ...draft.watch, for_seconds: Math.round(Number(target.value) * 60) } });
   const held = h("input", { type: "number", min: 0, step: "any", ".defaultValue": (before?.watch.for_seconds ?? 0) / 60 || "", oninput });
   return [
-    comparisonFields(app, app.t("task_watch"), draft.watch, (watch) => set({ watch: { for_seconds: draft.watch.for_seconds, ...watch } })),
+    comparisonFields(form, "watch"),
     field(app.t("task_held"), held),
     before?.kind !== "act" && tick(form, "every_time"),
   ];
@@ -171,7 +188,7 @@ function moreFields(form) {
     (draft.when === "repeat" || (draft.when === "change" && isOwner)) &&
       momentField(app, { label: app.t("task_until"), value: draft.until, onchange: (until) => set({ until }) }),
     isOwner && choice(form, "check", ["", "somebody", "nobody", "state"]),
-    isOwner && draft.check === "state" && comparisonFields(app, app.t("task_checked"), draft.only_if, (one) => set({ only_if: one })),
+    isOwner && draft.check === "state" && comparisonFields(form, "only_if"),
   );
 }
 
