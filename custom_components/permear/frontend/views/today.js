@@ -52,11 +52,14 @@ export function today(app) {
 function needsMe(app, overview, approvals, { open, undelivered }) {
   const { t } = app;
   const alarms = overview.alerts.filter(({ critical }) => critical).map((alert) => alertRow(app, alert));
+  const nagging = open.filter((task) => task.is_nagging);
+  // A reminder that found no phone needs only one row.
+  const messages = undelivered.filter(({ text }) => !nagging.some(({ title }) => title === text));
   const rows = present([
     approvals.is_admin && approvalRows(app, approvals),
     overview.alerts.filter(({ critical }) => !critical).map((alert) => alertRow(app, alert)),
-    open.filter((task) => task.is_nagging).map((task) => reminderRow(app, task)),
-    undelivered.map(({ id, text, time }) =>
+    nagging.map((task) => reminderRow(app, task)),
+    messages.map(({ id, text, time }) =>
       row(`message ${id}`, [h("p", {}, text), quiet(t("today_undelivered", { time: moment(app, time) }))], button(app, t("dismiss"), () => app.call("message_dismiss", { id }))),
     ),
     problemRows(app, overview),
