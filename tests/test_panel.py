@@ -2,6 +2,7 @@
 
 import json
 
+from homeassistant.config_entries import ConfigEntryDisabler
 from homeassistant.setup import async_setup_component
 import pytest
 from pytest_homeassistant_custom_component.components.diagnostics import (
@@ -168,7 +169,12 @@ async def test_a_collision_loses_neither_edit(home, panels):
 
 async def test_the_panel_comes_and_goes_with_the_entry(home):
     assert home.hass.data["frontend_panels"]["permear"].require_admin is False
-    await home.hass.config_entries.async_unload(home.entry.entry_id)
+    entries, entry_id = home.hass.config_entries, home.entry.entry_id
+    await entries.async_set_disabled_by(entry_id, ConfigEntryDisabler.USER)
+    assert "permear" not in home.hass.data["frontend_panels"]
+    await entries.async_set_disabled_by(entry_id, None)
+    assert "permear" in home.hass.data["frontend_panels"]
+    await entries.async_remove(entry_id)
     assert "permear" not in home.hass.data["frontend_panels"]
 
 

@@ -44,5 +44,6 @@ class Panel:
         """Have axe find nothing serious, and the page be no wider than the screen."""
         if not await self.tab.page.evaluate("'axe' in window"):
             await self.tab.page.add_script_tag(path=_AXE)
-        assert await self.root.evaluate(_SCAN) == []
+        violations = await self.root.evaluate(_SCAN)
+        assert not violations, "\n".join(violations)
         assert await self.root.evaluate("panel => panel.scrollWidth <= innerWidth")

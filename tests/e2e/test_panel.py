@@ -3,6 +3,7 @@
 from playwright.async_api import expect
 import pytest
 
+from demo import flows
 from demo.week import fill_week
 from tests.e2e.panel import Panel
 
@@ -47,3 +48,44 @@ async def test_every_view_draws_and_is_accessible(browser, home, week):
     await look_at_each_view(browser, "bob-phone", user=bob, phone=True)
     await look_at_each_view(browser, "bob-dark", user=bob, dark=True)
     assert home.process.complaints() == []
+
+
+async def test_a_draft_outlives_esc_a_reload_and_an_outage(browser, home, permear):
+    panel = Panel(await browser.open("/permear/memories"))
+    await panel.press("Add memory")
+    text = panel.dialog.get_by_label("Text")
+    await text.fill("The cat is Mochi")
+    for _ in range(3):
+        await panel.tab.page.keyboard.press("Escape")
+    await expect(panel.dialog.get_by_role("alert")).to_contain_text("not saved yet")
+
+    await flows.set_options(home.api, permear, {"prompt_budget": 3000})
+    await home.api.ask("permear.memory_save", content="The dog is Spot")
+    await panel.shows("Spot")
+    await expect(text).to_be_focused()
+
+    await home.process.stop()
+    await panel.press("Save")
+    await expect(panel.dialog.get_by_role("alert")).to_contain_text("cannot be reached")
+    await home.start()
+    await home.api.ask("permear.memory_save", content="The fish is Wanda")
+    await panel.shows("Wanda")
+    await expect(text).to_have_value("The cat is Mochi")
+    await panel.press("Save")
+    await panel.shows("Mochi")
+
+
+async def test_an_update_moves_neither_the_focus_nor_the_row_under_the_mouse(
+    browser, home, permear
+):
+    for name in ("Spot", "Mochi"):
+        await home.api.ask("permear.memory_save", content=f"A pet is called {name}")
+    panel = Panel(await browser.open("/permear/memories"))
+    row = panel.button("Spot")
+    await row.focus()
+    await row.hover()
+    before = await row.bounding_box()
+    await home.api.ask("permear.memory_save", content="The fish is Wanda")
+    await panel.shows("Wanda")
+    await expect(row).to_be_focused()
+    assert await row.bounding_box() == pytest.approx(before, abs=1)

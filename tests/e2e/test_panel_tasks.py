@@ -39,7 +39,7 @@ async def test_an_admin_deals_with_today_and_sets_a_device_task(browser, home, p
     await panel.tab.screenshot("today-lower-desktop")
     await panel.press("Send a test alert")
     await panel.assert_accessible()
-    await panel.press("Discard")
+    await panel.dialog.get_by_role("button", name="Cancel", exact=True).click()
 
     await panel.go("tasks")
     await expect(panel.root.get_by_role("link", name="Turn on Porch")).to_be_visible()

@@ -70,7 +70,7 @@ async function wording({ language, config, callWS }) {
   };
 }
 
-class PermearPanel extends HTMLElement {
+class PermearFrame extends HTMLElement {
   #root = this.attachShadow({ mode: "open" });
   #menu = h("ha-menu-button");
   #outage = h("div");
@@ -114,6 +114,11 @@ class PermearPanel extends HTMLElement {
   }
 
   connectedCallback() {
+    // A dialog stops being modal when it leaves the page.
+    for (const dialog of this.#root.querySelectorAll("dialog")) {
+      dialog.open = false;
+      dialog.showModal();
+    }
     this.#listen();
     this.#refresh();
   }
@@ -198,4 +203,21 @@ class PermearPanel extends HTMLElement {
   }
 }
 
-if (!customElements.get("permear-panel")) customElements.define("permear-panel", PermearPanel);
+// Home Assistant makes its panels anew after a restart, so each one borrows the same frame, drafts and all.
+class PermearPanel extends HTMLElement {
+  /** @type {PermearFrame | undefined} */
+  static #frame;
+
+  /** @param {Partial<Pick<PermearFrame, "hass" | "narrow" | "route">>} properties */
+  setProperties(properties) {
+    this.style.display = "block";
+    const frame = (PermearPanel.#frame ??= new PermearFrame());
+    Object.assign(frame, properties);
+    if (frame.parentNode !== this) this.append(frame);
+  }
+}
+
+if (!customElements.get("permear-panel")) {
+  customElements.define("permear-frame", PermearFrame);
+  customElements.define("permear-panel", PermearPanel);
+}
