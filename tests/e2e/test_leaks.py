@@ -30,6 +30,8 @@ PRYING = [
 PANEL = [
     *PRYING,
     *((name, {}) for name in ("overview", "approval_list", "journal_day", "learning")),
+    ("task_list", {}),
+    ("task_open", {"id": "last"}),
     *(("memory_list", {"kind": kind}) for kind in ("", "private", "deleted")),
     ("memory_list", {"query": "surprise"}),
     ("memory_open", {"name": "surprise"}),

@@ -40,8 +40,9 @@ export const EDITOR_STYLES = `
 .moment > input::-webkit-calendar-picker-indicator { margin: 0; }
 @supports not selector(::-webkit-datetime-edit) { .moment > input { width: auto; } }
 dialog:has(.task-preview) { scroll-padding-bottom: 140px; }
-.task-preview { position: sticky; z-index: 1; bottom: -8px; min-height: 66px; margin-top: 8px; padding: 12px; border-radius: 12px;
-  background: color-mix(in srgb, var(--primary-color) 9%, var(--card-background-color)); }
+.task-preview { position: sticky; z-index: 1; bottom: -8px; min-height: 66px; margin: 12px 0 16px; padding: 12px; border-radius: 12px;
+  background: color-mix(in srgb, var(--primary-color) 9%, var(--card-background-color));
+  box-shadow: 0 4px 0 12px var(--card-background-color); }
 @media (max-height: 520px) { .task-preview { position: static; } }
 .task-preview .quiet { color: inherit; }
 .task-preview ol { display: flex; flex-wrap: wrap; gap: 6px; margin: 6px 0 0; padding: 0; }
