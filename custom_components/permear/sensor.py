@@ -147,7 +147,7 @@ SENSORS = (
         state_class=_COUNT,
         read=_model_calls,
     ),
-    PermearSensorDescription(key="tasks", read=_tasks),
+    PermearSensorDescription(key="tasks", state_class=_COUNT, read=_tasks),
     PermearSensorDescription(key="approvals", state_class=_COUNT, read=_approvals),
     PermearSensorDescription(key="memory", state_class=_COUNT, read=_memory),
     PermearSensorDescription(

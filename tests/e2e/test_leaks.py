@@ -34,6 +34,7 @@ PANEL = [
     ("task_open", {"id": "last"}),
     *(("memory_list", {"kind": kind}) for kind in ("", "private", "deleted")),
     ("memory_list", {"query": "surprise"}),
+    ("journal_find", {"query": "surprise"}),
     ("memory_open", {"name": "surprise"}),
     ("memory_open", {"name": "surprise", "private": True}),
     ("memory_restore", {"name": "surprise"}),

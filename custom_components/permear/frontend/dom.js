@@ -26,7 +26,8 @@ export const row = (key, main, ...aside) =>
   h("li", { key }, h("div", { class: "main" }, main), present(aside).length > 0 && h("div", { class: "aside" }, aside));
 
 /**
- * Says what went wrong. The connection rejects with a bare number, or with code 3, while Home Assistant is away.
+ * Says what went wrong, in a person's words where PERMEAR's refusal is written for a model.
+ * The connection rejects with a bare number, or with code 3, while Home Assistant is away.
  * @param {Pick<App, "t">} app
  * @param {any} error
  * @returns {string}
@@ -34,7 +35,7 @@ export const row = (key, main, ...aside) =>
 export function reasonOf({ t }, error) {
   const { code, message } = error?.error ?? error ?? {};
   if (typeof error === "string") return error;
-  return typeof error === "number" || typeof code === "number" || !message ? t("offline") : message;
+  return typeof error === "number" || typeof code === "number" || !message ? t("offline") : t(`error_${code}`, {}, message);
 }
 
 /**

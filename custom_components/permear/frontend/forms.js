@@ -19,20 +19,20 @@ export const select = (options, value, onchange) =>
   h("select", { onchange, value }, options.map(([key, text]) => h("option", { key, value: key }, text)));
 
 /**
- * Home Assistant's own picker, for any of its selectors: `{ entity: { domain: "light" } }`, `{ area: {} }`.
- * What was picked is its `value`.
+ * Home Assistant's entity picker, the one of its pickers that a freshly opened panel always has.
  * @param {App} app
- * @param {{ label: string, selector: object, value?: any, required?: boolean, onchange?: (value: any) => void }} options
- * @returns {HTMLElement & { value?: any }}
+ * @param {{ entities: string[] | null }} offered null for all of them
+ * @param {(entityId?: string) => void} [onchange]
+ * @param {{ key?: string, ".label"?: string, ".value"?: string }} [more]
+ * @returns {HTMLElement & { value?: string }}
  */
-export const picker = (app, { label, selector, value, required = false, onchange }) =>
-  h("ha-selector", {
+export const entityPicker = (app, { entities }, onchange, more) =>
+  h("ha-entity-picker", {
     class: "field",
     ".hass": app.hass(),
-    ".label": label,
-    ".selector": selector,
-    ".required": required,
-    ".value": value,
+    ".label": app.t("monitor_target"),
+    ".includeEntities": entities ?? undefined,
+    ...more,
     "onvalue-changed": (/** @type {CustomEvent} */ event) => {
       const element = /** @type {Element} */ (event.currentTarget);
       Reflect.set(element, "value", event.detail.value);

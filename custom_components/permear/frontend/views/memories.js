@@ -1,7 +1,6 @@
 // One search box over the memories and the journal.
 
 import { attempt, button, card, chip, h, list, live, placeOf, quiet, row } from "../dom.js";
-import { withPlainErrors } from "../errors.js";
 import { field, select } from "../forms.js";
 import { journal, styles as journalStyles } from "./journal.js";
 import { editMemory, styles as editorStyles } from "./memory-editor.js";
@@ -15,11 +14,10 @@ const PAGE = 10;
 const KINDS = ["pinned", "private", "learned", ...TYPES, "deleted"];
 
 /**
- * @param {App} frame
+ * @param {App} app
  * @returns {View}
  */
-export function memories(frame) {
-  const app = withPlainErrors(frame);
+export function memories(app) {
   const { t } = app;
   const facts = memoryList(app);
   const days = journal(app);

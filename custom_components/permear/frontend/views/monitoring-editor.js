@@ -1,8 +1,8 @@
 // The dialogs that start a monitor and correct a role.
 
 import { h, placeOf, quiet, reasonOf, warn } from "../dom.js";
-import { dialog, field, select } from "../forms.js";
-import { choices, entityPicker } from "./monitoring-choices.js";
+import { dialog, entityPicker, field, select } from "../forms.js";
+import { choices } from "./monitoring-choices.js";
 
 /** @import { App } from "../panel.js" */
 

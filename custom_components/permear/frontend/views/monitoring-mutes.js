@@ -1,8 +1,8 @@
 // What is muted, and the dialogs that mute.
 
 import { button, card, h, list, present, quiet, row } from "../dom.js";
-import { dialog, field, select } from "../forms.js";
-import { choices, entityPicker } from "./monitoring-choices.js";
+import { dialog, entityPicker, field, select } from "../forms.js";
+import { choices } from "./monitoring-choices.js";
 
 /** @import { App } from "../panel.js" */
 /** @import { Child } from "../patch.js" */

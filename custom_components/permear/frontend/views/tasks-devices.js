@@ -1,8 +1,7 @@
 // The task form's pickers for devices: what one is to do, and what state it is to be in.
 
 import { h } from "../dom.js";
-import { field, select } from "../forms.js";
-import { entityPicker } from "./monitoring-choices.js";
+import { entityPicker, field, select } from "../forms.js";
 
 /** @import { App } from "../panel.js" */
 /** @import { Comparison } from "./tasks-draft.js" */
