@@ -90,7 +90,8 @@ def test_marketplace_reads_all_of_hacs_json():
     hacs = json.loads((ROOT / "hacs.json").read_text())
     read = base.RepositoryManifest.from_dict(hacs)
     assert {key: getattr(read, key) for key in hacs} == hacs
-    assert read.zip_release
+    # Either would leave nothing to install until there is a release.
+    assert not (read.zip_release or read.hide_default_branch)
 
 
 def test_the_quality_scale_answers_every_rule():

@@ -33,8 +33,7 @@ def uv_install(source, config):
 
 def from_zip(config, scratch):
     run(ROOT / "scripts" / "build", scratch)
-    name = json.loads((ROOT / "hacs.json").read_text())["filename"]
-    with ZipFile(scratch / name) as archive:
+    with ZipFile(scratch / "permear.zip") as archive:
         archive.extractall(config / COMPONENT)
 
 

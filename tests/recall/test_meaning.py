@@ -1,6 +1,7 @@
 """Finding memories by meaning, with the real model behind a stand-in for its hub."""
 
 from datetime import timedelta
+import os
 from pathlib import Path
 
 from aiohttp import web
@@ -39,6 +40,7 @@ async def hub(aiohttp_server, socket_enabled, english_model, monkeypatch):
 
     app = web.Application()
     app.router.add_get("/{owner}/{model}/resolve/{revision}/{file}", serve)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("HF_ENDPOINT", str((await aiohttp_server(app)).make_url("")))
     return state
 
@@ -172,6 +174,17 @@ async def test_nothing_is_downloaded_until_needed_and_a_failure_is_retried(
     await home.until_meaning()
     await home.until(lambda: not home.repairs())
     assert (await home.found("do we know a plumber?"))[0] == "m0"
+
+
+async def test_the_download_goes_through_a_proxy(bare_home, hub, monkeypatch):
+    # The stand-in answers a proxy's absolute addresses too. Nothing else knows this name.
+    monkeypatch.setenv("http_proxy", os.environ["HF_ENDPOINT"])
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("HF_ENDPOINT", "http://hub.invalid")
+    bare_home.write_all([*FACTS, *FILLER[:10]])
+    await bare_home.start(meaning_search="english", prompt_budget=200)
+    await bare_home.until_meaning()
+    assert len(hub.requests) == 3
 
 
 @pytest.mark.parametrize("place", [0, 50_000_000])

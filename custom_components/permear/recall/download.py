@@ -1,6 +1,7 @@
 """Fetches a sentence model, resuming where an earlier try stopped."""
 
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 import hashlib
 from http import HTTPStatus
 import os
@@ -9,7 +10,7 @@ from pathlib import Path
 import aiofiles
 import aiohttp
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers.aiohttp_client import async_get_clientsession
+from homeassistant.helpers.aiohttp_client import async_create_clientsession
 
 from .models import Model
 
@@ -62,11 +63,14 @@ async def _fetch(
     missing: range,
     report: Callable[[int], None],
 ) -> None:
-    async with async_get_clientsession(hass).get(
-        url,
-        headers={"Range": f"bytes={missing.start}-"} if missing.start else None,
-        timeout=_TIMEOUT,
-    ) as response:
+    # The shared session takes no notice of HTTPS_PROXY and its kin.
+    session = async_create_clientsession(hass, auto_cleanup=False, trust_env=True)
+    headers = {"Range": f"bytes={missing.start}-"} if missing.start else None
+    async with AsyncExitStack() as stack:
+        stack.callback(session.detach)
+        response = await stack.enter_async_context(
+            session.get(url, headers=headers, timeout=_TIMEOUT)
+        )
         response.raise_for_status()
         have = missing.start if response.status == HTTPStatus.PARTIAL_CONTENT else 0
         async with aiofiles.open(part, "ab" if have else "wb") as file:
