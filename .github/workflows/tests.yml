@@ -26,4 +26,6 @@ jobs:
           node-version: "26"
       - name: Allow the loopback-only namespace of the end-to-end tests
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install ffmpeg, which takes root
+        run: sudo scripts/programs
       - run: .ci/run

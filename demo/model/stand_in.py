@@ -23,10 +23,13 @@ class StandIn(server.RecordingServer):
             [
                 web.get(server.OPENAI_MODELS, self._openai_models),
                 web.get(server.OLLAMA_MODELS, self._ollama_models),
+                web.post("/v1/audio/transcriptions", self._transcribe),
                 web.post(server.OPENAI_CHAT, partial(self._chat, protocols.openai)),
                 web.post(server.OLLAMA_CHAT, partial(self._chat, protocols.ollama)),
             ]
         )
+        self.recordings: list[bytes] = []
+        self.transcript = ""
         self._steps: deque[Step] = deque()
         self.otherwise: Callable[[ChatRequest], Reply] = default_script.answer
 
@@ -40,6 +43,13 @@ class StandIn(server.RecordingServer):
 
     async def _ollama_models(self, _: web.Request) -> web.Response:
         return web.json_response({"models": [{"name": MODEL, "model": MODEL}]})
+
+    async def _transcribe(self, http: web.Request) -> web.Response:
+        file = (await http.post())["file"]
+        if isinstance(file, web.FileField):
+            with file.file:
+                self.recordings.append(file.file.read())
+        return web.json_response({"text": self.transcript})
 
     async def _chat(self, encode: protocols.Encoder, http: web.Request) -> web.Response:
         request = ChatRequest(await http.json())

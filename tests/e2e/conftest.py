@@ -12,7 +12,7 @@ from demo.home import run_home
 from demo.model.stand_in import MODEL, StandIn
 from tests.e2e import child
 from tests.e2e.browser import find_chromium, run_browser
-from tests.helpers.bot_api import BotApi
+from tests.helpers.bot_api import ANN, FAMILY, BotApi, install_in_home
 
 
 @pytest.hookimpl(trylast=True)
@@ -79,6 +79,37 @@ async def bot_api():
     """Ask for it before `home`, so that Telegram outlasts Home Assistant."""
     async with BotApi() as api:
         yield api
+
+
+@pytest.fixture
+async def bot(bot_api, home, permear, agent):
+    """A bot with the family's group, and the owner as Ann in her own chat."""
+    bot = bot_api.add_bot()
+    await install_in_home(home.api, bot, ANN, FAMILY)
+    people = (await home.api.ws("person/list"))["storage"]
+    owner = next(person for person in people if person.get("user_id"))
+    await home.api.ws(
+        "person/update",
+        person_id=owner["id"],
+        name=owner["name"],
+        device_trackers=["device_tracker.phone"],
+    )
+    await home.api.post(
+        "/api/states/device_tracker.phone",
+        {"state": "home", "attributes": {"source_type": "router"}},
+    )
+    await flows.add_subentry(
+        home.api,
+        permear,
+        "member",
+        {"person": f"person.{owner['id']}", "telegram_id": str(ANN.id)},
+    )
+    await flows.set_options(
+        home.api,
+        permear,
+        {"telegram_chats": [str(ANN.id), str(FAMILY.id)], "conversation_agent": agent},
+    )
+    return bot
 
 
 @pytest.fixture

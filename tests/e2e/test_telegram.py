@@ -1,41 +1,8 @@
 """A family's day on Telegram, with the real Home Assistant and its real `telegram_bot`."""
 
-import pytest
-
-from demo import flows
 from demo.model.chat import ToolCall
 from demo.waiting import wait_for
-from tests.helpers.bot_api import ANN, BOB, FAMILY, install_in_home
-
-
-@pytest.fixture
-async def bot(bot_api, home, permear, agent):
-    bot = bot_api.add_bot()
-    await install_in_home(home.api, bot, ANN, FAMILY)
-    people = (await home.api.ws("person/list"))["storage"]
-    owner = next(person for person in people if person.get("user_id"))
-    await home.api.ws(
-        "person/update",
-        person_id=owner["id"],
-        name=owner["name"],
-        device_trackers=["device_tracker.phone"],
-    )
-    await home.api.post(
-        "/api/states/device_tracker.phone",
-        {"state": "home", "attributes": {"source_type": "router"}},
-    )
-    await flows.add_subentry(
-        home.api,
-        permear,
-        "member",
-        {"person": f"person.{owner['id']}", "telegram_id": str(ANN.id)},
-    )
-    await flows.set_options(
-        home.api,
-        permear,
-        {"telegram_chats": [str(ANN.id), str(FAMILY.id)], "conversation_agent": agent},
-    )
-    return bot
+from tests.helpers.bot_api import ANN, BOB, FAMILY
 
 
 async def test_the_vacuum_while_i_am_out(bot, home, model):

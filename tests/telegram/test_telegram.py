@@ -17,39 +17,13 @@ from tests.helpers.bot_api import (
     Group,
     install_in_hass,
 )
-from tests.helpers.forms import set_options
 
 OTHER = Group(-77, "Neighbours")
 
 
-@pytest.fixture
-def expected_lingering_timers():
-    """Core leaves the polling timer of a platform whose last entity was disabled."""
-    return True
-
-
-@pytest.fixture
-async def bot(clock, home, telegram):
-    bot = telegram.add_bot()
-    async with install_in_hass(home.hass, bot, ANN, BOB, STRANGER, FAMILY, FORUM):
-        home.add_member(home.ann, telegram_id=ANN.id)
-        home.add_member(home.bob, telegram_id=BOB.id)
-        chats = [str(chat.id) for chat in (ANN, BOB, FAMILY, FORUM)]
-        await set_options(
-            home, telegram_chats=chats, conversation_agent=home.agent.entity_id
-        )
-        await home.settle()
-        yield bot
-
-
-@pytest.fixture
-def ask(home, bot):
-    async def ask_in(chat, user, text, *calls, **how):
-        home.agent.calls = list(calls)
-        bot.say(chat, user, text, **how)
-        return await bot.next_message(chat)
-
-    return ask_in
+@pytest.fixture(autouse=True)
+def _stopped(clock):
+    """Stop the clock before the bot starts."""
 
 
 async def press(bot, message, label, user):
@@ -111,7 +85,8 @@ async def test_what_is_not_for_permear_gets_no_answer(home, bot, ask):
     bot.say(OTHER, ANN, "@house_bot hello")
     bot.say(STRANGER, STRANGER, "hello")
     bot.say(FORUM, BOB, "In a topic", thread=7)
-    bot.attach(ANN, ANN, "voice")
+    bot.attach(FAMILY, BOB, "voice")
+    bot.attach(ANN, ANN, "sticker")
     assert "only read text" in (await bot.next_message(ANN)).text
     assert not home.agent.turns
     assert not any(bot.sent(chat) for chat in (FAMILY, OTHER, STRANGER, FORUM))
@@ -449,3 +424,14 @@ async def test_each_alert_in_a_group_has_buttons_for_everybody(home, bot, clock)
         ("Ann", "Bell"),
         ("Bob", "Remote"),
     ]
+
+
+async def test_what_the_model_only_promised_to_remember_gets_a_receipt(home, bot, ask):
+    home.agent.reply = "I will remember that."
+    reply = await ask(ANN, ANN, "Remember that the spare key is with Carla")
+    assert len(home.agent.turns) == 1
+    assert reply.text.startswith("I will remember that.\n\n✓ Remembered: ")
+    assert "spare key is with Carla" in reply.text
+    assert await home.found("spare key")
+    await press(bot, reply, "Undo", ANN)
+    assert not await home.found("spare key")

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from html import escape
 from typing import Any
 
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
@@ -28,7 +30,10 @@ _LONGEST_ANSWER = 190
 class Bots:
     """The sender to every bot's chats. It never relies on a bot's own parse mode."""
 
-    def __init__(self, hass: HomeAssistant, memory: ChatMemory) -> None:
+    def __init__(
+        self, hass: HomeAssistant, entry: ConfigEntry, memory: ChatMemory
+    ) -> None:
+        self._entry = entry
         self._hass = hass
         self._memory = memory
         self._sending: defaultdict[Chat, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -40,13 +45,17 @@ class Bots:
         keyboard: Keyboard | None = None,
         *,
         markdown: str = "",
+        above: str = "",
     ) -> None:
-        """Send a model's `markdown`, and then `text`, which stays as it is."""
-        if len(parts := list(split(f"{markdown}\n\n{text}".strip()))) == 1:
-            html = f"{as_html(markdown)}\n\n{escape(text, quote=False)}".strip()
+        """Send a model's `markdown` between `above` and `text`, which stay as they are."""
+        if len(parts := list(split(_paragraphs(above, markdown, text)))) == 1:
+            html = _paragraphs(
+                escape(above, quote=False), as_html(markdown), escape(text, quote=False)
+            )
             messages = [(parts[0], html if markdown else None)]
         else:
             messages = [
+                *((part, None) for part in split(above)),
                 *((part, as_html(part)) for part in split(markdown)),
                 *((part, None) for part in split(text)),
             ]
@@ -58,8 +67,25 @@ class Bots:
                     chat, sent["chats"][0]["message_id"], plain
                 )
 
-    async def async_keep_typing(self, chat: Chat, done: asyncio.Event) -> None:
-        """Show the typing indicator until something is done."""
+    @contextmanager
+    def typing(self, chat: Chat) -> Iterator[None]:
+        """Show the typing indicator for the length of a block."""
+        done = asyncio.Event()
+        self._entry.async_create_background_task(
+            self._hass, self._async_keep_typing(chat, done), "typing"
+        )
+        try:
+            yield
+        finally:
+            done.set()
+
+    async def async_download(self, chat: Chat, file_id: str, name: str) -> None:
+        """Fetch a file into `telegram_bot`'s own folder."""
+        await self._async_call(
+            chat, "download_file", chat_id=None, file_id=file_id, file_name=name
+        )
+
+    async def _async_keep_typing(self, chat: Chat, done: asyncio.Event) -> None:
         with suppress(HomeAssistantError):
             while not done.is_set():
                 await self._async_call(
@@ -150,3 +176,7 @@ class Bots:
             await asyncio.sleep(
                 wait.total_seconds() if isinstance(wait, timedelta) else wait
             )
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts)).strip()

@@ -1,6 +1,7 @@
 """Decides which of Telegram's events are for PERMEAR, and who they are from."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 import re
@@ -26,10 +27,12 @@ from ..util.translations import Words
 from .bot import Bots
 from .buttons import Buttons, is_ours, keyboard_of
 from .commands import COMMANDS, Command
+from .downloads import Downloads, File
 from .exposure import async_watch_event_entities
 from .memory import ChatMemory
 from .queues import MOST_QUEUED, Job, Queues
-from .talk import Talk
+from .talk import Said, Talk
+from .voice import async_transcribe
 
 type Data = Mapping[str, Any]
 
@@ -53,7 +56,8 @@ class Telegram:
         self._chosen = partial(
             chosen_chats, hass, entry.options.get(CONF_TELEGRAM_CHATS, ())
         )
-        self._bots = Bots(hass, self._memory)
+        self._bots = Bots(hass, entry, self._memory)
+        self._downloads = Downloads(hass, self._bots)
         self._talk = Talk(
             runtime,
             entry,
@@ -77,6 +81,7 @@ class Telegram:
     async def async_listen(self) -> None:
         """Listen already, since a bot fetches its backlog before Home Assistant has started."""
         await self._memory.records.async_load()
+        await self._downloads.async_clear()
         for chat in self._memory.unanswered():
             self._memory.async_note_answered(chat)
             if chat.whole in self._chosen():
@@ -159,12 +164,6 @@ class Telegram:
         mention = re.compile(
             rf"(?<!\w)@{re.escape(data['bot'].get('username') or '?')}\b", re.IGNORECASE
         )
-        if kind == "telegram_attachment":
-            return (
-                partial(self._async_notice, chat, data, "text_only")
-                if chat.is_private
-                else None
-            )
         if kind == "telegram_command":
             name, at, bot = data["command"].partition("@")
             is_for_us = name.lower() in COMMANDS and (
@@ -176,15 +175,20 @@ class Telegram:
                 else None
             )
         replied_to = self._memory.sent(chat, data.get("reply_to_message_id"))
-        text = data["text"]
+        text = data.get("text") or ""
         if not (chat.is_private or replied_to is not None or mention.search(text)):
             return None
-        return partial(
-            self._async_text,
-            chat,
-            data,
-            mention.sub("", text).strip(" ,:") or text,
-            replied_to,
+        said = Said(mention.sub("", text).strip(" ,:"), replied_to)
+        if File.of(data).is_voice:
+            return partial(self._async_voice, chat, data, said)
+        if text:
+            return partial(
+                self._async_text, chat, data, replace(said, text=said.text or text)
+            )
+        return (
+            partial(self._async_notice, chat, data, "text_only")
+            if chat.is_private
+            else None
         )
 
     def _enqueue(self, chat: Chat, data: Data, job: Job) -> None:
@@ -244,16 +248,32 @@ class Telegram:
             data["user_id"], chat.route, is_alone=is_alone
         )
 
-    async def _async_text(
-        self, chat: Chat, data: Data, text: str, replied_to: str | None
-    ) -> None:
+    async def _async_voice(self, chat: Chat, data: Data, caption: Said) -> None:
+        hass = self._runtime.hass
+        language = (await self._async_caller(chat, data)).language
+        try:
+            with self._bots.typing(chat):
+                heard = await async_transcribe(
+                    hass,
+                    self._downloads,
+                    chat,
+                    File.of(data),
+                    language or hass.config.language,
+                )
+        except PermearError as err:
+            await self._bots.async_send(
+                chat, self._runtime.translations(language).error(err)
+            )
+            return
+        text = f"{caption.text}\n{heard}".strip()
+        await self._async_text(chat, data, replace(caption, text=text, was_spoken=True))
+
+    async def _async_text(self, chat: Chat, data: Data, said: Said) -> None:
         caller = await self._async_caller(chat, data)
         name = (
             caller.user and caller.user.name
         ) or f"Guest {data.get('from_first') or ''}"
-        await self._talk.async_turn(
-            chat, caller, shorten(one_line(name), 40), text, replied_to
-        )
+        await self._talk.async_turn(chat, caller, shorten(one_line(name), 40), said)
 
     async def _async_command(self, chat: Chat, data: Data, name: str) -> None:
         caller = await self._async_caller(chat, data)

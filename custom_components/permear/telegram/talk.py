@@ -5,7 +5,7 @@ Home Assistant's five minutes, and lets different users take turns.
 """
 
 import asyncio
-from dataclasses import replace
+from dataclasses import dataclass, replace
 import json
 import logging
 
@@ -38,6 +38,16 @@ _TURN_SECONDS = 300
 _LONGEST_REMEMBERED = 500
 _MOST_RECEIPTS = 8
 _LONGEST_REPLY = 40_000
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A message for the agent."""
+
+    text: str
+    replied_to: str | None = None
+    """The text of PERMEAR's message that it replies to."""
+    was_spoken: bool = False
 
 
 class Talk:
@@ -78,22 +88,25 @@ class Talk:
             )
 
     async def async_turn(
-        self, chat: Chat, caller: Caller, name: str, text: str, replied_to: str | None
+        self, chat: Chat, caller: Caller, name: str, said: Said
     ) -> None:
         """Answer one message."""
-        runtime, words = self._runtime, self._runtime.translations(caller.language)
-        log = TurnLog()
+        words = self._runtime.translations(caller.language)
+        text, log = said.text, TurnLog()
+        heard = words("voice_heard", text=text) if said.was_spoken else ""
         caller = replace(caller, is_model=True, turn=log)
         if answer := await self._sentences.async_answer(caller, text, self._agent):
             self._remember(chat, caller, name, text, answer)
-            await self._async_reply(chat, caller, words, "", otherwise=answer)
+            await self._async_reply(
+                chat, caller, words, "", otherwise=answer, above=heard
+            )
             return
         if self._agent is None:
-            await self._bots.async_send(chat, words("no_agent"))
+            await self._bots.async_send(chat, words("no_agent"), above=heard)
             return
         setting, thread = (
             prompt.IN_CHAT if chat.is_private else prompt.IN_GROUP,
-            self._thread(chat, caller, replied_to),
+            self._thread(chat, caller, said),
         )
         if (
             self._is_ticked
@@ -101,21 +114,15 @@ class Talk:
             log.setting = thread
         elif thread:
             setting += f"\n{thread}"
-        done = asyncio.Event()
-        self._entry.async_create_background_task(
-            runtime.hass, self._bots.async_keep_typing(chat, done), "typing"
-        )
-        try:
+        with self._bots.typing(chat):
             reply = await self._async_converse(caller, text, setting)
-        finally:
-            done.set()
         await self._promises.async_settle()
         if reply is not None:
             self._note_ticked(is_ticked=log.was_prompted)
         if reply:
             self._remember(chat, caller, name, text, reply)
         await self._async_reply(
-            chat, caller, words, reply, otherwise=words("agent_failed")
+            chat, caller, words, reply, otherwise=words("agent_failed"), above=heard
         )
 
     def _remember(
@@ -177,6 +184,7 @@ class Talk:
         reply: str | None,
         *,
         otherwise: str,
+        above: str,
     ) -> None:
         done = receipts_for(self._runtime, caller, words)
         receipts = done[:_MOST_RECEIPTS]
@@ -190,10 +198,10 @@ class Talk:
             [[label, button_data(undo.id, "undo")]] for _, label, undo in receipts
         ]
         await self._bots.async_send(
-            chat, "\n".join(lines), keyboard, markdown=reply or ""
+            chat, "\n".join(lines), keyboard, markdown=reply or "", above=above
         )
 
-    def _thread(self, chat: Chat, caller: Caller, replied_to: str | None) -> str:
+    def _thread(self, chat: Chat, caller: Caller, said: Said) -> str:
         lines = []
         if thread := self._memory.thread(chat, caller.reader):
             lines.append(prompt.THREAD)
@@ -202,8 +210,8 @@ class Talk:
                 for turn in thread
                 for who, text in ((turn.name, turn.said), ("You", turn.reply))
             )
-        if replied_to:
-            lines.append(_quoted(prompt.REPLIED_TO, replied_to))
+        if said.replied_to:
+            lines.append(_quoted(prompt.REPLIED_TO, said.replied_to))
         return "\n".join(lines)
 
     def _note_ticked(self, *, is_ticked: bool | None) -> None:

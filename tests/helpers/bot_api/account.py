@@ -18,6 +18,7 @@ class Account:
         self.chats = {}
         self.messages = defaultdict(dict)  # by chat id, then message id
         self.presses = {}
+        self.files = {}
         self.actions = []
         self.refusals = []
         self.throttled = []  # the retry_after of each 429 still to give

@@ -34,10 +34,29 @@ class Bot:
         """Send the bot a text, written `age` seconds ago."""
         return self._post(chat, user, text, reply_to, thread, age=age)
 
-    def attach(self, chat, user, kind, *, caption=None, reply_to=None, thread=None):
-        """Send the bot a "photo", a "sticker" or a "voice" note."""
+    def attach(
+        self,
+        chat,
+        user,
+        kind,
+        *,
+        caption=None,
+        reply_to=None,
+        thread=None,
+        content=None,
+    ):
+        """Send the bot one of `ATTACHMENTS`. With no content, it cannot be downloaded."""
         assert kind in ATTACHMENTS
-        return self._post(chat, user, caption, reply_to, thread, attachment=kind)
+        file = {}
+        if content is not None:
+            file = {
+                "file_id": f"file{len(self._account.files)}",
+                "file_size": len(content),
+            }
+            self._account.files[file["file_id"]] = content
+        return self._post(
+            chat, user, caption, reply_to, thread, attachment=kind, file=file
+        )
 
     def edit(self, message, text):
         """Change a message that a person sent."""

@@ -14,7 +14,8 @@ _ENTITIES = re.compile(
 _FILE = {"file_id": "file", "file_unique_id": "unique", "file_size": 2048}
 _SQUARE = {"width": 512, "height": 512}
 ATTACHMENTS = {
-    "photo": [_FILE | _SQUARE],
+    "document": _FILE | {"file_name": "letter.pdf", "mime_type": "application/pdf"},
+    "photo": _FILE | _SQUARE,
     "sticker": _FILE
     | _SQUARE
     | {"type": "regular", "is_animated": False, "is_video": False},
@@ -36,6 +37,7 @@ class Message:
     reply_to: Message | None = None
     silent: bool = False
     attachment: str | None = None
+    file: dict = field(default_factory=dict)  # what differs from its kind's usual one
     edit_date: int | None = None
     edits: list[Message] = field(default_factory=list)  # earlier versions, oldest first
 
@@ -65,8 +67,9 @@ class Message:
             "reply_to_message": None if nested else self._replied_to(),
         }
         if self.attachment:
+            file = ATTACHMENTS[self.attachment] | self.file
             body |= {
-                self.attachment: ATTACHMENTS[self.attachment],
+                self.attachment: [file] if self.attachment == "photo" else file,
                 "caption": self.text,
             }
         else:

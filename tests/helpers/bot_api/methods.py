@@ -88,7 +88,18 @@ async def send_chat_action(account, form):
     return True
 
 
+async def get_file(account, form):
+    if (file_id := form.get("file_id")) not in account.files:
+        raise bad_request("invalid file_id")
+    return {
+        "file_id": file_id,
+        "file_unique_id": file_id,
+        "file_path": f"files/{file_id}",
+    }
+
+
 METHODS = {
+    "getFile": get_file,
     "getMe": get_me,
     "deleteWebhook": delete_webhook,
     "getUpdates": get_updates,

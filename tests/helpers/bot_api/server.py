@@ -20,6 +20,7 @@ class BotApi:
         self._down = False
         app = web.Application()
         app.router.add_post("/bot{token}/{method}", self._handle)
+        app.router.add_get("/file/bot{token}/files/{id}", self._download)
         # Cancellation ends the long poll of a client that has gone.
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True)
 
@@ -61,6 +62,13 @@ class BotApi:
         except ApiError as error:
             response = web.json_response(error.body, status=error.status)
         # A jump of a test's clock would expire a kept connection just as it is reused.
+        response.force_close()
+        return response
+
+    async def _download(self, request):
+        # The library quotes the token here, and aiohttp unquotes it.
+        files = self._accounts[request.match_info["token"]].files
+        response = web.Response(body=files[request.match_info["id"]])
         response.force_close()
         return response
 
