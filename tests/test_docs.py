@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 import re
 
-from homeassistant.components import recorder
+from homeassistant.components import conversation, recorder
 from homeassistant.core import Context
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.script import Script
@@ -13,7 +13,11 @@ from homeassistant.setup import async_setup_component
 import pytest
 import yaml
 
+from tests.helpers.home import shown
+
 ROOT = Path(__file__).parents[1]
+PRODUCT = ROOT / "custom_components/permear"
+FIRST_DAY = (ROOT / "docs/first-day.md").read_text()
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
@@ -98,6 +102,49 @@ async def test_the_files(bare_home):
     await bare_home.start()
     assert "above -10" in json.dumps(await bare_home.status("monitors"))
     assert (await bare_home.call("memory_read", name="plumber"))["type"] == "reference"
+
+
+def test_every_action_and_field_is_listed():
+    page = (ROOT / "docs/actions.md").read_text()
+    shared = re.search(r"^\*What to do\* is.*?\n\n", page, re.DOTALL | re.MULTILINE)[0]
+    actions = yaml.safe_load((PRODUCT / "services.yaml").read_text())
+    rows = dict(re.findall(r"^\| `(\w+)` \|(.*?)\|", page, re.MULTILINE))
+    for name, action in actions.items():
+        words = re.findall(r"\w+", rows[name].replace("*what to do*", shared))
+        assert set((action or {}).get("fields", ())) <= set(words), name
+
+
+def test_the_first_day_names_what_is_on_the_screen():
+    of_core = {"AI tools", "Assist", "Control Home Assistant", "Device control"}
+    translations = (PRODUCT / "translations/en.json").read_text()
+    labels = {*re.findall(r': "(.*)"', translations), "PERMEAR", *of_core}
+    assert set(re.findall(r"\*\*([\w ]+)\*\*(?=\W)", FIRST_DAY)) <= labels
+
+
+async def test_the_first_day_needs_no_model(clock, bare_home):
+    home = bare_home
+    home.put("sensor.freezer", "-18", friendly_name="Freezer", unit_of_measurement="°C")
+    phone = home.add_phone(home.ann)
+    await home.start(sentences=True)
+    replies = []
+    for sentence in re.findall("^> (.*)", FIRST_DAY, re.MULTILINE):
+        result = await conversation.async_converse(
+            home.hass, sentence, None, Context(user_id=home.ann.id)
+        )
+        replies.append(result.response.speech["plain"]["speech"])
+    assert "Mrs Patel" in replies[2]
+    await clock.tick(minutes=2)
+    home.put("sensor.freezer", "-5", friendly_name="Freezer", unit_of_measurement="°C")
+    await home.settle()
+    reminder, warning = shown(phone)
+    assert "check the oven" in reminder
+    assert "Freezer" in warning
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text()
+    for page in ROOT.glob("docs/*.md"):
+        assert f"(docs/{page.name})" in readme
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

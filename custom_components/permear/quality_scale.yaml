@@ -14,7 +14,7 @@ rules:
   common-modules:
     status: exempt
     comment: >-
-      The one entity class is in sensor.py. The coordinators feed no entity, and are in
+      The entities' base class is in entity.py. The coordinators feed no entity, and are in
       cycles/.
   config-flow:
     status: done
@@ -31,7 +31,7 @@ rules:
       unconfirmed.
   docs-actions:
     status: done
-    comment: The manual describes each action.
+    comment: docs/actions.md describes each action and field, and a test checks that.
   docs-conditions:
     status: exempt
     comment: It provides no conditions.
@@ -40,7 +40,7 @@ rules:
     comment: The README opens with one.
   docs-installation-instructions:
     status: done
-    comment: The README has the steps.
+    comment: The README has the steps, and docs/first-day.md goes on from there.
   docs-removal-instructions:
     status: done
     comment: The manual says how to remove it, and what stays.
@@ -49,13 +49,13 @@ rules:
     comment: It provides no triggers.
   entity-event-setup:
     status: done
-    comment: Sensors subscribe in async_added_to_hass, and unsubscribe on removal.
+    comment: Entities subscribe in async_added_to_hass, and unsubscribe on removal.
   entity-unique-id:
     status: done
-    comment: The entry's id and the sensor's key.
+    comment: The entry's id and the entity's key.
   has-entity-name:
     status: done
-    comment: Set on the one entity class.
+    comment: Set on the entities' base class.
   runtime-data:
     status: done
     comment: A typed Runtime on the entry.
@@ -82,13 +82,13 @@ rules:
       Listeners, timers, the folder's watcher and the panel are tied to the entry.
   docs-configuration-parameters:
     status: done
-    comment: The manual describes each option.
+    comment: docs/options.md describes each option.
   docs-installation-parameters:
     status: done
     comment: The manual describes each field of the set-up form.
   entity-unavailable:
     status: done
-    comment: Sensors that need the memory folder are unavailable until it has been read.
+    comment: Entities that need the memory folder are unavailable until it has been read.
   integration-owner:
     status: todo
     comment: The manifest names no code owner.
@@ -97,7 +97,7 @@ rules:
     comment: An unusable folder is logged once, and so is its recovery.
   parallel-updates:
     status: done
-    comment: Zero, for sensors that only read.
+    comment: Zero on each platform, since no entity talks to a device.
   reauthentication-flow:
     status: exempt
     comment: It holds no credentials.
@@ -108,7 +108,7 @@ rules:
   # Gold
   devices:
     status: done
-    comment: One service device holds the sensors.
+    comment: One service device holds the sensors, the calendar and the to-do list.
   diagnostics:
     status: done
     comment: Counts and redacted options, with nothing that anyone said or saved.
@@ -132,7 +132,7 @@ rules:
     comment: It connects to no device.
   docs-supported-functions:
     status: done
-    comment: The manual describes the tools, actions and sensors.
+    comment: The manual describes the tools, actions, entities and events.
   docs-troubleshooting:
     status: done
     comment: The manual has a page for it.
@@ -147,7 +147,7 @@ rules:
     comment: The sensors for model calls and monitored entities are diagnostic.
   entity-device-class:
     status: done
-    comment: Timestamp and enum where they apply. Counts have no class.
+    comment: Timestamp and enum where they apply. Counts have only a state class.
   entity-disabled-by-default:
     status: exempt
     comment: There are few sensors, and none of their attributes is recorded.
@@ -181,7 +181,9 @@ rules:
       loop.
   inject-websession:
     status: done
-    comment: The sentence model is downloaded with Home Assistant's shared session.
+    comment: >-
+      The search model is downloaded with a session from async_create_clientsession, since
+      the shared one ignores the proxy variables.
   strict-typing:
     status: todo
     comment: >-
