@@ -51,8 +51,7 @@ def test_every_example_is_of_a_kind_that_is_run():
 @pytest.mark.parametrize(
     "example", examples("action"), ids=lambda example: example["action"]
 )
-async def test_actions(home, example):
-    home.put("binary_sensor.front_door", "off", device_class="door")
+async def test_actions(home, example):    home.put("binary_sensor.front_door", "off", device_class="door")
     home.put("light.porch", "off")
     home.device_action("light.turn_on")
     home.write(
@@ -115,7 +114,7 @@ def test_every_action_and_field_is_listed():
 
 
 def test_the_first_day_names_what_is_on_the_screen():
-    of_core = {"AI tools", "Assist", "Control Home Assistant", "Device control"}
+    of_core = {"Assist", "Device control"}
     translations = (PRODUCT / "translations/en.json").read_text()
     labels = {*re.findall(r': "(.*)"', translations), "PERMEAR", *of_core}
     assert set(re.findall(r"\*\*([\w ]+)\*\*(?=\W)", FIRST_DAY)) <= labels
@@ -156,4 +155,7 @@ def test_links(page):
         assert target.exists()
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+                for heading in headings
+            ]
