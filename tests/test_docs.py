@@ -51,7 +51,8 @@ def test_every_example_is_of_a_kind_that_is_run():
 @pytest.mark.parametrize(
     "example", examples("action"), ids=lambda example: example["action"]
 )
-async def test_actions(home, example):    home.put("binary_sensor.front_door", "off", device_class="door")
+async def test_actions(home, example):
+    home.put("binary_sensor.front_door", "off", device_class="door")
     home.put("light.porch", "off")
     home.device_action("light.turn_on")
     home.write(
