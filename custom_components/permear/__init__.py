@@ -23,6 +23,8 @@ from .sentences.grammar import load_grammar
 from .sentences.listener import Sentences
 from .sentences.promises import Promises
 from .services import async_setup_services
+from .takeover.settings import PREDECESSOR, async_take_settings
+from .takeover.takeover import Takeover
 from .telegram.inbox import Telegram
 from .util.chat_logs import async_on_utterance
 from .util.repairs import async_withdraw_all
@@ -42,7 +44,10 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 
 async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> bool:
     """Wire the parts together."""
+    async_take_settings(hass, entry)
     runtime = entry.runtime_data = await async_assemble(hass, entry)
+    takeover = Takeover(runtime, entry)
+    await takeover.async_prepare()
     commands = Commands(runtime, await hass.async_add_executor_job(load_grammar))
     sentences = Sentences(runtime, entry, commands)
     promises = Promises(runtime, entry, commands)
@@ -62,6 +67,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: PermearConfigEntry) -> b
         await async_start(entry, after_boot=after_boot)
         await sentences.async_start()
         telegram.async_start()
+        await takeover.async_run()
 
     if hass.state is CoreState.running:
         await opening
@@ -105,11 +111,11 @@ async def async_migrate_entry(hass: HomeAssistant, entry: PermearConfigEntry) ->
     Minor versions only add keys, so any of them loads as it is.
     """
     if entry.version < PermearConfigFlow.VERSION:
-        # Another integration had this domain. Its settings are kept, but are not ours.
+        # PERMEAR 9 had this domain. Set-up makes options of its settings.
         theirs = {"data": dict(entry.data), "options": dict(entry.options)}
         hass.config_entries.async_update_entry(
             entry,
-            data={"predecessor": theirs},
+            data={PREDECESSOR: theirs},
             options={},
             version=PermearConfigFlow.VERSION,
             minor_version=PermearConfigFlow.MINOR_VERSION,

@@ -1,7 +1,9 @@
-"""Warns of the automations of PERMEAR 5, which would double its messages and race it on files."""
+"""The automations that PERMEAR 5 and PERMEAR 9 left behind."""
+
+import re
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.helpers.event import TrackStates, async_track_state_change_filtered
 
 from ..util.repairs import Issues
@@ -20,11 +22,17 @@ _OLD_IDS = frozenset(
         "weekly_compile",
     )
 )
+_VERSION_9_ID = re.compile(r"agent_auto_[0-9a-f]{8}")
+
+
+def is_from_version_9(automation: State) -> bool:
+    """Tell whether PERMEAR 9 wrote an automation."""
+    return bool(_VERSION_9_ID.fullmatch(str(automation.attributes.get("id"))))
 
 
 @callback
 def async_watch_predecessor(hass: HomeAssistant, entry: ConfigEntry) -> None:
-    """Keep a repair that names those that are on."""
+    """Keep a repair that names those of PERMEAR 5 that are on: they double its messages."""
     issue = Issues(hass, "old_automations")
     names: dict[str, str] = {}
 

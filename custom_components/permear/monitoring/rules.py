@@ -127,6 +127,20 @@ def _merged(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return list(merged.values())
 
 
+def tie_to_exposure(entries: list[dict[str, Any]]) -> list[str]:
+    """Mark the entries that show no admin's choice as `only_while_exposed`, and name them."""
+    tied = []
+    for entry in entries:
+        monitor = monitor_of(entry)
+        is_chosen = owner_of(entry) or any(
+            rule.alert and not rule.additional for rule in monitor.rules
+        )
+        if "only_while_exposed" not in entry and not is_chosen:
+            entry["only_while_exposed"] = True
+            tied.append(monitor.entity_id)
+    return tied
+
+
 def monitor_of(entry: dict[str, Any]) -> Monitor:
     """Read an entry that has been checked."""
     return Monitor(

@@ -11,7 +11,7 @@ from ..errors import BrokenFileError, RefusedError
 from ..storage import disk
 from ..storage.history import History, Version
 from ..storage.keys import with_known_keys
-from . import defaults
+from . import defaults, lists
 
 type Change = Callable[[dict[str, Any]], object]
 """Edits a file's value in place."""
@@ -132,6 +132,19 @@ class Profile:
             return _DEFAULTS[file]
         if file is not ProfileFile.USERS:
             value = with_known_keys(value, _DEFAULTS[file])
+        if file is ProfileFile.INSIGHTS:
+            value = _with_old_pending(value)
         if check := self._checks.get(file):
             check(value)
         return value
+
+
+def _with_old_pending(insights: dict[str, Any]) -> dict[str, Any]:
+    """Read PERMEAR 7's `pending` as `pending_items`."""
+    insights = with_known_keys(insights, ("pending",))
+    if "pending" in insights:
+        for item in lists.items(insights, "pending"):
+            if lists.find(insights, "pending_items", str(item)) is None:
+                lists.items(insights, "pending_items").append(item)
+        del insights["pending"]
+    return insights

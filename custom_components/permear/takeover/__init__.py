@@ -1,0 +1,1 @@
+"""Taking over from PERMEAR 9, a separate integration that had this domain."""
