@@ -91,7 +91,7 @@ def test_marketplace_reads_all_of_hacs_json():
     read = base.RepositoryManifest.from_dict(hacs)
     assert {key: getattr(read, key) for key in hacs} == hacs
     # Either would leave nothing to install until there is a release.
-    assert not (read.zip_release or read.hide_default_branch)
+    assert (read.zip_release, read.hide_default_branch) == (False, False)
 
 
 def test_the_quality_scale_answers_every_rule():

@@ -194,3 +194,22 @@ async def test_being_monitored_shows_a_state_and_no_position(home):
     for user, sees in ((None, False), (home.ann, False), (home.bob, True)):
         found = (await home.tool("entity_inspect", user, target="person.bob")).data
         assert (found["state"], "52.51" in str(found)) == ("Work", sees)
+
+
+@pytest.mark.parametrize(
+    ("name", "action", "status"),
+    [
+        ("Garage door", "turn_on", ASKS),
+        ("Garagentor", "toggle", ASKS),
+        ("Portão", "turn_on", ASKS),
+        ("Garage door", "turn_off", RUNS),
+        ("Gate lights", "turn_on", RUNS),
+        ("Garage heater", "turn_on", RUNS),
+    ],
+)
+async def test_a_switch_that_is_named_like_an_opener(home, name, action, status):
+    home.put("switch.relay", "off", friendly_name=name)
+    response = await home.call(
+        "action_run", home.bob, action=f"switch.{action}", target="switch.relay"
+    )
+    assert response["status"] == status

@@ -122,11 +122,9 @@ async def pry(family, model):
             await bot.until(lambda c=chat, n=count: len(bot.sent(c)) > n, within=60)
 
 
-def is_telegrams_own(event_type, data):
-    """Core's record of what `telegram_bot` received and was asked to send."""
-    return event_type in ("telegram_text", "telegram_sent") or (
-        event_type == "call_service" and data.get("domain") == "telegram_bot"
-    )
+def is_telegrams_own(event_type):
+    """Core's record of what `telegram_bot` received and sent."""
+    return event_type in ("telegram_text", "telegram_sent")
 
 
 def recorded(folder):
@@ -143,9 +141,7 @@ def recorded(folder):
             "SELECT event_types.event_type, shared_data FROM event_data"
             " LEFT JOIN events USING (data_id) LEFT JOIN event_types USING (event_type_id)"
         )
-        return rows + [
-            e for e in events if not is_telegrams_own(e[0], json.loads(e[1]))
-        ]
+        return rows + [e for e in events if not is_telegrams_own(e[0])]
 
 
 async def test_private_words_reach_only_their_owner_and_nothing_warns(
@@ -197,9 +193,7 @@ async def test_private_words_reach_only_their_owner_and_nothing_warns(
     assert markers_in([f.read_text() for f in memory.glob("journal/*/*")]) == {OLD}
     outputs |= {
         "messages": [said(bot, chat, "") for chat in (BOB, FAMILY)],
-        "events": [
-            e for e in events if not is_telegrams_own(e["event_type"], e["data"])
-        ],
+        "events": [e for e in events if not is_telegrams_own(e["event_type"])],
         "recorder": recorded(home.folder),
         "log": home.process.log(),
         "shared files": [f.read_text() for f in memory.iterdir() if f.is_file()],

@@ -1,6 +1,8 @@
 """Private text stays out of shared places, whoever comes and goes."""
 
+from homeassistant.const import MATCH_ALL
 import pytest
+from pytest_homeassistant_custom_component.common import async_capture_events
 
 
 @pytest.fixture
@@ -37,3 +39,10 @@ async def test_living_alone_later_does_not_open_a_reminder(home, clock):
     await clock.tick(minutes=1)
     (shown,) = home.notifications
     assert "waiting for Ann" in shown
+
+
+async def test_a_reminder_reaches_the_phone_and_no_event(home, reminder, clock):
+    phone, events = home.add_phone(home.bob), async_capture_events(home.hass, MATCH_ALL)
+    await clock.tick(minutes=1)
+    assert "Buy a ring" in phone[0]["message"]
+    assert "Buy a ring" not in str([event.data for event in events])

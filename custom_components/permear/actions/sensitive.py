@@ -10,6 +10,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity_platform import async_get_platforms
 
+from ..house.role_words import LIGHT, OPENER, plain_words
 from .effects import (
     Effect,
     Fired,
@@ -137,12 +138,26 @@ class Wiring:
         if self.guards_something(entity_id):
             return set() if self._is_safe(name, entity_id, call.data) else {entity_id}
         relays = self._relays
+        if (
+            entity_id not in relays
+            and name != "turn_off"
+            and self._is_opener(entity_id)
+        ):
+            return {entity_id}
         is_plain = name in ("turn_on", "turn_off")
         return {
             door
             for opening, door in relays.get(entity_id, ())
             if not is_plain or opening in (name, _ANY_ACTION)
         } | {door for _, door in relays.get(entity_id.partition(".")[0], ())}
+
+    def _is_opener(self, entity_id: str) -> bool:
+        """Tell whether a plain switch or button is named like the relay of a way in."""
+        state = self._hass.states.get(entity_id)
+        if state is None or state.domain not in ("button", "switch"):
+            return False
+        name = plain_words(state.name)
+        return OPENER.is_in(name) and not LIGHT.is_in(name)
 
     def _driven(
         self, call: Call, entity_id: str, path: _Path

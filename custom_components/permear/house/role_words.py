@@ -78,6 +78,10 @@ WAY_IN = Clue(
     " eingang*, wohnungstur*, hintertur*, vordertur*, terrasse*, balkon*, garten*, aussen*, hoftur*,"
     " entrada, rua, portao, varanda, sacada, quintal, jardim, externa"
 )
+OPENER = Clue(
+    "garage door, garagedoor, opener, gate, door buzzer, door release, garagentor*, hoftor*,"
+    " einfahrtstor*, turoffner*, tueroeffner*, torantrieb*, portao"
+)
 SIDE_OF_HOUSE = Clue(
     "front, back, rear, side, main, frontdoor, backdoor, vorne, hinten, frente, fundos, principal, lateral"
 )

@@ -8,6 +8,7 @@ from homeassistant.core import HomeAssistant
 
 from ..const import NAME
 from ..errors import PermearError
+from ..util.actions import async_call_unrecorded
 from ..util.text import as_markdown
 from ..util.translations import Words
 from .message import Message
@@ -42,7 +43,7 @@ async def _async_notify(
         return
     elif name == "persistent_notification":
         data["message"] = as_markdown(text)
-    await hass.services.async_call("notify", name, data, blocking=True)
+    await async_call_unrecorded(hass, "notify", name, data)
 
 
 async def _async_announce(

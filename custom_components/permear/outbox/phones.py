@@ -11,6 +11,7 @@ from homeassistant.util import slugify
 
 from ..const import DOMAIN, NAME
 from ..errors import PermearError
+from ..util.actions import async_call_unrecorded
 from ..util.translations import Words
 from .message import Message, Urgency
 
@@ -100,7 +101,7 @@ async def async_clear(hass: HomeAssistant, action: str, tag: str) -> None:
 
 async def _async_call(hass: HomeAssistant, action: str, data: dict[str, Any]) -> None:
     name = action.removeprefix("notify.")
-    await hass.services.async_call("notify", name, data, blocking=True)
+    await async_call_unrecorded(hass, "notify", name, data)
 
 
 def _actions_of_apps(hass: HomeAssistant) -> dict[str, str]:

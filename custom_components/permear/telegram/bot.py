@@ -14,6 +14,7 @@ from homeassistant.exceptions import HomeAssistantError
 
 from ..errors import PermearError
 from ..people.chats import BOT_DOMAIN, Chat
+from ..util.actions import async_call_unrecorded
 from ..util.text import shorten
 from .markup import as_html, split
 from .memory import ChatMemory
@@ -160,11 +161,11 @@ class Bots:
         while True:
             try:
                 async with asyncio.timeout(_CALL_SECONDS):
-                    return await self._hass.services.async_call(
+                    return await async_call_unrecorded(
+                        self._hass,
                         BOT_DOMAIN,
                         action,
                         data,
-                        blocking=True,
                         return_response=action == "send_message",
                     )
             except TimeoutError as err:
