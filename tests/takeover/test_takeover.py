@@ -123,6 +123,9 @@ async def test_everything_comes_over_once(bare_home):
         dr.async_get(home.hass), home.entry.entry_id
     )
     assert len(devices) == 1
+    assert [a["id"] for a in await home.status("automations")] == [
+        "agent_auto_0a1b2c3d"
+    ]
     assert "as they are: 1" in notice(home)["came"]
     assert "fallback agent, sensitivity" in notice(home)["left"]
     assert "were rejected: 4" in notice(home)["left"]

@@ -26,6 +26,7 @@ from ..util.repairs import Issues
 from ..util.text import as_markdown, name_key, shorten
 from ..util.translations import Translations, Words
 from .installer import Installer
+from .predecessor import is_from_version_9
 from .proposal import ID_PREFIX, Proposal, controllers_of, gist_of
 from .replay import Replay, async_replay
 from .review import Reviewed, Reviewer
@@ -104,7 +105,11 @@ class Automations:
                     "friendly_name": entry.name or entry.original_name,
                 }
                 states.append(State(entry.entity_id, "disabled", attributes))
-        return [s for s in states if str(s.attributes.get("id")).startswith(ID_PREFIX)]
+        return [
+            s
+            for s in states
+            if str(s.attributes.get("id")).startswith(ID_PREFIX) or is_from_version_9(s)
+        ]
 
     def waiting(self) -> list[Approval]:
         """Return the proposals and removals that wait for an admin."""
