@@ -25,6 +25,7 @@ from .sentences.promises import Promises
 from .services import async_setup_services
 from .takeover.settings import PREDECESSOR, async_take_settings
 from .takeover.takeover import Takeover
+from .telegram.arrivals import async_setup_arrivals
 from .telegram.inbox import Telegram
 from .util.chat_logs import async_on_utterance
 from .util.repairs import async_withdraw_all
@@ -36,6 +37,7 @@ PLATFORMS = [Platform.CALENDAR, Platform.SENSOR, Platform.TODO]
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the actions, the websocket commands and the panel's files."""
+    async_setup_arrivals(hass)
     async_setup_services(hass)
     async_setup_websocket(hass)
     await async_serve_files(hass)

@@ -1,5 +1,8 @@
 """Voice notes and photos in the real Home Assistant, with core's own providers."""
 
+import asyncio
+from base64 import b64decode
+from datetime import date, timedelta
 import io
 import wave
 
@@ -8,7 +11,7 @@ import pytest
 from demo import flows
 from demo.waiting import wait_for
 from tests.helpers.bot_api import ANN
-from tests.helpers.recordings import voice_note
+from tests.helpers.recordings import photo, voice_note
 
 
 @pytest.fixture
@@ -45,3 +48,44 @@ async def test_a_voice_note_sets_a_reminder(bot, home, model):
     bot.say(ANN, ANN, "/tasks")
     assert "call gran" in (await bot.next_message(ANN)).text.lower()
     assert (downloads(home), bot.refusals, home.process.complaints()) == ([], [], [])
+
+
+async def test_a_photo_becomes_a_memory(bot, home, model, permear, ollama):
+    task = await ollama.add_ai_task()
+    await flows.set_options(home.api, permear, {"ai_task_entity": task})
+    day = date.today() + timedelta(days=20)  # noqa: DTZ011
+    model.script(
+        {
+            "title": "School trip",
+            "text": "Class 4b visits the zoo. Bring 12 pounds.",
+            "dates": [{"what": "Zoo trip", "date": str(day), "time": "09:30"}],
+        }
+    )
+    picture = await photo()
+    bot.attach(ANN, ANN, "photo", content=picture, caption="Keep this")
+    reply = await bot.next_message(ANN)
+    assert "✓ Remembered for you alone: Text of a photo: School trip" in reply.text
+    (image,) = model.requests[-1].body["messages"][-1]["images"]
+    assert (b64decode(image), model.requests[-1].tools) == (picture, [])
+    assert any(
+        "12 pounds" in f.read_text() for f in home.folder.rglob("memory/**/*.md")
+    )
+    pressed = bot.press(reply, f"⏰ {day} 08:30 Zoo trip (09:30)", ANN)
+    assert "✓ Task 1" in await bot.answer_to(pressed)
+    assert (downloads(home), bot.refusals, home.process.complaints()) == ([], [], [])
+
+    async def crash(_):
+        assert downloads(home)
+        await home.process.kill()
+        await asyncio.Event().wait()
+
+    await home.wait_until_entries_saved()
+    model.script(crash)
+    bot.attach(ANN, ANN, "photo", content=picture, caption="Keep this")
+    await bot.until(lambda: not home.process.running, "the kill")
+    # What is sent meanwhile is fetched early in the start.
+    bot.say(ANN, ANN, "/chatid")
+    await home.start()
+    replies = [(await bot.next_message(ANN, within=30)).text for _ in range(2)]
+    assert all(text in str(replies) for text in ("restarted", str(ANN.id))), replies
+    assert (downloads(home), home.process.complaints()) == ([], [])

@@ -1,9 +1,11 @@
 """The only way to the background model. It has no tools, and a daily limit."""
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from json import JSONDecodeError
+from pathlib import Path
 from typing import Any
 
 from homeassistant.components import ai_task, conversation
@@ -23,12 +25,13 @@ from ..const import (
     NAME,
     CycleName,
 )
-from ..errors import PermearError, reported_elsewhere
+from ..errors import PermearError, RefusedError, reported_elsewhere
 from ..monitoring.error_log import MODEL_SOURCE, ErrorLog
 from ..monitoring.redaction import with_causes
 from ..outbox.message import ADMINS, Kind, Urgency
 from ..outbox.outbox import Outbox
 from ..storage.records import Records
+from ..util.attachments import lending
 from ..util.secrets import strip_secrets
 from ..util.text import safe_reason
 from .answers import Form
@@ -55,14 +58,23 @@ class Usage:
     """The models whose failure the admins know of."""
 
 
+def _features(hass: HomeAssistant, entity_id: str) -> int:
+    state = hass.states.get(entity_id)
+    return state.attributes.get("supported_features", 0) if state else 0
+
+
 def has_tools(hass: HomeAssistant, entity_id: str) -> bool:
     """Tell whether a prompt to an agent could act on the house."""
-    state = hass.states.get(entity_id)
-    features = state.attributes.get("supported_features", 0) if state else 0
     return entity_id == conversation.HOME_ASSISTANT_AGENT or (
         entity_id.startswith("conversation.")
-        and bool(features & conversation.ConversationEntityFeature.CONTROL)
+        and bool(
+            _features(hass, entity_id) & conversation.ConversationEntityFeature.CONTROL
+        )
     )
+
+
+def _ending(form: Form) -> str:
+    return f"\nAnswer with JSON only, in this form: {form.example()}"
 
 
 def _reason(error: Exception) -> str:
@@ -99,7 +111,7 @@ class Gateway:
 
     async def async_ask(self, purpose: str, prompt: str, form: Form) -> Answer | None:
         """Ask the first model that may be asked, and then the fallback."""
-        ending = f"\nAnswer with JSON only, in this form: {form.example()}"
+        ending = _ending(form)
         prompt = strip_secrets(prompt)[: MAX_PROMPT_CHARS - len(ending) - 1] + ending
         for model in self.models:
             if self._may_ask(model, purpose):
@@ -116,6 +128,44 @@ class Gateway:
                     await self._async_note_failures(model, 0)
                     return answer
         return None
+
+    def models_that_see(self) -> list[str]:
+        """Return the chosen AI tasks that take attachments, or refuse if there is none."""
+        models = [
+            model
+            for model in self.models
+            if model.startswith(f"{ai_task.DOMAIN}.")
+            and _features(self._hass, model)
+            & ai_task.AITaskEntityFeature.SUPPORT_ATTACHMENTS
+        ]
+        if not models:
+            raise RefusedError("photo_needs_model")
+        return models
+
+    async def async_look(
+        self, models: list[str], prompt: str, form: Form, pictures: Mapping[Path, str]
+    ) -> Answer:
+        """Ask about some pictures, given with their types.
+
+        A person asked for this, so it is outside the daily limit, and they hear of a failure.
+        """
+        for model in models:
+            try:
+                with reported_elsewhere(), lending(self._hass, pictures) as attachments:
+                    async with asyncio.timeout(_TIMEOUT_SECONDS):
+                        reply = await self._async_generate(
+                            model,
+                            f"{NAME} photo",
+                            prompt + _ending(form),
+                            form,
+                            attachments,
+                        )
+                return form.read(reply)
+            except Exception as err:  # noqa: BLE001  # Providers raise whatever they like.
+                self._errors.async_note(
+                    MODEL_SOURCE, f"{model}: {_reason(err)}", reported=True
+                )
+        raise PermearError("photo_failed")
 
     def _may_ask(self, model: str, purpose: str) -> bool:
         usage = self.usage
@@ -151,7 +201,12 @@ class Gateway:
                 )
 
     async def _async_generate(
-        self, model: str, name: str, prompt: str, form: Form
+        self,
+        model: str,
+        name: str,
+        prompt: str,
+        form: Form,
+        attachments: list[dict[str, str]] | None = None,
     ) -> Any:
         try:
             result = await ai_task.async_generate_data(
@@ -160,6 +215,7 @@ class Gateway:
                 entity_id=model,
                 instructions=prompt,
                 structure=form.structure(),
+                attachments=attachments,
             )
         except HomeAssistantError as err:
             # Providers give up on JSON inside a code fence, which is easily read.

@@ -47,8 +47,12 @@ class Bots:
         *,
         markdown: str = "",
         above: str = "",
+        kept_as: str = "",
     ) -> None:
-        """Send a model's `markdown` between `above` and `text`, which stay as they are."""
+        """Send a model's `markdown` between `above` and `text`, which stay as they are.
+
+        Whoever replies to it is taken to reply to `kept_as`, if that is given.
+        """
         if len(parts := list(split(_paragraphs(above, markdown, text)))) == 1:
             html = _paragraphs(
                 escape(above, quote=False), as_html(markdown), escape(text, quote=False)
@@ -65,7 +69,7 @@ class Bots:
                 buttons = keyboard if number == len(messages) else None
                 sent = await self._async_send_part(chat, plain, marked_up, buttons)
                 self._memory.async_note_sent(
-                    chat, sent["chats"][0]["message_id"], plain
+                    chat, sent["chats"][0]["message_id"], kept_as or plain
                 )
 
     @contextmanager

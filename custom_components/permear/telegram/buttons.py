@@ -5,9 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
 from ..errors import RefusedError
+from ..operations import BY_NAME
 from ..outbox.message import Message, Press
 from ..people.callers import Caller
 from ..people.chats import Chat
@@ -41,13 +43,13 @@ def is_ours(data: object) -> bool:
 
 
 class Buttons:
-    """The handler of presses on the outbox's buttons and on receipts."""
+    """The handler of presses on the outbox's buttons, on receipts and on offered reminders."""
 
     def __init__(self, runtime: Runtime, bots: Bots, memory: ChatMemory) -> None:
         self._runtime = runtime
         self._bots = bots
         self._memory = memory
-        self._undoing = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def async_pressed(
         self, chat: Chat, caller: Caller, press: dict[str, Any]
@@ -59,6 +61,8 @@ class Buttons:
         try:
             if verb == "undo":
                 outcome = await self._async_undo(chat, caller, subject, words)
+            elif verb == "offer":
+                outcome = await self._async_remind(chat, caller, subject, words)
             else:
                 outcome = await self._runtime.outbox.async_press(
                     subject, verb, Press(caller.user, words, caller.person)
@@ -89,10 +93,25 @@ class Buttons:
             chat, message["message_id"], f"{text}\n\n{outcome}", keyboard
         )
 
+    async def _async_remind(
+        self, chat: Chat, caller: Caller, offer_id: str, words: Words
+    ) -> str:
+        async with self._lock:
+            offer = self._memory.offer(chat, offer_id)
+            if offer is None or offer.at <= dt_util.utcnow():
+                raise RefusedError("button_outdated")
+            task = await BY_NAME["reminder_set"].async_run(
+                self._runtime,
+                caller,
+                {"message": offer.message, "at": offer.at.isoformat()},
+            )
+            self._memory.async_use_up(chat, offer)
+        return words("receipt_scheduled", id=task["id"], text=task["summary"])
+
     async def _async_undo(
         self, chat: Chat, caller: Caller, undo_id: str, words: Words
     ) -> str:
-        async with self._undoing:
+        async with self._lock:
             if (undo := self._memory.undo(chat, undo_id)) is None:
                 raise RefusedError("button_outdated")
             await async_undo(self._runtime, caller, undo)

@@ -1,16 +1,13 @@
 """Decides which of Telegram's events are for PERMEAR, and who they are from."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 import re
-from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import Event, callback
+from homeassistant.core import callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers.script import script_stack_cv
 from homeassistant.util import dt as dt_util
 
 from ..const import CONF_TELEGRAM_CHATS
@@ -24,17 +21,19 @@ from ..sentences.listener import Sentences
 from ..sentences.promises import Promises
 from ..util.text import one_line, shorten
 from ..util.translations import Words
+from .albums import Album, Albums
+from .arrivals import ARRIVALS, Data
 from .bot import Bots
 from .buttons import Buttons, is_ours, keyboard_of
 from .commands import COMMANDS, Command
 from .downloads import Downloads, File
 from .exposure import async_watch_event_entities
+from .keeping import asks_to_keep, only_asks_to_keep
 from .memory import ChatMemory
+from .photos import Photos
 from .queues import MOST_QUEUED, Job, Queues
 from .talk import Said, Talk
 from .voice import async_transcribe
-
-type Data = Mapping[str, Any]
 
 _STALE_AFTER = timedelta(minutes=10)
 
@@ -58,6 +57,9 @@ class Telegram:
         )
         self._bots = Bots(hass, entry, self._memory)
         self._downloads = Downloads(hass, self._bots)
+        self._photos = Photos(runtime, self._bots, self._downloads, self._memory)
+        self._albums = Albums()
+        self._arrivals = hass.data[ARRIVALS]
         self._talk = Talk(
             runtime,
             entry,
@@ -86,19 +88,25 @@ class Telegram:
             self._memory.async_note_answered(chat)
             if chat.whole in self._chosen():
                 self._notify(chat, {"user_id": chat.id}, "was_interrupted")
-        for kind in ("text", "command", "attachment", "callback"):
-            self._entry.async_on_unload(
-                self._runtime.hass.bus.async_listen(
-                    f"telegram_{kind}", self._async_heard
-                )
-            )
+        self._entry.async_on_unload(self._arrivals.register_receiver(self._async_heard))
 
     @callback
     def async_start(self) -> None:
         """Begin to answer."""
         async_watch_event_entities(self._runtime.hass, self._entry, self._chosen())
         self._talk.async_start()
-        self._queues.async_start()
+        self._entry.async_create_background_task(
+            self._runtime.hass, self._async_catch_up(), "Telegram backlog"
+        )
+
+    async def _async_catch_up(self) -> None:
+        missed = await self._arrivals.async_missed() if self._chosen() else []
+
+        def add_missed() -> None:
+            for kind, data in missed:
+                self._async_heard(kind, data)
+
+        self._queues.async_start(add_missed)
 
     def shared_routes(self) -> list[str]:
         """Return the chats that get household messages."""
@@ -133,41 +141,34 @@ class Telegram:
         )
 
     @callback
-    def _async_heard(self, event: Event) -> None:
-        data = event.data
+    def _async_heard(self, kind: str, data: Data) -> None:
         chat = Chat(
             data.get("bot", {}).get("config_entry_id", ""), data.get("chat_id", 0)
         )
         # Core also passes on a listed user's messages in a group that is not listed.
         if "user_id" not in data or chat not in self._chosen():
             return
-        if event.event_type == "telegram_callback":
-            # An event step, which a model can run, is no press.
-            if is_ours(data.get("data")) and not script_stack_cv.get():
+        if kind == "telegram_callback":
+            if is_ours(data.get("data")):
                 # Not behind a slow turn.
                 self._queues.async_add(
                     (chat, "buttons"), partial(self._async_pressed, chat, data)
                 )
             return
-        is_service_message = event.event_type == "telegram_text" and not data.get(
-            "text"
-        )
+        is_service_message = kind == "telegram_text" and not data.get("text")
         chat = self._memory.in_topic(chat, data.get("message_thread_id"))
         if (
             not is_service_message
             and self._memory.is_new(chat, data["id"])
-            and (job := self._job_for(str(event.event_type), chat, data))
+            and (job := self._job_for(kind, chat, data))
         ):
             self._enqueue(chat, data, job)
 
     def _job_for(self, kind: str, chat: Chat, data: Data) -> Job | None:
-        mention = re.compile(
-            rf"(?<!\w)@{re.escape(data['bot'].get('username') or '?')}\b", re.IGNORECASE
-        )
         if kind == "telegram_command":
             name, at, bot = data["command"].partition("@")
             is_for_us = name.lower() in COMMANDS and (
-                not at or mention.fullmatch(f"@{bot}")
+                not at or _mention(data).fullmatch(f"@{bot}")
             )
             return (
                 partial(self._async_command, chat, data, name.lower())
@@ -175,21 +176,46 @@ class Telegram:
                 else None
             )
         replied_to = self._memory.sent(chat, data.get("reply_to_message_id"))
-        text = data.get("text") or ""
-        if not (chat.is_private or replied_to is not None or mention.search(text)):
+        text, file = data.get("text") or "", File.of(data)
+        is_for_us = bool(
+            chat.is_private or replied_to is not None or _mention(data).search(text)
+        )
+        said = Said(_without_mention(text, data), replied_to)
+        if file.mime_type and not file.is_voice:
+            return self._job_for_part(chat, data, said, is_for_us=is_for_us)
+        if not is_for_us:
             return None
-        said = Said(mention.sub("", text).strip(" ,:"), replied_to)
-        if File.of(data).is_voice:
+        if file.is_voice:
             return partial(self._async_voice, chat, data, said)
         if text:
-            return partial(
-                self._async_text, chat, data, replace(said, text=said.text or text)
-            )
+            return self._job_for_text(chat, data, replace(said, text=said.text or text))
         return (
             partial(self._async_notice, chat, data, "text_only")
             if chat.is_private
             else None
         )
+
+    def _job_for_part(
+        self, chat: Chat, data: Data, said: Said, *, is_for_us: bool
+    ) -> Job | None:
+        """Return one job for a whole album, with the first of its parts that is for PERMEAR."""
+        album = self._albums.add(chat, data)
+        if album.is_taken:
+            self._memory.async_note_handled(chat, data["id"], is_owed_answer=False)
+        elif is_for_us:
+            album.is_taken = True
+            return partial(self._async_album, chat, data, album, said)
+        return None
+
+    def _job_for_text(self, chat: Chat, data: Data, said: Said) -> Job:
+        """Return a turn, unless the text asks to keep a photo that came before it."""
+        album = self._albums.replied_to(chat, data.get("reply_to_message_id"))
+        if album is None and only_asks_to_keep(said.text):
+            album = self._albums.just_sent(chat, data["user_id"])
+        self._albums.note_talk(chat, data["user_id"])
+        if album and album.pictures and asks_to_keep(said.text):
+            return partial(self._async_keep, chat, data, album, said.text)
+        return partial(self._async_text, chat, data, said)
 
     def _enqueue(self, chat: Chat, data: Data, job: Job) -> None:
         if not self._queues.is_busy(chat.whole):
@@ -248,6 +274,29 @@ class Telegram:
             data["user_id"], chat.route, is_alone=is_alone
         )
 
+    async def _async_album(
+        self, chat: Chat, data: Data, album: Album, said: Said
+    ) -> None:
+        await album.async_wait_until_whole()
+        caption = _without_mention("\n".join(album.captions), data)
+        if caption and not asks_to_keep(caption):
+            await self._async_text(
+                chat, data, replace(said, text=caption, is_caption=True)
+            )
+        elif not album.pictures:
+            await self._async_notice(chat, data, "text_only")
+        elif caption:
+            album.is_passed = True
+            await self._async_keep(chat, data, album, caption)
+        elif not album.is_passed:
+            await self._async_notice(chat, data, "photo_hint")
+
+    async def _async_keep(
+        self, chat: Chat, data: Data, album: Album, text: str
+    ) -> None:
+        caller = await self._async_caller(chat, data)
+        await self._photos.async_keep(chat, caller, album.pictures, text)
+
     async def _async_voice(self, chat: Chat, data: Data, caption: Said) -> None:
         hass = self._runtime.hass
         language = (await self._async_caller(chat, data)).language
@@ -302,3 +351,12 @@ class Telegram:
             (await self._async_caller(chat, data)).language
         )
         await self._bots.async_send(chat, words(key, limit=MOST_QUEUED))
+
+
+def _mention(data: Data) -> re.Pattern[str]:
+    name = re.escape(data["bot"].get("username") or "?")
+    return re.compile(rf"(?<!\w)@{name}\b", re.IGNORECASE)
+
+
+def _without_mention(text: str, data: Data) -> str:
+    return _mention(data).sub("", text).strip(" ,:")

@@ -38,6 +38,17 @@ class Undo:
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """A reminder that a button would set."""
+
+    id: str
+    memory: str
+    """The name of the memory that holds its date."""
+    message: str
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
 class Traces:
     """One chat's stored part."""
 
@@ -46,6 +57,7 @@ class Traces:
     sent: dict[str, str] = field(default_factory=dict)
     """PERMEAR's messages by their ids. A reply's event has the id alone."""
     undos: list[Undo] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
     unanswered: str | None = None
     """The address of a message that waits for its answer."""
 
@@ -148,11 +160,25 @@ class ChatMemory:
         )
 
     @callback
-    def async_use_up(self, chat: Chat, undo: Undo) -> None:
+    def async_add_offers(self, chat: Chat, offers: list[Offer]) -> None:
+        """Keep the reminders that some buttons set."""
+        traces = self._traces(chat)
+        self._store(replace(traces, offers=[*traces.offers, *offers][-_MOST_UNDOS:]))
+
+    def offer(self, chat: Chat, offer_id: str) -> Offer | None:
+        """Return the reminder that a button sets, unless it was used."""
+        return next((o for o in self._traces(chat).offers if o.id == offer_id), None)
+
+    @callback
+    def async_use_up(self, chat: Chat, used: Undo | Offer) -> None:
         """Forget what a button does."""
         traces = self._traces(chat)
         self._store(
-            replace(traces, undos=[other for other in traces.undos if other != undo])
+            replace(
+                traces,
+                undos=[undo for undo in traces.undos if undo != used],
+                offers=[offer for offer in traces.offers if offer != used],
+            )
         )
 
     def thread(self, chat: Chat, reader: str | None) -> list[Turn]:
@@ -183,8 +209,9 @@ class ChatMemory:
             name = forgotten.memory.name
             for old in self.records.all():
                 undos = [undo for undo in old.undos if undo.fields.get("name") != name]
-                if undos != old.undos:
-                    await self.records.async_note(replace(old, undos=undos))
+                offers = [offer for offer in old.offers if offer.memory != name]
+                if (new := replace(old, undos=undos, offers=offers)) != old:
+                    await self.records.async_note(new)
         return traces + await self._copies.async_take(forgotten)
 
     async def async_put_back(self, traces: list[Trace]) -> None:

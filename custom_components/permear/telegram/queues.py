@@ -26,8 +26,12 @@ class Queues:
         self._is_started = False
 
     @callback
-    def async_start(self) -> None:
-        """Begin with what came during the start."""
+    def async_start(self, add_earlier: Callable[[], None]) -> None:
+        """Begin with the jobs that `add_earlier` adds, and then those that have waited."""
+        waited, self._waiting = self._waiting, {}
+        add_earlier()
+        for key, jobs in waited.items():
+            self._waiting.setdefault(key, deque()).extend(jobs)
         self._is_started = True
         for key in list(self._waiting):
             self._work_on(key)

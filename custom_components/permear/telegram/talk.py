@@ -38,6 +38,10 @@ _TURN_SECONDS = 300
 _LONGEST_REMEMBERED = 500
 _MOST_RECEIPTS = 8
 _LONGEST_REPLY = 40_000
+_UNSEEN_FILE = (
+    "A photo or file came with this message, which you cannot see. "
+    'If they reply "keep this" to a photo, what it says is saved.'
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +52,7 @@ class Said:
     replied_to: str | None = None
     """The text of PERMEAR's message that it replies to."""
     was_spoken: bool = False
+    is_caption: bool = False
 
 
 class Talk:
@@ -212,6 +217,8 @@ class Talk:
             )
         if said.replied_to:
             lines.append(_quoted(prompt.REPLIED_TO, said.replied_to))
+        if said.is_caption:
+            lines.append(_UNSEEN_FILE)
         return "\n".join(lines)
 
     def _note_ticked(self, *, is_ticked: bool | None) -> None:
