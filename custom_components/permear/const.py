@@ -49,6 +49,7 @@ TALK_DAYS: Final = {"week": 7, "year": 366}
 
 PRIVATE_FOLDER: Final = "private"
 JOURNAL_FOLDER: Final = "journal"
+DAILY_FOLDER: Final = "daily"
 DEFAULT_FOLDER: Final = "memory"
 
 EVENT_ACTION: Final = "permear_action"

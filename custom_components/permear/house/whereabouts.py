@@ -29,7 +29,7 @@ def tells_whereabouts(hass: HomeAssistant, entity_id: str) -> bool:
 def may_know_past(hass: HomeAssistant, caller: Caller, entity_id: str) -> bool:
     """Tell whether a caller who may see an entity may also know what it was before."""
     return (
-        not _is_guest(caller)
+        not caller.is_guest
         or entity_id == caller.person
         or not tells_whereabouts(hass, entity_id)
     )
@@ -37,8 +37,4 @@ def may_know_past(hass: HomeAssistant, caller: Caller, entity_id: str) -> bool:
 
 def may_know_who(caller: Caller, entity_id: str) -> bool:
     """Tell whether a caller may know who changed an entity. Who unlocked a door came home."""
-    return not _is_guest(caller) or entity_id.partition(".")[0] not in _WAYS_IN
-
-
-def _is_guest(caller: Caller) -> bool:
-    return caller.user is None and not caller.is_admin
+    return not caller.is_guest or entity_id.partition(".")[0] not in _WAYS_IN

@@ -15,7 +15,7 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.storage import STORAGE_DIR
 from homeassistant.util import dt as dt_util
 
-from ..const import DOMAIN, SIGNAL_JOURNAL
+from ..const import DAILY_FOLDER, DOMAIN, SIGNAL_JOURNAL
 from ..errors import BrokenFileError, StorageError
 from ..storage import disk
 from ..util.repairs import Issues, describe_broken
@@ -27,7 +27,6 @@ from .entries import Briefed, Entry
 type HandOver = Callable[[dict[date, list[Entry]]], Awaitable[bool]]
 """Takes the days that are a week old or more, and tells whether they are safe."""
 
-DAILY_FOLDER = "daily"
 MAX_ENTRIES = 5000
 _WEEK = timedelta(days=7)
 _SOON = timedelta(seconds=5)

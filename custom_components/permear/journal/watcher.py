@@ -11,9 +11,9 @@ from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.core import Event, HomeAssistant, callback
 import watchfiles
 
-from ..const import JOURNAL_FOLDER
+from ..const import DAILY_FOLDER, JOURNAL_FOLDER
 from ..memory.watcher import FolderWatcher
-from .journal import DAILY_FOLDER, Journal
+from .journal import Journal
 from .long_journal import LongJournal
 
 _LOOK_SECONDS = 2

@@ -6,12 +6,11 @@ import os
 from pathlib import Path
 import re
 
-from ..const import PRIVATE_FOLDER
+from ..const import DAILY_FOLDER, JOURNAL_FOLDER, PRIVATE_FOLDER
 
 INDEX_FILE = "MEMORY.md"
 UNREADABLE_NAME = re.compile(r"[\x00-\x1f\ud800-\udfff]")
-_JOURNAL = "journal"
-_OWN_FOLDERS = frozenset({"daily", _JOURNAL})
+_OWN_FOLDERS = frozenset({DAILY_FOLDER, JOURNAL_FOLDER})
 # Where a NAS or an operating system keeps deleted files and its own data.
 _SYSTEM_FOLDERS = frozenset(
     {"#recycle", "#snapshot", "$recycle.bin", "@eadir", "@recycle", "lost+found"}
@@ -99,7 +98,7 @@ def unread_folders(root: Path, listing: Listing) -> list[str]:
     unread = [
         folder
         for folder in listing.passed_over
-        if folder != _JOURNAL and any(_notes_under(root / folder))
+        if folder != JOURNAL_FOLDER and any(_notes_under(root / folder))
     ]
     if any((root / PRIVATE_FOLDER).glob("[!.]*.md", case_sensitive=False)):
         unread.append(PRIVATE_FOLDER)
