@@ -202,9 +202,7 @@ class Entities:
 
     def _without_article(self, key: str) -> str:
         first, _, rest = key.partition(" ")
-        is_article = any(
-            words.means("words_article", first) for words in self._translations.all()
-        )
+        is_article = self._translations.means("words_article", first)
         return rest if is_article and rest else key
 
     def _split(self, said: str) -> list[str]:

@@ -229,7 +229,7 @@ def _first_morning(clock: Clock, at: str) -> datetime:
 
 async def _set_briefing(request: Request, *, at: str) -> Response:
     runtime = request.runtime
-    is_off = any(words.means("words_off", at) for words in runtime.translations.all())
+    is_off = runtime.translations.means("words_off", at)
     first = None if is_off else _first_morning(runtime.clock, at)
     await runtime.cycles.morning.async_set(
         dt_util.as_local(first).time() if first else None

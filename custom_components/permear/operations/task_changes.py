@@ -22,7 +22,6 @@ from .task_fields import (
     async_check,
     async_on_change,
     async_plan,
-    means,
     news_of,
     taken,
     undo_seconds,
@@ -35,7 +34,8 @@ async def async_read_change(request: Request, **fields: Any) -> Change:
     off = {
         key: fields.pop(key)
         for key in ("repeat", "until", "only_if", "undo_after")
-        if key in fields and means(request, "words_off", fields[key])
+        if key in fields
+        and request.runtime.translations.means("words_off", fields[key])
     }
     parts: dict[str, Any] = {}
     if wanted := taken(fields, {"watch": LINE} | CONDITION):

@@ -199,7 +199,7 @@ async def async_check(request: Request, text: str) -> Check:
     """Read `only_if`."""
     runtime, caller = request.runtime, request.caller
     for somebody, key in ((True, "words_somebody_home"), (False, "words_nobody_home")):
-        if means(request, key, text):
+        if runtime.translations.means(key, text):
             if not runtime.hass.states.async_entity_ids_count("person"):
                 raise RefusedError("presence_unknown")
             return PresenceCheck(somebody=somebody)
@@ -214,9 +214,9 @@ async def async_check(request: Request, text: str) -> Check:
 async def async_audience(request: Request, name: str) -> Audience | None:
     """Find a person or a room. None is the speaker."""
     runtime, caller = request.runtime, request.caller
-    if means(request, "words_me", name):
+    if runtime.translations.means("words_me", name):
         return None
-    if means(request, "words_everyone", name):
+    if runtime.translations.means("words_everyone", name):
         return HOUSEHOLD
     try:
         member = await runtime.household.async_named(name)
@@ -242,8 +242,3 @@ def _area_called(request: Request, name: str) -> ar.AreaEntry | None:
     return next(
         (a for a in areas if wanted in map(name_key, (a.id, a.name, *a.aliases))), None
     )
-
-
-def means(request: Request, key: str, said: str) -> bool:
-    """Tell whether some words are among a key's, in any language."""
-    return any(words.means(key, said) for words in request.runtime.translations.all())

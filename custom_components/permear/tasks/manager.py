@@ -117,21 +117,23 @@ class Tasks:
         number = said.lower().removeprefix("task").strip(" #").removesuffix(".0")
         if (task := self.records.get(number)) and self.access.for_caller(caller, task):
             return [task]
-        now, all_words = dt_util.utcnow(), self._translations.all()
+        now = dt_util.utcnow()
         seen = [t for t in self.seen_by(caller) if t.is_pending or t.is_open(now)]
         own = [
             t
             for t in seen
             if is_owner(caller, t.asker) or t.is_addressed_to(caller.reader)
         ]
-        if any(words.means("words_all_tasks", said) for words in all_words):
+        if self._translations.means("words_all_tasks", said):
             found = [task for task in own if task.tell and task.is_pending]
-        elif any(words.means("words_last_task", said) for words in all_words):
+        elif self._translations.means("words_last_task", said):
             found = sorted(
                 own, key=lambda t: (t.run.started if t.run else t.created, int(t.id))
             )[-1:]
         else:
-            wanted = stems(said) - stems(" ".join(w("words_task") for w in all_words))
+            wanted = stems(said) - stems(
+                " ".join(w("words_task") for w in self._translations.all())
+            )
             found = [
                 task
                 for task in ([] if number.isdecimal() or not wanted else seen)

@@ -31,10 +31,6 @@ class Words:
     def __contains__(self, key: str) -> bool:
         return key in self._messages
 
-    def means(self, key: str, said: str) -> bool:
-        """Tell whether what was said is one of a message's comma-separated expressions."""
-        return name_key(said) in self.keys(key)
-
     def keys(self, key: str) -> list[str]:
         """Return the name keys of a message's comma-separated expressions."""
         return [name_key(expression) for expression in self(key).split(",")]
@@ -122,6 +118,10 @@ class Translations:
     def all(self) -> list[Words]:
         """Return the words of every language."""
         return list(self._words.values())
+
+    def means(self, key: str, said: str) -> bool:
+        """Tell whether what was said is one of a message's expressions, in any language."""
+        return any(name_key(said) in words.keys(key) for words in self._words.values())
 
     def in_each_language(self, say: Say) -> dict[str, str]:
         """Word something now, for whoever reads it later."""
