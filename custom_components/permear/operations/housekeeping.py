@@ -57,14 +57,12 @@ async def _list_topic(request: Request, topic: str) -> Response:
     language = caller.language or runtime.hass.config.language
     listing = await run(listings.find, caller, topic, language)
     listings.offer(caller, listing)
+    asked = query_for(runtime, caller, topic)
     found = await run(
-        runtime.recall.search,
-        query_for(runtime, caller, topic),
-        len(listing.memories) + _MOST_RELATED,
+        runtime.recall.search, asked, len(listing.memories) + _MOST_RELATED
     )
     response: Response = {"would_delete": _items(listing.memories), "hint": _ASK}
     mentions = partial(runtime.journal_search.index.mentions, listing.topic)
-    asked = query_for(runtime, caller, topic)
     if entries := await async_search_journal(
         runtime, caller, mentions, asked, period=None, limit=_MOST_COUNTED
     ):

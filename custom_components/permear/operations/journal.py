@@ -153,7 +153,7 @@ async def _find(
     def ask(query: Query, scope: Scope, limit: int) -> list[Entry]:
         return clear_matches(index, query, index.search(query, scope, limit), text_of)
 
-    when, topic = runtime.clock.period_in(query) or (None, query)
+    when, topic = runtime.clock.period_in(query)
     entries = await async_search_journal(
         runtime,
         caller,

@@ -140,7 +140,7 @@ async def _async_describe_matches(
     lines = [f"From {p.memory.name}: {one_line(p.shown)}" for p in passages]
     index = runtime.journal_search.index
     if index.is_loaded and stems(query.text):  # No turn waits for the index.
-        period, topic = runtime.clock.period_in(query.text) or (None, query.text)
+        period, topic = runtime.clock.period_in(query.text)
         entries = await async_search_journal(
             runtime,
             caller,

@@ -32,7 +32,7 @@ async def _search(
     if not (query or period):
         raise RefusedError("search_needs_words")
     asked = query_for(runtime, caller, query)
-    when, topic = runtime.clock.period_in(query) or (None, query)
+    when, topic = runtime.clock.period_in(query)
     when = runtime.clock.period(period) if period else when
     if when and not topic_stems(topic):
         return await _list(request, asked, when, limit)

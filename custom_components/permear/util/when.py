@@ -99,9 +99,10 @@ class Clock:
                 raise RefusedError("period_in_future", text=text, today=today) from err
             raise RefusedError("period_invalid", text=text, today=today) from err
 
-    def period_in(self, sentence: str) -> tuple[Period, str] | None:
-        """Find a stretch of the past in a sentence, and return the other words too."""
-        return find_period(sentence, dt_util.now(), southern=self.southern)
+    def period_in(self, sentence: str) -> tuple[Period | None, str]:
+        """Return the stretch of the past that a sentence names, if any, and its other words."""
+        found = find_period(sentence, dt_util.now(), southern=self.southern)
+        return found or (None, sentence)
 
     def repeat(self, text: str, at: str | None) -> Repeat:
         """Read a repeat, with its time of day or first date."""
