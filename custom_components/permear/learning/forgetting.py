@@ -102,8 +102,7 @@ class Forgetting:
         if not (found := await self._run(self._deletions.last, caller)):
             raise RefusedError("nothing_to_restore")
         record, undo = found
-        await self._async_put_back(undo)
-        await self._run(self._set_end, undo.get(_PAST, []), None)
+        await self._async_undo_topic(undo)
         # Should a memory be refused, a second try must not put the rest back twice.
         places = undo.get(_MEMORIES, [])
         await self._run(disk.write_json, record.traces, {_MEMORIES: places}, 0o600)
@@ -123,10 +122,14 @@ class Forgetting:
             await self._run(self._deletions.add, caller, undo, current_turn())
         except StorageError:
             # The memories can still be restored by name, but nothing else could.
-            await self._async_put_back(undo)
-            await self._run(self._set_end, undo.get(_PAST, []), None)
+            await self._async_undo_topic(undo)
             if undo.keys() - {_MEMORIES}:
                 raise
+
+    async def _async_undo_topic(self, undo: Traces) -> None:
+        """Bring back what went with a topic, apart from its memories."""
+        await self._async_put_back(undo)
+        await self._run(self._set_end, undo.get(_PAST, []), None)
 
     def _set_end(self, places: list[Trace], time: datetime | None) -> None:
         history = self._store.history

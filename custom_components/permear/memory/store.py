@@ -133,7 +133,7 @@ class MemoryStore:
         with self._lock:
             blank, memory = self._locate(name, owner)
             if memory:
-                self._remove(memory)
+                self.catalog.remove(memory.path)
             self._remove_copies((memory or blank).path)
             self.history.erase(name, owner)
 
@@ -150,7 +150,7 @@ class MemoryStore:
                 and twin.pinned <= saved.pinned
                 and twin.expires in (None, saved.expires)
             ):
-                self._remove(twin)
+                self.catalog.remove(twin.path)
 
     def move(self, old: Memory, draft: Draft, seen: Seen | None = None) -> Saved:
         """Save a memory with the other privacy, in place of the old one.
@@ -178,7 +178,7 @@ class MemoryStore:
             )
             if old.content != draft.content:
                 past.keep(self.history, old, as_past=True)
-            self._remove(old)
+            self.catalog.remove(old.path)
             if draft.owner:
                 self.history.move(old.name, saved.memory.name, draft.owner)
             else:
@@ -381,12 +381,9 @@ class MemoryStore:
 
     def _retire(self, memory: Memory) -> Version:
         version = past.keep(self.history, memory)
-        self._remove(memory)
+        self.catalog.remove(memory.path)
         self.history.end_past(memory.name, memory.owner, version.replaced_at)
         return version
-
-    def _remove(self, memory: Memory) -> None:
-        self.catalog.remove(memory.path)
 
     def _remove_copies(self, path: str) -> None:
         """Delete the copies that a sync tool made of a memory, and of the index."""

@@ -9,7 +9,7 @@ from probatio import All, Length, Optional, Required, Schema
 
 from ..const import MAX_DESCRIPTION_CHARS, ToolGroup
 from ..errors import RefusedError, reason_of
-from ..memory.drafts import Draft
+from ..memory.drafts import Draft, Saved
 from ..memory.events import async_announce
 from ..memory.importer import import_file
 from ..memory.model import GUEST, Memory, MemoryType, Origin
@@ -100,20 +100,22 @@ async def _save(
         # Only under its old name does a fact keep its past.
         step = "delete the outdated one" if name else "save it again with that name"
         response["hint"] = f"If this corrects a similar memory, {step}."
-    if namesake:
-        response["note"] = (
-            f"Another {'private' if namesake.owner else 'household'} memory has this name too, and stays."
-        )
-    elif (
-        saved.replaced
-        and old
-        and old.expires
-        and not (saved.memory.expires or draft.ends_never)
-    ):
-        response["note"] = (
-            f"It no longer expires on {old.expires}. Give expires if it should."
-        )
+    if note := _note_on_save(draft, saved, old, namesake):
+        response["note"] = note
     return response
+
+
+def _note_on_save(
+    draft: Draft, saved: Saved, old: Memory | None, namesake: Memory | None
+) -> str | None:
+    """Say what a save did, or left, that the caller may not expect."""
+    if namesake:
+        kind = "private" if namesake.owner else "household"
+        return f"Another {kind} memory has this name too, and stays."
+    is_end_settled = saved.memory.expires or draft.ends_never
+    if saved.replaced and old and old.expires and not is_end_settled:
+        return f"It no longer expires on {old.expires}. Give expires if it should."
+    return None
 
 
 def _namesake(request: Request, draft: Draft) -> Memory | None:
