@@ -25,7 +25,8 @@ from ..profile.files import ProfileFile
 from ..util.callbacks import Listeners
 from ..util.repairs import Issues
 from ..util.times import local_time
-from .owners import Actor, LastChanges
+from .last_changes import LastChanges
+from .owners import Actor
 from .rules import (
     Monitor,
     Rule,

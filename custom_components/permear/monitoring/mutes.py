@@ -21,7 +21,8 @@ from ..util.callbacks import Listeners
 from ..util.translations import Translations
 from ..util.words import stems
 from .findings import Finding, Problem
-from .owners import Actor, LastChanges
+from .last_changes import LastChanges
+from .owners import Actor
 
 HOUSEHOLD_PROFILE = "household"
 _MOST_MUTES = 500

@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lru import LRU
-
-from ..errors import RefusedError
 from ..outbox.message import Audience, Kind, Press, Urgency
 from ..outbox.outbox import Outbox
 from ..people.callers import Caller
@@ -14,7 +11,6 @@ from ..util.translations import Say, Words
 
 GUESTS = "guests"
 """Stands for a member's key where the speaker is unknown, and for the shared channels."""
-_MOST_UNDOABLE = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,32 +33,6 @@ class Actor:
         if self.member:
             return self.member.name
         return words("actor_automation" if self.is_admin else "actor_guest")
-
-
-class LastChanges[T]:
-    """Each actor's last change of each thing, kept until a restart so that they can undo it."""
-
-    def __init__(self) -> None:
-        self._changes: LRU[tuple[object, ...], T] = LRU(_MOST_UNDOABLE)
-
-    def note(self, actor: Actor, thing: str, change: T) -> None:
-        """Keep a change."""
-        self._changes[_key(actor, thing)] = change
-
-    def of(self, actor: Actor, thing: str) -> T:
-        """Return the change that an actor may undo."""
-        if (change := self._changes.get(_key(actor, thing))) is None:
-            raise RefusedError("undo_outdated")
-        return change
-
-    def forget(self, actor: Actor, thing: str) -> None:
-        """Drop a change that was undone."""
-        self._changes.pop(_key(actor, thing), None)
-
-
-def _key(actor: Actor, thing: str) -> tuple[object, ...]:
-    # With the rights, so that nobody undoes what they could no longer do.
-    return actor.key, actor.is_admin, actor.is_private, thing
 
 
 class Actors:
