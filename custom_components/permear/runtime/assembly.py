@@ -54,6 +54,7 @@ from ..storage.numbers import Numbers
 from ..storage.records import async_refuse_newer
 from ..tasks.access import Access
 from ..tasks.assembly import build_tasks
+from ..tasks.manager import Tasks
 from ..tasks.model import Status, Task
 from ..util.translations import Translations
 from ..util.when import Clock
@@ -89,143 +90,193 @@ async def async_assemble(hass: HomeAssistant, entry: PermearConfigEntry) -> Runt
     return runtime
 
 
+class _Basics:
+    """The parts that the features are built on: the files, the house and its people."""
+
+    def __init__(self, hass: HomeAssistant, entry: PermearConfigEntry) -> None:
+        self.hass, self.entry = hass, entry
+        self.translations = translations = Translations(hass)
+        self.household = household = Household(hass, entry)
+
+        path = folder_of(hass, entry)
+        languages = [hass.config.language, *household.languages()]
+        budget = int((DEFAULTS | entry.options)[CONF_PROMPT_BUDGET])
+        self.recall, index = Recall(budget, languages), JournalIndex(languages)
+        self.indexer = Indexer(hass, entry, self.recall, index)
+        self.folder = MemoryFolder(
+            hass,
+            entry,
+            path,
+            Profile(path, {ProfileFile.MONITORED: check_monitored}),
+            translations=translations,
+            on_change=self.indexer.memories_changed,
+        )
+        self.long_journal = LongJournal(hass, entry, path, index, translations)
+        self.journal = Journal(
+            hass, entry, path, translations, self.long_journal.async_take
+        )
+        self.journal_search = JournalSearch(
+            hass,
+            entry,
+            journal=self.journal,
+            long_journal=self.long_journal,
+            index=index,
+            indexer=self.indexer,
+        )
+
+        self.entities = Entities(hass, entry, household, translations)
+        self.causes = Causes(hass, entry)
+        self.outbox = Outbox(hass, entry, household, translations)
+        self.guard, self.runner = Guard(hass, self.entities), Runner(hass)
+        self.approvals = Approvals(hass, entry, self.outbox, translations)
+        self.numbers = Numbers(hass)
+        self.describer = Describer(hass, self.entities)
+        self.clock = Clock(sun_of(hass), southern=hass.config.latitude < 0)
+
+
 def _build(hass: HomeAssistant, entry: PermearConfigEntry) -> Runtime:
     """Make each part from those that were made before it."""
-    options = DEFAULTS | entry.options
-    path = folder_of(hass, entry)
-    translations, household = Translations(hass), Household(hass, entry)
-    languages = [hass.config.language, *household.languages()]
-    recall = Recall(int(options[CONF_PROMPT_BUDGET]), languages)
-    journal_index = JournalIndex(languages)
-    indexer = Indexer(hass, entry, recall, journal_index)
-    profile = Profile(path, {ProfileFile.MONITORED: check_monitored})
-    folder = MemoryFolder(
-        hass,
-        entry,
-        path,
-        profile,
-        translations=translations,
-        on_change=indexer.memories_changed,
+    basics = _Basics(hass, entry)
+    automations = _automations(basics)
+    caretaker = _caretaker(basics, automations)
+    tasks = _tasks(basics, caretaker)
+    conversations = Conversations(hass, entry, basics.journal)
+    gateway = Gateway(hass, entry, basics.outbox, caretaker.health.errors)
+    cycles = _cycles(basics, caretaker, gateway, tasks, automations)
+    groups = (DEFAULTS | entry.options)[CONF_TOOL_GROUPS]
+    return Runtime(
+        hass=hass,
+        tool_groups=tuple(group for group in ToolGroup if group in groups),
+        translations=basics.translations,
+        household=basics.household,
+        folder=basics.folder,
+        recall=basics.recall,
+        indexer=basics.indexer,
+        entities=basics.entities,
+        causes=basics.causes,
+        outbox=basics.outbox,
+        guard=basics.guard,
+        describer=basics.describer,
+        clock=basics.clock,
+        runner=basics.runner,
+        approvals=basics.approvals,
+        numbers=basics.numbers,
+        journal=basics.journal,
+        long_journal=basics.long_journal,
+        journal_search=basics.journal_search,
+        history=History(hass, entry, basics.entities),
+        tasks=tasks,
+        automations=automations,
+        caretaker=caretaker,
+        conversations=conversations,
+        forgetting=_forgetting(basics, conversations, tasks, cycles),
+        gateway=gateway,
+        cycles=cycles,
     )
-    long_journal = LongJournal(hass, entry, path, journal_index, translations)
-    journal = Journal(hass, entry, path, translations, long_journal.async_take)
-    entities = Entities(hass, entry, household, translations)
-    causes = Causes(hass, entry)
-    outbox = Outbox(hass, entry, household, translations)
-    guard, runner = Guard(hass, entities), Runner(hass)
-    approvals = Approvals(hass, entry, outbox, translations)
 
-    numbers = Numbers(hass)
-    describer = Describer(hass, entities)
-    automations = Automations(
-        hass,
-        entry,
-        reviewer=Reviewer(hass, entities, guard),
-        describer=describer,
-        household=household,
-        approvals=approvals,
-        numbers=numbers,
-        outbox=outbox,
-        translations=translations,
+
+def _automations(basics: _Basics) -> Automations:
+    return Automations(
+        basics.hass,
+        basics.entry,
+        reviewer=Reviewer(basics.hass, basics.entities, basics.guard),
+        describer=basics.describer,
+        household=basics.household,
+        approvals=basics.approvals,
+        numbers=basics.numbers,
+        outbox=basics.outbox,
+        translations=basics.translations,
     )
-    caretaker = Caretaker(
-        hass,
-        entry,
-        folder=folder,
-        journal=journal,
-        household=household,
-        entities=entities,
-        causes=causes,
-        describer=describer,
-        runner=runner,
+
+
+def _caretaker(basics: _Basics, automations: Automations) -> Caretaker:
+    return Caretaker(
+        basics.hass,
+        basics.entry,
+        folder=basics.folder,
+        journal=basics.journal,
+        household=basics.household,
+        entities=basics.entities,
+        causes=basics.causes,
+        describer=basics.describer,
+        runner=basics.runner,
         own_automations=lambda: (state.entity_id for state in automations.own()),
-        outbox=outbox,
-        translations=translations,
+        outbox=basics.outbox,
+        translations=basics.translations,
     )
-    tasks = build_tasks(
-        hass,
-        entry,
-        household=household,
-        entities=entities,
-        causes=causes,
-        guard=guard,
-        runner=runner,
-        approvals=approvals,
-        outbox=outbox,
-        describer=describer,
-        numbers=numbers,
-        translations=translations,
+
+
+def _tasks(basics: _Basics, caretaker: Caretaker) -> Tasks:
+    return build_tasks(
+        basics.hass,
+        basics.entry,
+        household=basics.household,
+        entities=basics.entities,
+        causes=basics.causes,
+        guard=basics.guard,
+        runner=basics.runner,
+        approvals=basics.approvals,
+        outbox=basics.outbox,
+        describer=basics.describer,
+        numbers=basics.numbers,
+        translations=basics.translations,
+        clock=basics.clock,
         on_outcome=partial(
-            _note_outcome, journal=journal, caretaker=caretaker, access=Access(entities)
+            _note_outcome,
+            journal=basics.journal,
+            caretaker=caretaker,
+            access=Access(basics.entities),
         ),
     )
-    conversations = Conversations(hass, entry, journal)
 
-    gateway = Gateway(hass, entry, outbox, caretaker.health.errors)
+
+def _cycles(
+    basics: _Basics,
+    caretaker: Caretaker,
+    gateway: Gateway,
+    tasks: Tasks,
+    automations: Automations,
+) -> Cycles:
     parts = Parts(
-        hass=hass,
-        folder=folder,
-        journal=journal,
-        household=household,
-        entities=entities,
+        hass=basics.hass,
+        folder=basics.folder,
+        journal=basics.journal,
+        household=basics.household,
+        entities=basics.entities,
         caretaker=caretaker,
         gateway=gateway,
-        outbox=outbox,
-        translations=translations,
+        outbox=basics.outbox,
+        translations=basics.translations,
     )
     extractor = Extractor(
-        hass, folder=folder, journal=journal, recall=recall, translations=translations
+        basics.hass,
+        folder=basics.folder,
+        journal=basics.journal,
+        recall=basics.recall,
+        translations=basics.translations,
     )
-    digests = Digests(parts, tasks, approvals)
-    cycles = Cycles(
-        entry, parts, extractor=extractor, digests=digests, automations=automations
+    return Cycles(
+        basics.entry,
+        parts,
+        extractor=extractor,
+        digests=Digests(parts, tasks, basics.approvals),
+        automations=automations,
     )
+
+
+def _forgetting(
+    basics: _Basics, conversations: Conversations, tasks: Tasks, cycles: Cycles
+) -> Forgetting:
+    hass, folder = basics.hass, basics.folder
     holders: dict[str, Holder] = {
-        "journal": JournalTraces(journal, long_journal),
+        "journal": JournalTraces(basics.journal, basics.long_journal),
         "profile": ProfileTraces(folder),
         "briefing": RecordTraces(hass, cycles.briefing.records),
         "compiles": RecordTraces(hass, cycles.compile.records),
         "tasks": RecordTraces(hass, tasks.records, _may_redact_task),
-        "messages": RecordTraces(hass, outbox.messages, _may_redact_message),
+        "messages": RecordTraces(hass, basics.outbox.messages, _may_redact_message),
     }
-    return Runtime(
-        hass=hass,
-        tool_groups=tuple(g for g in ToolGroup if g in options[CONF_TOOL_GROUPS]),
-        translations=translations,
-        household=household,
-        folder=folder,
-        recall=recall,
-        indexer=indexer,
-        entities=entities,
-        causes=causes,
-        history=History(hass, entry, entities),
-        outbox=outbox,
-        guard=guard,
-        describer=describer,
-        clock=Clock(sun_of(hass), southern=hass.config.latitude < 0),
-        runner=runner,
-        approvals=approvals,
-        numbers=numbers,
-        tasks=tasks,
-        automations=automations,
-        journal=journal,
-        long_journal=long_journal,
-        journal_search=JournalSearch(
-            hass,
-            entry,
-            journal=journal,
-            long_journal=long_journal,
-            index=journal_index,
-            indexer=indexer,
-        ),
-        caretaker=caretaker,
-        conversations=conversations,
-        forgetting=Forgetting(
-            hass, folder, conversations, holders, indexer.async_purge
-        ),
-        gateway=gateway,
-        cycles=cycles,
-    )
+    return Forgetting(hass, folder, conversations, holders, basics.indexer.async_purge)
 
 
 def _may_redact_task(task: Task, forgotten: Forgotten) -> bool:

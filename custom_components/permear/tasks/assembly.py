@@ -9,7 +9,6 @@ from ..actions.guard import Guard
 from ..actions.runner import Runner
 from ..house.causes import Causes
 from ..house.entities import Entities
-from ..house.sun import sun_of
 from ..outbox.outbox import Outbox
 from ..people.household import Household
 from ..storage.numbers import Numbers
@@ -41,6 +40,7 @@ def build_tasks(
     describer: Describer,
     numbers: Numbers,
     translations: Translations,
+    clock: Clock,
     on_outcome: OutcomeListener,
 ) -> Tasks:
     """Return the tasks, with everything behind them connected."""
@@ -87,7 +87,7 @@ def build_tasks(
         execution=execution,
         notices=notices,
         translations=translations,
-        clock=Clock(sun_of(hass), southern=hass.config.latitude < 0),
+        clock=clock,
     )
     entry.async_on_unload(answer_reminder_buttons(outbox, tasks, runs))
     entry.async_on_unload(async_follow_entities(hass, store, runs, asking, notices))
