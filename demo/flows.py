@@ -24,13 +24,6 @@ async def add_entry(api: Client, domain: str, *forms: Form) -> str:
     return entry_id
 
 
-async def reconfigure_entry(api: Client, entry_id: str, *forms: Form) -> None:
-    """Go through an entry's reconfigure flow."""
-    domain = (await _entry(api, entry_id))["domain"]
-    await _run(api, "flow", {"handler": domain, "entry_id": entry_id}, forms)
-    await wait_until_loaded(api, entry_id)
-
-
 async def set_options(api: Client, entry_id: str, *forms: Form) -> None:
     """Go through an entry's options flow."""
     await _run(api, "options/flow", {"handler": entry_id}, forms)
@@ -44,15 +37,6 @@ async def add_subentry(api: Client, entry_id: str, kind: str, *forms: Form) -> s
     await wait_until_loaded(api, entry_id)
     (added,) = await subentry_ids(api, entry_id) - before
     return added
-
-
-async def reconfigure_subentry(
-    api: Client, entry_id: str, kind: str, subentry_id: str, *forms: Form
-) -> None:
-    """Go through a subentry's reconfigure flow."""
-    start = {"handler": [entry_id, kind], "subentry_id": subentry_id}
-    await _run(api, "subentries/flow", start, forms)
-    await wait_until_loaded(api, entry_id)
 
 
 async def subentry_ids(api: Client, entry_id: str) -> set[str]:
@@ -102,7 +86,7 @@ async def _run(api: Client, path: str, start: Form, forms: tuple[Form, ...]) -> 
             break
         filled = fill_in(step.get("data_schema") or [], form)
         step = await api.post(f"{_BASE}/{path}/{step['flow_id']}", filled)
-    if step["type"] == "create_entry" or step.get("reason") == "reconfigure_successful":
+    if step["type"] == "create_entry":
         return step
     problem = step.get("errors") or step.get("reason") or step.get("step_id")
     raise ApiError(f"Setting up {start['handler']} stopped at: {problem}")

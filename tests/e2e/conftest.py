@@ -10,6 +10,7 @@ from demo import flows
 from demo.agents import add_provider
 from demo.home import run_home
 from demo.model.stand_in import MODEL, StandIn
+from demo.week import fill_week
 from tests.e2e import child
 from tests.e2e.browser import find_chromium, run_browser
 from tests.helpers.bot_api import ANN, FAMILY, BotApi, install_in_home
@@ -129,3 +130,9 @@ async def browser(chromium, home, tmp_path):
     screenshots = Path(os.environ.get("PERMEAR_SCREENSHOTS") or tmp_path)
     async with run_browser(chromium, home.api, screenshots) as running:
         yield running
+
+
+@pytest.fixture
+async def week(browser, home, permear):
+    """A lived-in week, for the panel to show."""
+    await fill_week(home, permear)

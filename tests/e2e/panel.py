@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
+MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 _SCAN = """async (panel) => {
   const { violations } = await axe.run(panel, { resultTypes: ["violations"] });

@@ -4,16 +4,9 @@ from playwright.async_api import expect
 import pytest
 
 from demo import flows
-from demo.week import fill_week
-from tests.e2e.panel import Panel
+from tests.e2e.panel import MARKUP, Panel
 
 VIEWS = ("today", "tasks", "memories", "monitoring", "learning")
-MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
-
-
-@pytest.fixture
-async def week(browser, home, permear):
-    await fill_week(home, permear)
 
 
 async def look_at_each_view(browser, name, **how):

@@ -1,17 +1,8 @@
 """The Learning view in a real browser, against a real Home Assistant."""
 
 from playwright.async_api import expect
-import pytest
 
-from demo.week import fill_week
-from tests.e2e.panel import Panel
-
-MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
-
-
-@pytest.fixture
-async def week(browser, home, permear):
-    await fill_week(home, permear)
+from tests.e2e.panel import MARKUP, Panel
 
 
 def card(panel, title):

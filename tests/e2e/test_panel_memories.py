@@ -3,18 +3,8 @@
 from datetime import date, timedelta
 
 from playwright.async_api import expect
-import pytest
 
-from demo.week import fill_week
-
-from .panel import Panel
-
-MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
-
-
-@pytest.fixture
-async def week(browser, home, permear):
-    await fill_week(home, permear)
+from .panel import MARKUP, Panel
 
 
 async def test_an_admin_searches_and_leafs_through_the_journal(browser, home, week):

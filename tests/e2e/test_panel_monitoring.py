@@ -5,17 +5,10 @@ import json
 import re
 
 from playwright.async_api import expect
-import pytest
 
-from demo.week import fill_week
 from tests.e2e.panel import Panel
 
 ROOM = "Living room temperature"
-
-
-@pytest.fixture
-async def week(browser, home, permear):
-    await fill_week(home, permear)
 
 
 def monitored(home):

@@ -6,9 +6,7 @@ from playwright.async_api import expect
 
 from demo.week import fill_week
 
-from .panel import Panel
-
-MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
+from .panel import MARKUP, Panel
 
 
 async def pick(panel, index, name):

@@ -36,7 +36,7 @@ export const present = (children) =>
 const nodes = (children) => present(children).map((child) => (child instanceof Node ? child : new Text(String(child))));
 
 /** @param {Node} node */
-export const keyOf = (node) => drawn.get(node)?.key;
+const keyOf = (node) => drawn.get(node)?.key;
 
 /**
  * Gives `parent` these children, keeping the nodes that it has for them: by key, or else in order.
