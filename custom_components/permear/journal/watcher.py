@@ -25,31 +25,35 @@ def async_follow_edits(
 ) -> None:
     """Have the week and the long journal read their files whenever those change."""
     stale: set[str] = set()
-    is_stale = asyncio.Event()
+    reading: asyncio.Task[None] | None = None
+    is_stopped = False
 
     @callback
     def note(folders: set[str]) -> None:
+        nonlocal reading
         stale.update(folders)
-        is_stale.set()
+        if not is_stopped and (reading is None or reading.done()):
+            reading = entry.async_create_background_task(
+                hass, async_read(), "read the journal's edits"
+            )
 
     def report(folders: set[str] | None) -> None:
         # Unwatched, the long journal has too many files to look at every few seconds.
         hass.loop.call_soon_threadsafe(note, folders or {DAILY_FOLDER})
 
     async def async_read() -> None:
-        while await is_stale.wait():
-            is_stale.clear()
-            while stale:
-                reader = journal if stale.pop() == DAILY_FOLDER else long_journal
-                await reader.async_refresh()
+        while stale:
+            reader = journal if stale.pop() == DAILY_FOLDER else long_journal
+            await reader.async_refresh()
 
     async def async_stop(_: Event | None = None) -> None:
+        nonlocal is_stopped
+        is_stopped = True
         await hass.async_add_executor_job(watcher.stop)
 
     watcher = _JournalWatcher(long_journal.archive.folder.parent, report)
     entry.async_on_unload(async_stop)
     entry.async_on_unload(hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, async_stop))
-    entry.async_create_background_task(hass, async_read(), "follow the journal")
     watcher.start()
 
 
