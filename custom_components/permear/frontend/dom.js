@@ -85,7 +85,7 @@ export const placeOf = (control) => /** @type {Element} */ (/** @type {Element} 
  * @param {App} app
  * @param {Child} label
  * @param {() => unknown} action
- * @param {string} kind `primary`, `danger` or `open`
+ * @param {string} kind `primary` or `danger`
  */
 export function button(app, label, action, kind = "") {
   const onclick = (/** @type {Event} */ event) => attempt(app, placeOf(event.currentTarget), action);

@@ -60,7 +60,6 @@ function keepRowUnderMouse(change) {
   change();
   if (!row?.isConnected) return;
   const shift = () => row.getBoundingClientRect().top - top;
-  row.closest(".scroll")?.scrollBy(0, shift());
   if (Math.abs(shift()) < 1) return;
   // A short page has to grow before it can scroll.
   const main = /** @type {HTMLElement} */ (row.closest("main"));

@@ -47,7 +47,6 @@ li + li { border-top: var(--line); }
 .toolbar .field { flex: 1 1 130px; margin: 0; }
 .toolbar .field:first-child { flex: 3 1 200px; }
 .gap { flex: 1; }
-.scroll { max-height: 480px; overflow-y: auto; }
 .bullets { padding-inline-start: 18px; list-style: disc; }
 .bullets li { display: list-item; padding: 1px 0; border: 0; overflow-wrap: anywhere; }
 .chip { padding: 2px 10px; font-size: 12px; white-space: nowrap; border-radius: 12px;
