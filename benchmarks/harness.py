@@ -1,8 +1,8 @@
 """A Home Assistant in this process, and stopwatches."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 import logging
 import statistics
 import tempfile
@@ -76,3 +76,17 @@ async def loop_holds() -> AsyncIterator[list[float]]:
         await asyncio.sleep(0.002)
     finally:
         ticker.cancel()
+
+
+@contextmanager
+def callback_times() -> Iterator[list[float]]:
+    """Collect the CPU milliseconds of each callback of the loop, which other load hardly moves."""
+    times, run = [0.0], asyncio.Handle._run  # noqa: SLF001
+
+    def timed(handle: asyncio.Handle) -> None:
+        start = time.thread_time()
+        run(handle)
+        times.append(1000 * (time.thread_time() - start))
+
+    with patch.object(asyncio.Handle, "_run", timed):
+        yield times

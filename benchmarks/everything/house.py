@@ -12,6 +12,7 @@ from homeassistant.helpers import (
 )
 from homeassistant.util import dt as dt_util
 
+from benchmarks.journal_search import made_up_notes, write_notes
 from benchmarks.stores import household
 from tests.helpers.automation_home import load_automations
 from tests.helpers.home import Home
@@ -46,12 +47,14 @@ class Size:
     exposed: int
     events_a_day: int
     tasks: int
+    old_notes: int
+    """The entries of a long journal of three years."""
 
 
 SIZES = (
-    Size("small", 50, 30, 50, 50, 3),
-    Size("large", 2000, 1000, 200, 450, 40),
-    Size("ten times", 20_000, 10_000, 2000, 4500, 400),
+    Size("small", 50, 30, 50, 50, 3, 0),
+    Size("large", 2000, 1000, 200, 450, 40, 10_000),
+    Size("ten times", 20_000, 10_000, 2000, 4500, 400, 100_000),
 )
 
 
@@ -64,14 +67,28 @@ class House:
     lights: list[str]
     doors: list[str]
     questions: list[str]
+    days: int
+    """How far the journal goes back."""
+    tasks: set[str]
+
+    async def tidy(self) -> None:
+        """Take back the tasks and requests that a case has left, so that the next finds the same home."""
+        runtime = self.home.entry.runtime_data
+        for approval in runtime.approvals.waiting.all():
+            await runtime.approvals.async_withdraw(approval.id)
+        for task in runtime.tasks.pending():
+            if task.id not in self.tasks:
+                await self.home.call("task_cancel", self.home.ann, id=task.id)
 
 
 async def furnish(home: Home, size: Size, **options: str) -> House:
-    """Fill a home with entities, memories and a week's journal, and set PERMEAR up."""
+    """Fill a home with entities, memories and a journal, and set PERMEAR up."""
     dice, store = random.Random(), household("en", size.memories)
     names = _add_entities(home, size, dice)
     home.write_all(store.memories)
     _write_week(home, size, dice, names, store.memories)
+    write_notes(home, made_up_notes(store.memories, size.old_notes))
+    home.add_phone(home.ann)
     home.device_action("light.turn_on", "light.turn_off")
     await load_automations(home)
     model = await home.add_model()
@@ -80,18 +97,28 @@ async def furnish(home: Home, size: Size, **options: str) -> House:
         daily_model_calls=200,
         max_automations=500,
         cycles=["discovery"],
+        sentences=True,
         **options,
     )
-    for number in range(size.tasks):
-        await home.call(
-            "task_schedule", delay_seconds=9000 + number, message=f"Chore {number}"
-        )
     lights, doors = (
         [name for i, name in names.items() if i.startswith(kind)]
         for kind in ("light", "binary")
     )
+    for number in range(size.tasks):
+        step = {"action": "light.turn_on", "target": dice.choice(lights)}
+        await home.call(
+            "task_schedule",
+            delay_seconds=9000 + number,
+            **step if number % 2 else {"message": f"Chore {number}"},
+        )
     return House(
-        home, dice, lights, doors, [question.text for question in store.questions]
+        home,
+        dice,
+        lights,
+        doors,
+        [question.text for question in store.questions],
+        days=1095 if size.old_notes else 7,
+        tasks={task.id for task in home.entry.runtime_data.tasks.pending()},
     )
 
 

@@ -9,6 +9,7 @@ import time
 from aiohttp.test_utils import TestClient, TestServer
 from homeassistant.const import EVENT_CALL_SERVICE
 from homeassistant.core import Event, callback
+from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 
 from tests.helpers.bot_api import ANN, BotApi, install_in_hass
@@ -38,6 +39,18 @@ def tool(home: Home) -> Way:
         result = await home.tool(operation, user=home.ann, **fields)
         if result.error:
             raise RuntimeError(result.data)
+        return time.perf_counter() - start
+
+    return call
+
+
+def sentence(home: Home) -> Way:
+    """Say something to Assist, which PERMEAR has to answer with no model."""
+
+    async def call(text: str, _: Fields) -> float:
+        start = time.perf_counter()
+        if await home.hear(text, home.ann) is None:
+            raise RuntimeError(f"Not understood: {text}")
         return time.perf_counter() - start
 
     return call
@@ -96,6 +109,11 @@ async def telegram(home: Home) -> AsyncIterator[Way]:
     for kind in ("telegram_text", "telegram_command", EVENT_CALL_SERVICE):
         home.hass.bus.async_listen(kind, note)
     async with BotApi() as api, install_in_hass(home.hass, bot := api.add_bot(), ANN):
+        # While the bot's event entity shows a chat to every user, the chat is not private.
+        for entity_id in home.hass.states.async_entity_ids("event"):
+            er.async_get(home.hass).async_update_entity(
+                entity_id, disabled_by=er.RegistryEntryDisabler.USER
+            )
         home.add_member(home.ann, telegram_id=ANN.id)
         await home.restart(
             telegram_chats=[str(ANN.id)], conversation_agent=home.agent.entity_id
