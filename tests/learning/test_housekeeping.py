@@ -253,3 +253,18 @@ async def test_what_erasing_leaves_is_only_its_owners(home, connect):
 
     assert await mentions(home.bob) == [True, True]
     assert await mentions(home.ann) == await mentions(None) == [False, False]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "What have you learned lately?",
+        "What did you learn?",
+        "Was hast du in letzter Zeit gelernt?",
+        "O que você aprendeu ultimamente?",
+    ],
+)
+async def test_what_was_learned_lately_needs_no_model(home, said):
+    await home.restart(sentences=True)
+    await home.call("memory_save", content="The key is with Gran")
+    assert (await home.hear(said, home.bob)).endswith("\nThe key is with Gran.")

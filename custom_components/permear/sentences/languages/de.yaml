@@ -113,5 +113,5 @@ intents:
     - (hol|hole) (das|es|sie|alles) <soft> [wieder] zurück
     - (stell|stelle) (das|es|sie|alles) <soft> wieder her
   learned:
-    - was hast du [in letzter zeit|zuletzt] [neues] (gelernt|dazugelernt)
+    - was hast du [zuletzt] [neues] (gelernt|dazugelernt)
     - was hast du {period} [neues] (gelernt|dazugelernt)

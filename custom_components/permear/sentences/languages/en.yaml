@@ -152,5 +152,5 @@ intents:
     - bring (that|it|them|those|it all|all that) back
     - (restore|bring back) (that memory|those memories|the last memory|what you [just] forgot)
   learned:
-    - what (did you learn|have you learned|have you learnt) [lately|recently]
+    - what (did you learn|have you learned|have you learnt)
     - what (did you learn|have you learned|have you learnt) {period}

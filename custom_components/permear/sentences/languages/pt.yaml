@@ -108,5 +108,5 @@ intents:
     - (traga|traz) (isso|tudo) de volta
     - (restaure|restaura|recupere|recupera) (isso|essa memória|essas memórias)
   learned:
-    - o que você aprendeu [de novo] [ultimamente|recentemente]
+    - o que você aprendeu [de novo]
     - o que você aprendeu [de novo] {period}
