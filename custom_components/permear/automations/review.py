@@ -64,6 +64,7 @@ class Reviewer:
     ) -> Reviewed:
         """Check what Home Assistant's validator misses, and then ask that too."""
         config = read(source, is_stored=is_stored)
+        await self._entities.async_prepare_namesakes()  # Its description needs them.
         reading = Reading(
             self._hass,
             self._entities,

@@ -21,7 +21,7 @@ from ..people.callers import Caller
 from ..people.household import Household
 from ..util.text import name_key, one_line, shorten
 from ..util.translations import Translations
-from .names import NameIndex
+from .names import NameIndex, as_read, as_said
 from .places import area_of, in_place, is_kind, kinds_in, nearest, of_kind_in_place
 
 type EntityFilter = Callable[[str], bool]
@@ -58,7 +58,8 @@ class Entities:
         self._hass = hass
         self._household = household
         self._translations = translations
-        self._index = NameIndex(hass, entry)
+        self._index = NameIndex(hass, entry, lambda state: as_said(hass, state))
+        self._as_read = NameIndex(hass, entry, lambda state: {as_read(state.name)})
 
     @callback
     def async_set_monitored(self, entity_ids: Iterable[str]) -> None:
@@ -140,6 +141,15 @@ class Entities:
     async def async_prepare(self) -> None:
         """Index the names, which `exactly` cannot wait for."""
         await self._index.async_catch_up()
+
+    async def async_prepare_namesakes(self) -> None:
+        """Index the names as they read, which `namesakes` would do without a pause."""
+        await self._as_read.async_catch_up()
+
+    def namesakes(self, entity_id: str) -> list[str]:
+        """Return the other entities whose names read the same."""
+        alike = self._as_read.called(as_read(self.name(entity_id)))
+        return [other for other in alike if other != entity_id]
 
     def exactly(self, said: str, fits: Callable[[State], bool]) -> list[State]:
         """Return the exposed entities that some words name beyond doubt, or none."""

@@ -1,10 +1,8 @@
 """Names, numbers, lengths of time and any other value, as parts of a sentence."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from decimal import Decimal
-from functools import cached_property
 import re
 from typing import Any
 
@@ -35,7 +33,6 @@ NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?")
 KEY = re.compile(r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*")
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 _PUNCTUATION = re.compile(r"[,;:()“”„]")
-_COMPARED = 60
 _CAPITALIZES_NOUNS = ("de", "lb")
 
 
@@ -98,7 +95,7 @@ class Phrases:
         name = self._entities.name(entity_id)
         if not self.is_exact:
             return name
-        twins = [i for i in self._by_name.get(_as_read(name), ()) if i != entity_id]
+        twins = self._entities.namesakes(entity_id)
         is_shared = self._entities.is_shared
         # The household's entity keeps its plain name beside a hidden helper's.
         if not twins or (is_shared(entity_id) and not any(map(is_shared, twins))):
@@ -122,13 +119,6 @@ class Phrases:
     def _area(self, entity_id: str) -> str | None:
         area = area_of(self.hass, entity_id)
         return self._place_name("area_id", area.id) if area else None
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for state in self.hass.states.async_all():
-            found[_as_read(state.name)].append(state.entity_id)
-        return found
 
     def targets(self, target: Mapping[str, Any]) -> list[str]:
         """Name the entities, devices, areas, floors and labels of a target."""
@@ -296,11 +286,6 @@ class Phrases:
     def noted(self, text: str, notes: list[str]) -> str:
         """Add some remarks in brackets."""
         return f"{text} ({', '.join(notes)})" if notes else text
-
-
-def _as_read(name: str) -> str:
-    """Return as much of a name as a reader can be expected to compare."""
-    return one_line(name)[:_COMPARED].casefold()
 
 
 def _period(value: Any) -> timedelta | None:
