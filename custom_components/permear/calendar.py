@@ -48,24 +48,19 @@ class TaskCalendar(PermearEntity, CalendarEntity):
     ) -> list[CalendarEvent]:
         series = [
             self._events(task, self._runtime.tasks.title(task), start_date, end_date)
-            for task in self._timed()
+            for task in self._runtime.tasks.upcoming()
         ]
         events = islice(merge(*series, key=lambda event: event.start), _MOST_EVENTS)
         return await hass.async_add_executor_job(list, events)
 
     @override
     def _read(self) -> None:
-        task = min(
-            self._timed(), key=lambda task: task.due or task.created, default=None
-        )
+        task = next(self._runtime.tasks.upcoming(), None)
         self._next = (
             _event(task, self._runtime.tasks.title(task), task.due)
             if task and task.due
             else None
         )
-
-    def _timed(self) -> list[Task]:
-        return [t for t in self._runtime.tasks.shared(only_timed=True) if t.is_armed]
 
     def _events(
         self, task: Task, title: str, start: datetime, end: datetime

@@ -70,7 +70,9 @@ class TaskList(PermearEntity, TodoListEntity):
         self._attr_todo_items = [
             *(
                 TodoItem(
-                    summary=tasks.title(task.with_steps(task.tell)),
+                    summary=tasks.title(
+                        task.with_steps(task.tell) if task.act else task
+                    ),
                     uid=task.id,
                     status=TodoItemStatus.NEEDS_ACTION,
                     due=due and dt_util.as_local(due),

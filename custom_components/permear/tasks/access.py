@@ -41,6 +41,8 @@ class Access:
         """Return what anyone may know of a task, if anything."""
         if self.is_shared(task):
             return task
+        if not task.act:
+            return None
         outline = self.outline(task)
         return outline if outline.steps else None
 

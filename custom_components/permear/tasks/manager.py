@@ -83,10 +83,15 @@ class Tasks:
             (t for t in self._store.pending() if t.act and t.act.undoes == calls), None
         )
 
-    def shared(self, *, only_timed: bool = False) -> Iterator[Task]:
+    def shared(self) -> Iterator[Task]:
         """Yield the pending tasks as the household sees them. Each costs a look at its entities."""
-        tasks = (task for task in self.pending() if task.due or not only_timed)
-        return filter(None, map(self.access.for_household, tasks))
+        return filter(None, map(self.access.for_household, self.pending()))
+
+    def upcoming(self) -> Iterator[Task]:
+        """Yield those of them that will run at a time, the next first."""
+        timed = [task for task in self.records.all() if task.due and task.is_armed]
+        timed.sort(key=lambda task: task.due or task.created)
+        return filter(None, map(self.access.for_household, timed))
 
     def undone(self) -> list[Task]:
         """Return the household's reminders that somebody could mark as done."""

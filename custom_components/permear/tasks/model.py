@@ -105,12 +105,19 @@ class Task:
     @property
     def act(self) -> Act | None:
         """Return the step that runs actions."""
-        return next((step for step in self.steps if isinstance(step, Act)), None)
+        return self._step(Act)
 
     @property
     def tell(self) -> Tell | None:
         """Return the step that reminds."""
-        return next((step for step in self.steps if isinstance(step, Tell)), None)
+        return self._step(Tell)
+
+    def _step[T: Step](self, kind: type[T]) -> T | None:
+        # The entities ask this of every task at each change, and a generator takes thrice as long.
+        for step in self.steps:
+            if isinstance(step, kind):
+                return step
+        return None
 
     @property
     def calls(self) -> list[Call]:
@@ -165,7 +172,7 @@ class Task:
     @property
     def is_private(self) -> bool:
         """Tell whether only the asker and the recipient may know of it."""
-        return (self.recipient or Audience.of(self.asker)).private
+        return to.private if (to := self.recipient) else self.asker.is_private
 
     @property
     def run_id(self) -> str:
@@ -177,10 +184,8 @@ class Task:
     def entity_ids(self) -> list[str]:
         """Return the entities that its description names."""
         parts = (self.trigger, self.only_if)
-        return [
-            *(p.entity_id for p in parts if isinstance(p, OnChange | StateCheck)),
-            *(i for call in self.calls for i in call.entity_ids),
-        ]
+        watched = [p.entity_id for p in parts if isinstance(p, (OnChange, StateCheck))]
+        return watched + [i for call in self.calls for i in call.entity_ids]
 
     @property
     def next_time(self) -> datetime:
@@ -195,11 +200,11 @@ class Task:
 
     def is_undone(self, now: datetime) -> bool:
         """Tell whether it is a reminder that can be done. A repeat is that only on its day."""
-        if self.is_open(now) or not (self.tell and self.is_pending):
-            return self.is_open(now)
-        today = dt_util.as_local(now).date()
+        if (is_open := self.is_open(now)) or not (self.tell and self.is_pending):
+            return is_open
         return not self.repeats or bool(
-            self.due and dt_util.as_local(self.due).date() == today
+            self.due
+            and dt_util.as_local(self.due).date() == dt_util.as_local(now).date()
         )
 
     def is_addressed_to(self, reader: str | None) -> bool:
