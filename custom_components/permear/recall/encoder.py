@@ -105,7 +105,8 @@ class Encoder:
         if config["model_type"] != "bert":
             raise ValueError("only BERT models are supported")
         # One utterance is put to the memories, the notes and the journal.
-        self.encode_query = lru_cache(4)(self._encode_one)
+        # A search box has eight texts encoded, four of them the same each time.
+        self.encode_query = lru_cache(16)(self._encode_one)
         self.width: int = config["hidden_size"]
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]

@@ -78,17 +78,21 @@ class Answer:
     async def _list(self, *, today: bool) -> str:
         tasks = self._runtime.tasks.seen_by(self._caller)
         day = dt_util.now().date()
-        lines = [
-            self._runtime.tasks.describe(task, self._caller.language)
+        due = [
+            task
             for task in tasks
             if task.is_pending
             and not (today and task.due and dt_util.as_local(task.due).date() != day)
         ]
-        if not lines:
+        if not due:
             return self._words("said_nothing_today" if today else "no_tasks")
-        said = [f"{line[0].upper()}{line[1:]}." for line in lines[:_MOST_TASKS]]
-        if len(lines) > _MOST_TASKS:
-            said.append(self._words("more_lines", count=len(lines) - _MOST_TASKS))
+        lines = (
+            self._runtime.tasks.describe(task, self._caller.language)
+            for task in due[:_MOST_TASKS]
+        )
+        said = [f"{line[0].upper()}{line[1:]}." for line in lines]
+        if len(due) > _MOST_TASKS:
+            said.append(self._words("more_lines", count=len(due) - _MOST_TASKS))
         return "\n".join(said)
 
     async def _cancel(self, **fields: Any) -> str:

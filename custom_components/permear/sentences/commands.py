@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
-from functools import cache
+from functools import cache, lru_cache
 import re
 from typing import Any
 
@@ -58,7 +58,8 @@ class Commands:
 
     def __init__(self, runtime: Runtime, grammar: Grammar) -> None:
         self._runtime = runtime
-        self._grammar = grammar
+        # An utterance comes by twice: when it is heard, and when the agent's turn starts.
+        self._matches = lru_cache(1)(grammar.matches)
         self._readers: dict[str, Callable[[Match], Command]] = {
             "remind": self._remind,
             "nag": self._remind,
@@ -80,13 +81,16 @@ class Commands:
             "learned": self._learned,
         }
 
-    def read(self, sentence: str) -> Command | None:
-        """Return the one thing that a sentence can mean, if there is one."""
+    def read(self, sentence: str, only: str | None = None) -> Command | None:
+        """Return the one thing that a sentence can mean, if there is one, and it is `only` that."""
         is_private = asks_for_privacy(sentence)
         text = without_asking_for_privacy(sentence) if is_private else sentence
+        matches = self._matches(text)
+        if only and all(match.intent != only for match in matches):
+            return None
         found: list[Command] = []
         is_time = cache(stands_alone)  # This rules out most readings, and cheaply.
-        for match in self._grammar.matches(text):
+        for match in matches:
             with suppress(UncertainError, RefusedError):
                 require(
                     all(
@@ -102,6 +106,8 @@ class Commands:
             return None
         command = best[0]
         if command.name == "unclear" or command.group not in self._runtime.tool_groups:
+            return None
+        if only not in (None, command.name):
             return None
         if command.name == "remember":
             return Command(

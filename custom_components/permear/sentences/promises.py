@@ -63,11 +63,11 @@ class Promises:
         """Keep an eye on the turn that is starting, if it asks for a fact to be remembered."""
         log = chat_logs.current_chat_log.get()
         command = (
-            self._commands.read(said)
+            self._commands.read(said, only="remember")
             if log and log.content[-1].role == "user"
             else None
         )
-        if log and command and command.name == "remember":
+        if log and command:
             self._open[log.conversation_id] = _Promise(
                 log, len(log.content), caller, command, dt_util.utcnow()
             )
