@@ -1,7 +1,6 @@
 """Warns of what Assist's own tools can open, past the guard."""
 
 import asyncio
-from itertools import batched
 
 from homeassistant.components.homeassistant.exposed_entities import (
     async_listen_entity_updates,
@@ -12,6 +11,7 @@ from homeassistant.helpers.event import async_track_state_added_domain
 
 from ..house.entities import Entities
 from ..util.repairs import Issues
+from ..util.slices import in_slices
 from ..util.text import as_markdown
 from .plan import Call
 from .sensitive import Wiring
@@ -60,9 +60,8 @@ class Exposure:
             found = list(
                 filter(wiring.guards_something, states.async_entity_ids(_DOORS))
             )
-            for some in batched(states.async_entity_ids(_OTHERS), 20, strict=False):
+            async for some in in_slices(states.async_entity_ids(_OTHERS), 20):
                 found += (i for i in some if wiring.follow(Call("*.*", [i])).opens)
-                await asyncio.sleep(0)
             self._openers = found
             self._async_show()
 

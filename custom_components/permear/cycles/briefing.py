@@ -64,7 +64,7 @@ class Briefing:
         occasion = await self._digests.async_occasion(
             now.date(), is_morning=now.hour < _NOON
         )
-        return self._digests.of(occasion, words).as_text()
+        return (await self._digests.async_of(occasion, words)).as_text()
 
     def system_note(self, words: Words) -> str:
         """Return what only admins are told: errors, outages and repairs."""
@@ -81,7 +81,7 @@ class Briefing:
         occasion = await self._digests.async_occasion(
             day, is_morning=False, asked=before.asked
         )
-        digest = self._digests.of(occasion, parts.translations())
+        digest = await self._digests.async_of(occasion, parts.translations())
         has_news = digest.is_worth_sending(before.marks)
         shared, private = await self._async_talk(day, before.time)
         needs_model = has_news or bool(shared)
@@ -92,9 +92,11 @@ class Briefing:
             if has_news:  # Asked only for its memories, the model had nothing to word.
                 texts = parts.by_language(answer[0], "text", _LONGEST_TEXT)
         is_sent = has_news or bool(learned)
-        text = (
-            await self.async_send(run, occasion, texts) if is_sent else digest.as_text()
-        )
+        text = digest.as_text()
+        if is_sent:
+            # Anew, since it tells what was just learned.
+            fresh = await self._digests.async_of(occasion, digest.words)
+            text = await self.async_send(run, occasion, fresh, texts)
         marks = [line.mark for line in digest.lines]
         asked = [*before.asked, *(state.entity_id for state in occasion.unsure)]
         await self.mentioned.async_note(
@@ -149,13 +151,17 @@ class Briefing:
         return late + said_on(journal, [day])
 
     async def async_send(
-        self, run: Run, occasion: Occasion, texts: dict[str, str]
+        self, run: Run, occasion: Occasion, at_home: Digest, texts: dict[str, str]
     ) -> str:
         """Send a briefing, in the model's words where there are any, and return its text."""
         parts, kind = self._parts, "morning" if occasion.is_morning else "briefing"
+        digests = {
+            tag: await self._digests.async_of(occasion, parts.translations(tag))
+            for tag in parts.further_languages()
+        }
 
         def say(words: Words) -> str:
-            digest = self._digests.of(occasion, words)
+            digest = digests.get(words.language, at_home)
             if words.language not in texts:
                 return digest.as_text()
             return "\n".join([texts[words.language], *digest.questions()])

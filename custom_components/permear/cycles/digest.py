@@ -20,6 +20,7 @@ from ..profile.files import ProfileFile
 from ..storage.keys import texts
 from ..tasks.manager import Tasks
 from ..tasks.model import Status
+from ..util.slices import async_listed
 from ..util.text import one_line, shorten
 from ..util.translations import Words
 from .parts import Parts
@@ -137,11 +138,12 @@ class Digests:
             day=day, is_morning=is_morning, outlook=outlook, unsure=unsure[:_MOST_SHOWN]
         )
 
-    def of(self, occasion: Occasion, words: Words) -> Digest:
+    async def async_of(self, occasion: Occasion, words: Words) -> Digest:
         """Sum up what needs doing, and in the evening the day."""
-        lines = [*self._now(occasion, words), *self._ahead(occasion, words)]
+        lines = await async_listed(self._now(occasion, words))
+        lines += await async_listed(self._ahead(occasion, words))
         if not occasion.is_morning:
-            lines += self._the_day(occasion.day, words)
+            lines += await async_listed(self._the_day(occasion.day, words))
         lines += self._upkeep()
         lines += (Line(_QUESTION, state.name) for state in occasion.unsure)
         return Digest(lines, words)

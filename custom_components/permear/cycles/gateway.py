@@ -112,7 +112,8 @@ class Gateway:
     async def async_ask(self, purpose: str, prompt: str, form: Form) -> Answer | None:
         """Ask the first model that may be asked, and then the fallback."""
         ending = _ending(form)
-        prompt = strip_secrets(prompt)[: MAX_PROMPT_CHARS - len(ending) - 1] + ending
+        prompt = await self._hass.async_add_executor_job(strip_secrets, prompt)
+        prompt = prompt[: MAX_PROMPT_CHARS - len(ending) - 1] + ending
         for model in self.models:
             if self._may_ask(model, purpose):
                 try:

@@ -52,7 +52,7 @@ class Morning:
         occasion = await self._digests.async_occasion(
             dt_util.now().date(), is_morning=True
         )
-        digest = self._digests.of(occasion, self._parts.translations())
+        digest = await self._digests.async_of(occasion, self._parts.translations())
         evening = self._briefing.mentioned.get("evening")
         # What is due or will freeze today matters, though the evening has said so.
         known = {
@@ -63,6 +63,6 @@ class Morning:
         ):
             return {"text": digest.as_text(), "sent": False}
         return {
-            "text": await self._briefing.async_send(run, occasion, {}),
+            "text": await self._briefing.async_send(run, occasion, digest, {}),
             "sent": True,
         }

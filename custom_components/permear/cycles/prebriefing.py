@@ -5,6 +5,7 @@ from ..monitoring.findings import Finding
 from ..monitoring.incidents import Outcome
 from ..profile.files import ProfileFile
 from ..storage.keys import texts
+from ..util.slices import async_listed
 from ..util.text import one_line
 from . import prompts
 from .cycle import Result, Run
@@ -56,7 +57,7 @@ class Prebriefing:
         self, findings: list[Finding]
     ) -> dict[Finding, Worded | None] | None:
         """Return the findings that the model keeps, or None for no usable answer."""
-        prompt = self._prompt(findings, await self._async_restrictions())
+        prompt = await self._async_prompt(findings)
         answer = await self._parts.gateway.async_ask(
             "prebriefing",
             prompt,
@@ -98,7 +99,7 @@ class Prebriefing:
         )
         return list(dict.fromkeys((*written, *self._parts.caretaker.mutes.topics())))
 
-    def _prompt(self, findings: list[Finding], restrictions: list[str]) -> str:
+    async def _async_prompt(self, findings: list[Finding]) -> str:
         parts, words = self._parts, self._parts.translations()
         profile, entities = parts.folder.profile, parts.entities
         states = (
@@ -115,11 +116,11 @@ class Prebriefing:
                 "Known patterns": texts(
                     profile[ProfileFile.INSIGHTS].get("detected_patterns")
                 ),
-                "Restrictions": restrictions,
+                "Restrictions": await self._async_restrictions(),
                 "Guidelines": prompts.rules_in(
                     profile[ProfileFile.GUIDELINES], "guidelines_monitoring"
                 ),
-                "The house now": (
+                "The house now": await async_listed(
                     f"{entities.name(s.entity_id)}: {entities.shown_state(s)}"
                     for s in states
                     if s

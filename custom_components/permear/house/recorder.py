@@ -229,7 +229,9 @@ class Past:
             )
         return rows
 
-    def hours(self, entity_id: str, start: float, end: float) -> list[Hour]:
+    def hours(
+        self, entity_id: str, start: float, end: float, *, of_meter: bool = False
+    ) -> list[Hour]:
         """Return an entity's long-term statistics, in the unit that it has now."""
         if not self._recorder:
             return []
@@ -242,7 +244,7 @@ class Past:
             {entity_id},
             "hour",
             None,
-            {"min", "max", "mean", "change", "state", "sum"},
+            {"change", "state", "sum"} if of_meter else {"min", "max", "mean"},
         )
         return [
             Hour(

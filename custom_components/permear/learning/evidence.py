@@ -4,6 +4,8 @@ import asyncio
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from heapq import nlargest
+from itertools import starmap
 
 from homeassistant.core import HomeAssistant
 
@@ -47,21 +49,21 @@ async def gather(
     """Read the last seven days."""
     days, resident = journal.days(), await household.async_only_resident()
     names = await household.async_profile_names()
-    events = []
+    events: list[Event] = []
+    learned: list[Event] = []
+    said: list[Turn] = []
     for day in days:
         events += entities.shown(journal.entries(Event, day))
+        learned += (
+            Event(time=fact.time, type="note", detail=fact.text)
+            for fact in journal.entries(Learned, day)
+        )
+        said += (turn for turn in said_on(journal, [day]) if is_shared(turn, resident))
         await asyncio.sleep(0)
-    learned = [
-        Event(time=fact.time, type="note", detail=fact.text)
-        for day in days
-        for fact in journal.entries(Learned, day)
-    ]
-    said = [turn for turn in said_on(journal, days) if is_shared(turn, resident)]
 
     def build() -> Evidence:
         lines = {
-            f"e{n}": line
-            for n, line in enumerate(_grouped([*events, *learned])[:_MOST_LINES], 1)
+            f"e{n}": line for n, line in enumerate(_grouped([*events, *learned]), 1)
         }
         statements_first = sorted(said, key=lambda turn: not turn.command)[::-1]
         lines |= {
@@ -74,29 +76,34 @@ async def gather(
 
 
 def _grouped(events: list[Event]) -> list[Line]:
-    times: defaultdict[str, defaultdict[date, list[str]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    last = {}
+    """Return a line for each of the things that happened on the most days."""
+    alike: defaultdict[str, list[Event]] = defaultdict(list)
     for event in events:
-        times[event.detail][event.day].append(f"{event.time:%H:%M}")
-        last[event.detail] = event
-    lines = [
-        Line(
-            text=detail,
-            shown=f"{detail} ({'; '.join(_on_a_day(day, found) for day, found in by_day.items())})",
-            days=frozenset(by_day),
-            entity_id=last[detail].entity_id,
-            is_written=last[detail].is_written,
-        )
-        for detail, by_day in times.items()
-    ]
-    return sorted(lines, key=lambda line: -len(line.days))
+        alike[event.detail].append(event)
+    groups = nlargest(
+        _MOST_LINES, alike.values(), key=lambda group: len({e.day for e in group})
+    )
+    return list(map(_happened, groups))
 
 
-def _on_a_day(day: date, times: list[str]) -> str:
-    more = f" +{len(times) - _TIMES_A_DAY}" if len(times) > _TIMES_A_DAY else ""
-    return f"{day:%a} {' '.join(times[:_TIMES_A_DAY])}{more}"
+def _happened(events: list[Event]) -> Line:
+    by_day: defaultdict[date, list[Event]] = defaultdict(list)
+    for event in events:
+        by_day[event.day].append(event)
+    last = events[-1]
+    return Line(
+        text=last.detail,
+        shown=f"{last.detail} ({'; '.join(starmap(_on_a_day, by_day.items()))})",
+        days=frozenset(by_day),
+        entity_id=last.entity_id,
+        is_written=last.is_written,
+    )
+
+
+def _on_a_day(day: date, events: list[Event]) -> str:
+    times = " ".join(f"{event.time:%H:%M}" for event in events[:_TIMES_A_DAY])
+    more = f" +{len(events) - _TIMES_A_DAY}" if len(events) > _TIMES_A_DAY else ""
+    return f"{day:%a} {times}{more}"
 
 
 def _spoken(turn: Turn) -> Line:

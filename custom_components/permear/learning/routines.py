@@ -1,7 +1,7 @@
 """Finds what people do by hand again and again. No model is involved."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -98,30 +98,31 @@ class Routine:
 
 def find_routines(events: list[Event]) -> list[Routine]:
     """Return the best-attested routines, one for each action."""
-    timeline = [
-        (e.day, e.time.hour * 60 + e.time.minute, (e.entity_id, str(e.state)), e)
-        for e in events
-        if e.entity_id and not e.count
-    ]
+    latest: deque[tuple[date, int, Happening | None]] = deque(maxlen=_MOST_CAUSES)
     totals: defaultdict[Happening, int] = defaultdict(int)
     by_hand: defaultdict[Happening, _Times] = defaultdict(list)
     followers: defaultdict[Happening, defaultdict[Happening, list[date]]] = defaultdict(
         lambda: defaultdict(list)
     )
     details = {}
-    for position, (day, minute, happening, event) in enumerate(timeline):
+    for event in events:
+        if not event.entity_id or event.count:
+            continue
+        day, minute = event.day, event.time.hour * 60 + event.time.minute
+        happening = event.entity_id, str(event.state)
         totals[happening] += 1
         details[happening] = event.detail
-        if _is_action(happening) and event.cause in (None, "person", "unknown"):
+        is_action = _is_action(happening)
+        if is_action and event.cause in (None, "person", "unknown"):
             by_hand[happening].append((minute, day))
-            before = timeline[max(position - _MOST_CAUSES, 0) : position]
             for cause in {
                 h
-                for d, m, h, _ in before
-                if d == day and minute - m <= _JUST_AFTER_MINUTES
+                for d, m, h in latest
+                if h and d == day and minute - m <= _JUST_AFTER_MINUTES
             }:
-                if not _is_action(cause) or cause[0].startswith(("cover.", "lock.")):
-                    followers[happening][cause].append(day)
+                followers[happening][cause].append(day)
+        may_cause = not is_action or event.entity_id.startswith(("cover.", "lock."))
+        latest.append((day, minute, happening if may_cause else None))
     routines = []
     for action, times in by_hand.items():
         found = [

@@ -1,9 +1,7 @@
 """What is usual for an entity: its past week, kept as a few numbers a day."""
 
-import asyncio
 from collections.abc import Iterable
 from datetime import date, timedelta
-from itertools import batched
 from statistics import median_low
 
 from homeassistant.core import HomeAssistant
@@ -11,6 +9,7 @@ from homeassistant.util import dt as dt_util
 
 from ..house.roles import Usual
 from ..journal.journal import Journal
+from ..util.slices import in_slices
 from .recorded import Recorded, async_recorded_week
 
 _RANGES = "ranges"
@@ -50,14 +49,13 @@ class Baseline:
         """Ask the recorder, once, about the entities of which the journal knows little."""
         new = [i for i in entity_ids if i not in self._recorded]
         self._recorded |= dict.fromkeys(new, Recorded())
-        for some in batched(new, _READ_AT_A_TIME, strict=False):
+        async for some in in_slices(new, _READ_AT_A_TIME):
             lacking = [
                 i for i in some if len((u := self.of(i)).ranges + u.longest) < _DAYS - 1
             ]
             self._recorded |= await async_recorded_week(self._hass, lacking)
             for entity_id in lacking:
                 self._usual.pop(entity_id, None)
-            await asyncio.sleep(0)
 
     def of(self, entity_id: str) -> Usual:
         """Return an entity's days before today, oldest first. It is the same object all day."""

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
-from itertools import batched
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, State, callback
@@ -18,6 +17,7 @@ from ..journal.journal import Journal
 from ..memory.folder import MemoryFolder
 from ..outbox.outbox import Outbox
 from ..people.household import Household
+from ..util.slices import in_slices
 from ..util.translations import Translations
 from .alerts import Alerts
 from .baseline import Baseline
@@ -149,11 +149,10 @@ class Caretaker:
         watched = [monitor.entity_id for monitor in self.monitors.watched()]
         await self.baseline.async_prepare(watched)
         cast: list[tuple[State, Role]] = []
-        for some in batched(watched, _AT_A_TIME, strict=False):
+        async for some in in_slices(watched, _AT_A_TIME):
             cast += (
                 (s, self.roles.of(s)) for s in map(self._hass.states.get, some) if s
             )
-            await asyncio.sleep(0)
         return cast
 
     @callback

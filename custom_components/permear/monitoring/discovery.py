@@ -1,9 +1,7 @@
 """Keeps the monitored list in step with what is exposed, and notices new devices."""
 
-import asyncio
 from collections.abc import Collection
 from functools import partial
-from itertools import batched
 import re
 from typing import Any
 
@@ -13,6 +11,7 @@ from homeassistant.helpers import device_registry as dr
 from ..const import DOMAIN
 from ..house.entities import Entities
 from ..house.roles import DOORS, WINDOWS
+from ..util.slices import in_slices
 from ..util.text import name_key
 from .monitors import MAX_MONITORED, Entries, Monitors, new_entry
 from .rules import is_monitored
@@ -37,7 +36,7 @@ async def async_discover(
     """Bring the file up to date, and return how many entries came and went."""
     present, wanted = {}, []
     own = {f"todo.{DOMAIN}", f"calendar.{DOMAIN}"}
-    for states in batched(hass.states.async_all(), 200, strict=False):
+    async for states in in_slices(hass.states.async_all()):
         for state in states:
             present[state.entity_id] = state
             if state.entity_id not in own and (
@@ -45,7 +44,6 @@ async def async_discover(
                 or entities.is_exposed(state.entity_id)
             ):
                 wanted.append(state)
-        await asyncio.sleep(0)
     return await monitors.async_edit(partial(_merge, present, wanted))
 
 

@@ -1,10 +1,8 @@
 """A look at the monitored entities, which hands each to the checks for its role."""
 
-import asyncio
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
-from itertools import batched
 import re
 from statistics import median
 
@@ -27,6 +25,7 @@ from ..house.entities import Entities
 from ..house.places import area_of
 from ..house.roles import Role
 from ..outbox.timing import QuietHours
+from ..util.slices import in_slices
 from .baseline import Baseline
 from .climate import HEATING, Climate
 from .discovery import is_monitored_by_default
@@ -77,17 +76,15 @@ class Scanner:
         observers = [o for o in observers if o.is_watched]
         await self._baseline.async_prepare(o.monitor.entity_id for o in observers)
         everything: list[Seen] = []
-        for some in batched(observers, _AT_A_TIME, strict=False):
+        async for some in in_slices(observers, _AT_A_TIME):
             everything += filter(None, map(self._seen, some))
-            await asyncio.sleep(0)
         setting = self._setting(everything)
         climate = Climate(setting, self._spells, self._describer)
         findings: list[Finding] = []
-        for group in batched(everything, _AT_A_TIME, strict=False):
+        async for group in in_slices(everything, _AT_A_TIME):
             findings += (
                 f for seen in group for f in self._check(seen, setting, climate)
             )
-            await asyncio.sleep(0)
         thermometers = [
             s for s in everything if s.role is Role.ROOM and s.kind == "temperature"
         ]

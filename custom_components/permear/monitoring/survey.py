@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.const import STATE_UNAVAILABLE
@@ -11,6 +10,7 @@ from homeassistant.core import HomeAssistant, State
 from homeassistant.helpers import device_registry as dr, entity_registry as er
 
 from ..house.conditions import as_number
+from ..util.slices import in_slices
 from ..util.text import one_line, shorten
 
 LOW_PERCENT = 15
@@ -50,56 +50,42 @@ class Survey:
 
 
 async def async_survey(hass: HomeAssistant) -> Survey:
-    """Look at every entity, off the event loop: states and registry entries are immutable."""
+    """Look at every entity, some at a time. A thread would only contend with the event loop."""
     running = {
         e.entry_id
         for e in hass.config_entries.async_entries()
         if e.state is ConfigEntryState.LOADED
     }
-    return await hass.async_add_executor_job(
-        partial(
-            _survey,
-            hass.states.async_all(),
-            er.async_get(hass),
-            dr.async_get(hass),
-            running,
-        )
-    )
-
-
-def _survey(
-    states: list[State],
-    entities: er.EntityRegistry,
-    devices: dr.DeviceRegistry,
-    running: set[str],
-) -> Survey:
-    silent = []
+    entries = er.async_get(hass).entities.data
+    silent: list[tuple[str, str, State]] = []
     gauges: defaultdict[str, list[State]] = defaultdict(list)
     updates, alive = [], set()
-    for state in states:
-        entry = entities.entities.data.get(state.entity_id)
-        thing = (entry and entry.device_id) or state.entity_id
-        kind = state.attributes.get("device_class")
-        if state.state == STATE_UNAVAILABLE:
-            if not _is_ghost(state, entry, running):
-                silent.append((entry.platform if entry else state.domain, thing, state))
-            continue
-        alive.add(thing)
-        if kind == "battery":
-            gauges[thing].append(state)
-        elif state.domain == "update" and state.state == "on":
-            versions = {
-                k: _short(str(state.attributes.get(f"{k}_version")))
-                for k in ("installed", "latest")
-            }
-            updates.append(
-                {"name": _short(state.attributes.get("title") or state.name)} | versions
-            )
-    return Survey(
-        _grouped(silent, alive, devices),
-        [battery for found in gauges.values() if (battery := _battery(found))],
-        updates,
-    )
+    async for states in in_slices(hass.states.async_all()):
+        for state in states:
+            entry = entries.get(state.entity_id)
+            thing = (entry and entry.device_id) or state.entity_id
+            if state.state == STATE_UNAVAILABLE:
+                if not _is_ghost(state, entry, running):
+                    source = entry.platform if entry else state.domain
+                    silent.append((source, thing, state))
+                continue
+            alive.add(thing)
+            if state.attributes.get("device_class") == "battery":
+                gauges[thing].append(state)
+            elif state.domain == "update" and state.state == "on":
+                updates.append(_update(state))
+    batteries: list[Battery] = []
+    async for devices in in_slices(gauges.values()):
+        batteries += filter(None, map(_battery, devices))
+    down = await _async_grouped(silent, alive, dr.async_get(hass))
+    return Survey(down, batteries, updates)
+
+
+def _update(state: State) -> dict[str, str]:
+    return {"name": _short(state.attributes.get("title") or state.name)} | {
+        key: _short(str(state.attributes.get(f"{key}_version")))
+        for key in ("installed", "latest")
+    }
 
 
 def _is_ghost(state: State, entry: er.RegistryEntry | None, running: set[str]) -> bool:
@@ -109,22 +95,23 @@ def _is_ghost(state: State, entry: er.RegistryEntry | None, running: set[str]) -
     return not entry.config_entry_id or entry.config_entry_id in running
 
 
-def _grouped(
+async def _async_grouped(
     silent: list[tuple[str, str, State]], alive: set[str], devices: dr.DeviceRegistry
 ) -> dict[str, list[Down]]:
     down: defaultdict[str, dict[str, Down]] = defaultdict(dict)
-    for integration, thing, state in silent:
-        if thing not in down[integration]:
-            device = devices.async_get(thing)
-            name = (device and (device.name_by_user or device.name)) or state.name
-            down[integration][thing] = Down(
-                thing,
-                _short(name),
-                state.last_changed,
-                is_whole=thing not in alive,
-                is_unloaded=bool(state.attributes.get("restored")),
-            )
-        down[integration][thing].entity_ids.append(state.entity_id)
+    async for some in in_slices(silent):
+        for integration, thing, state in some:
+            if thing not in down[integration]:
+                device = devices.async_get(thing)
+                name = (device and (device.name_by_user or device.name)) or state.name
+                down[integration][thing] = Down(
+                    thing,
+                    _short(name),
+                    state.last_changed,
+                    is_whole=thing not in alive,
+                    is_unloaded=bool(state.attributes.get("restored")),
+                )
+            down[integration][thing].entity_ids.append(state.entity_id)
     return {integration: list(group.values()) for integration, group in down.items()}
 
 

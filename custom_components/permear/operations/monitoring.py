@@ -18,6 +18,7 @@ from ..monitoring.monitors import Edited
 from ..monitoring.owners import Actor
 from ..monitoring.rules import Monitor, Rule
 from ..runtime.parts import Runtime
+from ..util.slices import async_listed
 from ..util.times import local_time
 from ..util.translations import Words
 from ..util.when import Clock
@@ -195,11 +196,11 @@ async def async_list_monitors(request: Request) -> Response:
         member.key: member.name for member in await runtime.household.async_members()
     }
     actor = await runtime.caretaker.actors.async_caller(caller)
-    items = [
+    items = await async_listed(
         _monitor_item(runtime, m, caller.language, members, actor)
         for m in watched
         if caller.may(POLICY_READ, m.entity_id)
-    ]
+    )
     for item in items if caller.is_model else ():
         item.pop("roles", None)  # A refusal lists them.
         for condition in item.get("conditions", ()):

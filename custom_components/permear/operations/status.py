@@ -9,6 +9,7 @@ from ..const import ToolGroup
 from ..journal.entries import Learned, Turn
 from ..monitoring.health import verdict
 from ..util.bounded import bounded
+from ..util.slices import async_listed
 from ..util.times import local_time
 from . import alerts, automations, monitoring, tasks
 from .base import READS, Operation, Request, Response
@@ -37,7 +38,7 @@ async def _today(request: Request) -> Response:
     events = visible_events(runtime, request.caller, day)
     turns = journal.entries(Turn, day, request.caller.reader)
     return {
-        "items": [journal_item(entry) for entry in reversed(events)],
+        "items": await async_listed(map(journal_item, reversed(events)), 200),
         "interactions": [journal_item(entry) for entry in reversed(turns)],
         "daily_memories": [fact.text for fact in journal.entries(Learned, day)],
         "not_logged": journal.not_logged(day),

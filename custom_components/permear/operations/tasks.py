@@ -13,6 +13,7 @@ from ..runtime.parts import Runtime
 from ..tasks.model import Task
 from ..tasks.recurring import as_automation
 from ..tasks.triggers import At, Now, OnChange, Trigger
+from ..util.slices import async_listed
 from ..util.spoken_time import describe_repeat
 from ..util.text import shorten
 from ..util.times import local_time
@@ -180,7 +181,9 @@ async def async_list(request: Request) -> Response:
     """Return the tasks, in order of time, and the undelivered messages that a caller may see."""
     runtime, caller = request.runtime, request.caller
     mine = runtime.tasks.seen_by(caller)
-    items = [task_item(runtime, t, caller.language) for t in mine if not t.end]
+    items = await async_listed(
+        task_item(runtime, t, caller.language) for t in mine if not t.end
+    )
     return {"items": items} | await async_aftermath(request, mine)
 
 

@@ -307,7 +307,7 @@ class Household:
         able = [
             s.entity_id for s in states if s.attributes.get("supported_features", 1) & 1
         ]
-        if area_id is None:
+        if area_id is None or not able:
             return able
         found = async_extract_referenced_entity_ids(
             self._hass,

@@ -74,7 +74,9 @@ def figures_of(past: Past, days: DayFiles, state: State, span: Span) -> Figures:
     meter = is_meter(state)
     hours = {
         hour.start: hour
-        for hour in past.hours(state.entity_id, span.start - _HOUR, span.end + _HOUR)
+        for hour in past.hours(
+            state.entity_id, span.start - _HOUR, span.end + _HOUR, of_meter=meter
+        )
         if (hour.change if meter else hour.mean) is not None
     }
     recorded = past.first_row(state.entity_id) or state.last_changed_timestamp
