@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import count
 import time
+from typing import Any
+from unittest.mock import patch
 
 from aiohttp.test_utils import TestClient, TestServer
-from homeassistant.const import EVENT_CALL_SERVICE
-from homeassistant.core import Event, callback
+from homeassistant.core import callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 
+from custom_components.permear.telegram.bot import Bots
 from tests.helpers.bot_api import ANN, BotApi, install_in_hass
 from tests.helpers.home import Home
 
@@ -95,20 +97,22 @@ async def websocket(home: Home) -> AsyncIterator[Way]:
 @asynccontextmanager
 async def telegram(home: Home) -> AsyncIterator[Way]:
     """Time from the bot's event until PERMEAR hands it the answer. A command has no fields."""
-    times: asyncio.Queue[float] = asyncio.Queue()
+    heard: list[float] = []
+    answered: asyncio.Queue[float] = asyncio.Queue()
+    send = Bots.async_send
 
-    @callback
-    def note(event: Event) -> None:
-        if (
-            event.event_type != EVENT_CALL_SERVICE
-            or event.data["service"] == "send_message"
-        ):
-            times.put_nowait(time.perf_counter())
+    async def note_and_send(*args: Any, **kwargs: Any) -> Any:
+        answered.put_nowait(time.time())
+        return await send(*args, **kwargs)
 
-    # Before PERMEAR's own listeners, which start work at once.
-    for kind in ("telegram_text", "telegram_command", EVENT_CALL_SERVICE):
-        home.hass.bus.async_listen(kind, note)
-    async with BotApi() as api, install_in_hass(home.hass, bot := api.add_bot(), ANN):
+    for kind in ("telegram_text", "telegram_command"):
+        home.hass.bus.async_listen(
+            kind, callback(lambda event: heard.append(event.time_fired_timestamp))
+        )
+    async with AsyncExitStack() as stack:
+        stack.enter_context(patch.object(Bots, "async_send", note_and_send))
+        bot = (await stack.enter_async_context(BotApi())).add_bot()
+        await stack.enter_async_context(install_in_hass(home.hass, bot, ANN))
         # While the bot's event entity shows a chat to every user, the chat is not private.
         for entity_id in home.hass.states.async_entity_ids("event"):
             er.async_get(home.hass).async_update_entity(
@@ -121,17 +125,17 @@ async def telegram(home: Home) -> AsyncIterator[Way]:
 
         async def call(operation: str, fields: Fields) -> float:
             await home.settle()
-            while not times.empty():
-                times.get_nowait()
+            while not answered.empty():
+                answered.get_nowait()
             is_text = operation.startswith("/") or " " in operation
             home.agent.calls = [] if is_text else [(operation, fields)]
             bot.say(ANN, ANN, operation if is_text else "Hello")
-            start, end = await times.get(), await times.get()
+            end = await asyncio.wait_for(answered.get(), 30)
             await asyncio.sleep(0.03)  # For the send itself, which is Telegram's time.
             if not is_text and any(
                 result.error for result in home.agent.turns[-1].results
             ):
                 raise RuntimeError(home.agent.turns[-1].results)
-            return end - start
+            return end - heard[-1]
 
         yield call
