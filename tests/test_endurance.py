@@ -207,6 +207,6 @@ async def test_fifty_reloads_leave_nothing_behind(house, model, clock):
     assert after.pop("runtimes") <= before.pop("runtimes")
     assert after.pop("open files") <= before.pop("open files") + 5
     assert after == before
-    assert before["threads"] == {"permear_watcher": 1}
+    assert before["threads"] == {"permear_watcher": 2}  # The memories, and the journal.
     await house.change("binary_sensor.door", "on")
     assert len(house.acted) == 1

@@ -48,7 +48,13 @@ async def test_a_hanging_push_holds_nobody_up_and_shows_once(
 ):
     anns.trouble = "hanging"
     await home.call("alert_test", home.ann)
-    await home.until(lambda: anns.tries and bobs.texts)
+    messages = home.entry.runtime_data.outbox.messages
+    # Bob's answer has to be in, or the jump of the clock would time his push out too.
+    await home.until(
+        lambda: (
+            anns.tries and any(d.sent_by for m in messages.all() for d in m.deliveries)
+        )
+    )
     anns.trouble = None
     freezer.tick(11)
     async_fire_time_changed_exact(home.hass)

@@ -64,6 +64,8 @@ class Family:
             if entry.get("private") in (None, user and user.id)
         ]
         texts = [file.read_text() for file in files if file.name != "MEMORY.md"]
+        # A private namesake hides the household's earlier texts, which are not gone.
+        memories = [memory | {"earlier": None} for memory in memories]
         held = [memories, texts, journal, tasks["items"], alerts["mutes"]]
         return set(WORD.findall(str(held)))
 
