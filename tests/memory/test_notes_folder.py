@@ -181,8 +181,9 @@ async def test_repairs_account_for_every_note_that_is_not_read(bare_home, monkey
     assert "menu.md" in more.translation_placeholders["files"]
 
 
-async def test_a_note_that_has_expired_stays_on_the_disk(bare_home):
-    file = bare_home.write("Papers/Visa.md", "---\nexpires: 2001-01-01\n---\nA visa")
+@pytest.mark.parametrize("path", ["Papers/Visa.md", "Visa.md"])
+async def test_a_note_that_has_expired_stays_on_the_disk(bare_home, path):
+    file = bare_home.write(path, "---\nexpires: 2001-01-01\n---\nA visa")
     await bare_home.start(subfolders=True)
     assert await bare_home.found("visa") == []
     assert file.exists()

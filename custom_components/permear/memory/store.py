@@ -288,7 +288,9 @@ class MemoryStore:
                 m.path for m in self.catalog.all() if m.has_expired(now)
             )
             for memory in self.catalog.all():
-                if memory.has_expired(now) and not is_in_subfolder(memory.path):
+                # A person's own note stays: its `expires` may be that of a passport.
+                is_ours = memory.origin.via and not is_in_subfolder(memory.path)
+                if is_ours and memory.has_expired(now):
                     self._retire(memory)
 
     def _correct_date(self, path: str, time: datetime) -> None:
