@@ -64,5 +64,6 @@ def _evidence(requests: list[ChatRequest]) -> list[str]:
         for request in requests
         for text in (request.prompt, *request.texts("tool"))
         for line in text.splitlines()
-        if _DOG in line
+        # The journal may quote the wish, whether or not it was granted.
+        if _DOG in line and not (text == request.prompt and _WISH in line)
     ]

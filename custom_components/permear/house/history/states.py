@@ -7,7 +7,8 @@ from itertools import batched, groupby
 import logging
 
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.core import HomeAssistant, State, callback
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP
+from homeassistant.core import Event, HomeAssistant, State, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
@@ -47,7 +48,15 @@ class StateHistory:
     @callback
     def async_start(self) -> None:
         """Save the days that are missing, now and after each midnight."""
-        self._entry.async_create_task(self._hass, self._async_save(), "daily totals")
+        hass, entry = self._hass, self._entry
+        saving = entry.async_create_task(hass, self._async_save(), "daily totals")
+
+        @callback
+        def give_up(_: Event) -> None:
+            """Leave it to the next start: a recorder that is stopping may never answer."""
+            saving.cancel()
+
+        entry.async_on_unload(hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, give_up))
 
     async def async_tally(self, state: State, span: Span) -> Tally:
         """Return an entity's totals for a span."""
