@@ -81,7 +81,7 @@ async def _change(
     if change == Change() and not (done or snooze):
         raise RefusedError("change_missing")
     try:
-        found = tasks.find(caller, id)
+        found = await tasks.async_find(caller, id)
     except RefusedError:
         if not (done and (item := await _async_close_pending_item(runtime, id))):
             raise
@@ -121,7 +121,7 @@ async def _async_close_pending_item(runtime: Runtime, said: str) -> Response | N
 
 async def _cancel(request: Request, *, id: str) -> Response:  # noqa: A002
     tasks = request.runtime.tasks
-    if len(found := tasks.find(request.caller, id)) > 1:
+    if len(found := await tasks.async_find(request.caller, id)) > 1:
         raise RefusedError("change_one_only")
     seen = tasks.access.for_caller(request.caller, found[0]) or found[0].with_steps()
     with tasks.last_changes.noting(request.caller, found[0]):

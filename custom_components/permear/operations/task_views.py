@@ -59,7 +59,7 @@ def _row(request: Request, task: Task, now: datetime) -> Response:
 async def _open(request: Request, *, id: str) -> Response:  # noqa: A002
     """Return a task in the fields that would make it. Codes are blanked."""
     runtime, caller = request.runtime, request.caller
-    task = runtime.tasks.find(caller, id)[0]
+    task = (await runtime.tasks.async_find(caller, id))[0]
     task = runtime.tasks.access.for_caller(caller, task) or task.with_steps()
     words, trigger = runtime.translations(caller.language), task.trigger
     form: Response = {
@@ -140,7 +140,7 @@ async def _preview(request: Request, *, of: str, fields: dict[str, Any]) -> Resp
     runtime, caller = request.runtime, request.caller
     fields = _PREVIEWED[of].validate(fields, caller)
     if of == "task_change":
-        found = runtime.tasks.find(caller, fields.pop("id"))[0]
+        found = (await runtime.tasks.async_find(caller, fields.pop("id")))[0]
         fields = {k: v for k, v in fields.items() if k not in ("done", "snooze")}
         change = await task_changes.async_read_change(request, **fields)
         task = runtime.tasks.changed(caller, found, change)

@@ -11,6 +11,7 @@ from ..actions.owners import is_owner, owner_to_tell
 from ..actions.plan import Call
 from ..errors import PermearError, RefusedError
 from ..people.callers import Caller
+from ..util.slices import async_listed
 from ..util.text import shorten
 from ..util.translations import Translations
 from ..util.when import Clock
@@ -117,7 +118,7 @@ class Tasks:
         what = self.describe(replace(task, trigger=Now()), language)
         return what[:1].upper() + what[1:]
 
-    def find(self, caller: Caller, said: str) -> list[Task]:
+    async def async_find(self, caller: Caller, said: str) -> list[Task]:
         """Return the task with a number or some words, the caller's last, or all their reminders."""
         number = said.lower().removeprefix("task").strip(" #").removesuffix(".0")
         if (task := self.records.get(number)) and self.access.for_caller(caller, task):
@@ -139,11 +140,11 @@ class Tasks:
             wanted = stems(said) - stems(
                 " ".join(w("words_task") for w in self._translations.all())
             )
-            found = [
-                task
+            matches = await async_listed(
+                task if wanted <= stems(self.describe(task, caller.language)) else None
                 for task in ([] if number.isdecimal() or not wanted else seen)
-                if wanted <= stems(self.describe(task, caller.language))
-            ]
+            )
+            found = [task for task in matches if task and task.id in self.records]
             if len(found) > 1:
                 raise RefusedError("task_ambiguous", tasks=self._listed(caller, found))
         if not found:
