@@ -115,10 +115,11 @@ class Vectors:
         self._unsaved += len(fresh)
 
     def _reserve(self, rows: int) -> None:
-        if rows > len(table := self._table):
-            # Untouched pages cost no RAM, so spare room is free.
-            self._table = np.empty((2 * rows, *table.shape[1:]), table.dtype)
-            self._table[: len(self)] = table[: len(self)]
+        if rows > len(self._table):
+            # In place, since the allocator would hold on to the room of a freed copy.
+            # No view of the table outlives a call.
+            shape = (rows + rows // 32 + 64, *self._table.shape[1:])
+            self._table.resize(shape, refcheck=False)
 
     def _checksums(self, records: NDArray[np.void]) -> list[int]:
         data, size = records.tobytes(), self._record.itemsize
